@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace oplane::kernels {
+
+// The next conversion on the way from one dtype to a different one: apply it, and ask again from
+// its `result` until that is `to`. Sharing hops keeps 240 pairs down to a few dozen kernels.
+// A whole route rounds once, to nearest even. Floats become integers by truncating and saturating,
+// NaN giving 0; integers wrap; complex numbers lose their imaginary part, except towards bool.
+MapKernel cast_towards(DType from, DType to);
+
+}  // namespace oplane::kernels
