@@ -1,0 +1,34 @@
+const { OplaneError } = require('oplane');
+const { sizeOf } = require('./dtypes');
+
+/** The two platforms that between them run every kernel. */
+const ENGINE_PLATFORMS = ['simd128', 'scalar'];
+
+/** Asserts that `action` throws an OplaneError with this code, and leaks nothing. Returns it. */
+function expectRefusal(op, code, action) {
+  const before = liveMemory(op);
+  let thrown;
+  try {
+    action();
+  } catch (error) {
+    thrown = error;
+  }
+  expect(thrown).toBeInstanceOf(OplaneError);
+  expect(thrown).toMatchObject({ code });
+  expect(liveMemory(op)).toEqual(before);
+  return thrown;
+}
+
+/** `op.memory()` without the heap's size, which never shrinks. */
+function liveMemory(op) {
+  const { tensors, bytes } = op.memory();
+  return { tensors, bytes };
+}
+
+/** 0, 1, 2, … in the given shape. */
+function iota(op, shape, dtype = 'float32') {
+  const length = sizeOf(shape);
+  return op.tensor(Array.from({ length }, (_, i) => i), { shape, dtype });
+}
+
+module.exports = { ENGINE_PLATFORMS, expectRefusal, iota, liveMemory };

@@ -1,0 +1,1 @@
+"""Generates the fixtures in tests/fixtures from PyTorch, NumPy and mpmath. See README.md."""
