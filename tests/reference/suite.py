@@ -1,9 +1,9 @@
 """What a family declares: operators, and the calls that cover them."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
-from typing import Callable
 
 import torch
 from torch.utils._pytree import tree_map_only
@@ -44,7 +44,9 @@ def largest_result(function, call):
 
 
 def _largest(tensors):
-    sizes = torch.cat([cast(t, torch.complex128).abs().flatten() for t in tensors] + [torch.zeros(1)])
+    sizes = torch.cat(
+        [cast(t, torch.complex128).abs().flatten() for t in tensors] + [torch.zeros(1)]
+    )
     return sizes[sizes.isfinite()].max()
 
 
@@ -180,7 +182,9 @@ class Operator:
     def _typical_dtype(self):
         """A dtype that the operator's first sweep accepted, for the cases about shapes."""
         mine = (case for case in self.cases if case["name"] == self.name)
-        accepted = [oracle.tensors_in(c["args"])[0].dtype for c in mine if c["result"] is not UNSUPPORTED]
+        accepted = [
+            oracle.tensors_in(c["args"])[0].dtype for c in mine if c["result"] is not UNSUPPORTED
+        ]
         return next(d for d in (torch.float32, torch.int32, *accepted) if d in accepted)
 
     def _sweep(self, calls, brief=False):
@@ -233,7 +237,9 @@ class Operator:
         harmless = Call(*(1 if type(a) is int else a for a in call.args), **call.options)
         dtype = self._native(harmless).dtype
         if dtype == torch.bool:
-            return {"result": self._native(call.map(torch.Tensor, lambda t: cast(t, torch.float64)))}
+            return {
+                "result": self._native(call.map(torch.Tensor, lambda t: cast(t, torch.float64)))
+            }
         if dtype in INEXACT:
             return self._expect(call.map(torch.Tensor, lambda t: cast(t, dtype)))
         return {"result": Refusal("INVALID_ARGUMENT")}
@@ -248,7 +254,9 @@ class Operator:
             "skip": self.skip,
         }
         present = {k: v for k, v in (traits | expected).items() if torch.is_tensor(v) or v}
-        self.cases.append({"name": self.name, "args": call.args, **present, "result": expected["result"]})
+        self.cases.append(
+            {"name": self.name, "args": call.args, **present, "result": expected["result"]}
+        )
         return self
 
 

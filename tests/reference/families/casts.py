@@ -22,7 +22,9 @@ def hard_floats():
 
 def hard_integers():
     """Integers just around a tie of each float, where rounding twice shows."""
-    ties = [2**top + 2 ** (top - bits) for top in (14, 30, 62, 63) for bits in PRECISIONS if bits <= top]
+    ties = [
+        2**top + 2 ** (top - bits) for top in (14, 30, 62, 63) for bits in PRECISIONS if bits <= top
+    ]
     values = [value + step for value in [*ties, 65520] for step in (-1, 0, 1)]
     return values + [-value for value in values]
 
@@ -41,7 +43,9 @@ def declare(suite):
     for target in ALL:
         to.each_dtype(lambda d: Call(sample(d, 3, 7), target))
         to.each_dtype(lambda d: Call(special(d), target))
-        to.each_dtype(lambda d: Call(hard(d), target), INTEGERS[1:4] + INTEGERS[5:] + FLOATS + COMPLEXES)
+        to.each_dtype(
+            lambda d: Call(hard(d), target), INTEGERS[1:4] + INTEGERS[5:] + FLOATS + COMPLEXES
+        )
     for shape in [(), (0,), (2, 0, 3)]:
         to.case(sample(torch.float32, *shape), torch.int16)
 
