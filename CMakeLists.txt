@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.24)
+project(oplane VERSION 0.1.0 LANGUAGES C CXX)
+
+option(OPLANE_TESTS "Build the GoogleTest suites and the C examples" ${PROJECT_IS_TOP_LEVEL})
+option(OPLANE_SANITIZE "Build natively under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/compiler.cmake)
+
+# Each layer is a folder of src/ and may use only the layers before it.
+set(OPLANE_LAYERS core simd kernels executor ops runtime capi)
+include(cmake/layers.cmake)
+
+if(EMSCRIPTEN)
+  include(cmake/wasm_module.cmake)
+endif()
+
+if(OPLANE_TESTS)
+  enable_testing()
+  include(cmake/tests.cmake)
+endif()

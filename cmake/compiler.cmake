@@ -1,0 +1,40 @@
+# The flags that all code shares, tests included.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(
+  -Wall -Wextra
+  # A result has the same bits everywhere, so a multiply and an add are never contracted.
+  -ffp-contract=off -fno-math-errno
+  # AI CPU kernels are really scalar, and AI Core kernels are vectorised by hand.
+  -fno-tree-vectorize -fno-tree-slp-vectorize)
+
+if(EMSCRIPTEN)
+  # Node 20 knows only the legacy encoding of exceptions.
+  set(abi -fwasm-exceptions -sWASM_LEGACY_EXCEPTIONS -msimd128 -Wno-version-check)
+  # -fwrapv is for wasm only: natively, UBSan reports the overflow instead.
+  add_compile_options(${abi} -fwrapv $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+  add_link_options(${abi} -fno-rtti -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)
+  add_compile_definitions(NDEBUG)
+  # The package is an ES module, and Node must read Emscripten's output as CommonJS.
+  set(CMAKE_EXECUTABLE_SUFFIX .cjs)
+  return()
+endif()
+
+find_program(OPLANE_CCACHE ccache)
+if(OPLANE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${OPLANE_CCACHE})
+endif()
+
+if(OPLANE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+elseif(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
+endif()

@@ -1,0 +1,51 @@
+# A library `oplane_<layer>` for each of OPLANE_LAYERS, and `oplane::oplane` for all of them.
+
+include(${CMAKE_CURRENT_LIST_DIR}/simde.cmake)
+
+# The download is small and the hot paths are fast: size wins except in the folders named here.
+function(oplane_optimise_for_wasm)
+  foreach(source IN LISTS ARGN)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+    if(path MATCHES "^src/(simd|kernels)/")
+      set(level -O3)
+    elseif(path MATCHES "^src/(executor/run|runtime)/")
+      set(level -O2)
+    else()
+      set(level -Oz)
+    endif()
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS ${level})
+  endforeach()
+endfunction()
+
+file(GLOB_RECURSE layered_files CONFIGURE_DEPENDS src/*.h src/*.inc src/*.cpp)
+add_custom_command(
+  OUTPUT layers.checked
+  COMMAND ${CMAKE_COMMAND} "-DLAYERS=${OPLANE_LAYERS}" -DSRC=${PROJECT_SOURCE_DIR}/src
+          -P ${CMAKE_CURRENT_LIST_DIR}/check_layers.cmake
+  COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+  DEPENDS ${layered_files} ${CMAKE_CURRENT_LIST_DIR}/check_layers.cmake
+  COMMENT "Checking the layers' includes"
+  VERBATIM)
+add_custom_target(oplane_check_layers DEPENDS layers.checked)
+
+add_library(oplane_headers INTERFACE)
+target_include_directories(oplane_headers INTERFACE src include)
+target_link_libraries(oplane_headers INTERFACE oplane_simde)
+add_dependencies(oplane_headers oplane_check_layers)
+
+set(beneath oplane_headers)
+foreach(layer IN LISTS OPLANE_LAYERS)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.cpp)
+  if(sources)
+    add_library(oplane_${layer} STATIC ${sources})
+    target_link_libraries(oplane_${layer} PUBLIC ${beneath})
+  else()
+    add_library(oplane_${layer} INTERFACE)
+    target_link_libraries(oplane_${layer} INTERFACE ${beneath})
+  endif()
+  if(EMSCRIPTEN)
+    oplane_optimise_for_wasm(${sources})
+  endif()
+  set(beneath oplane_${layer})
+endforeach()
+add_library(oplane::oplane ALIAS ${beneath})

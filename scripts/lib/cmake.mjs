@@ -1,0 +1,49 @@
+// The two CMake trees: build/wasm, and build/native under the sanitizers.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { announce, progress, root, run, which } from './process.mjs';
+import { emscriptenEnvironment, requireProgram } from './toolchain.mjs';
+
+const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+
+/** Configures the tree of `platform`, 'wasm' or 'native', on first use, and returns its commands. */
+export function cmakeTree(platform) {
+  const folder = join(root, 'build', platform);
+  const env = emscriptenEnvironment();
+
+  /** Generates the build files. `options` are CMake cache entries, which the tree remembers. */
+  function configure(options) {
+    const generator = which('ninja', env) ? ['-G', 'Ninja'] : [];
+    const args = ['-S', root, '-B', folder, ...generator, ...options];
+    if (platform === 'wasm') {
+      // The tests run on the user's Node, not on the one that Emscripten brings.
+      const node = `-DCMAKE_CROSSCOMPILING_EMULATOR=${process.execPath}`;
+      run('emcmake', ['cmake', ...args, node], { env, stdio: 'pipe' });
+    } else {
+      if (!env.CXX) requireProgram('c++', { apt: 'g++', brew: 'gcc' });
+      run('cmake', [...args, '-DOPLANE_SANITIZE=ON'], { env, stdio: 'pipe' });
+    }
+  }
+
+  if (!['build.ninja', 'Makefile'].some((file) => existsSync(join(folder, file)))) {
+    announce(`configuring build/${platform}`);
+    // Building the package must not need GoogleTest.
+    configure(['-DOPLANE_TESTS=OFF']);
+  }
+
+  return {
+    folder,
+    env,
+    /** Adds the test targets, and refreshes compile_commands.json. */
+    enableTests: () => configure(['-DOPLANE_TESTS=ON']),
+    build(targets) {
+      const args = ['--build', folder, '--parallel', jobs, '--target', ...targets];
+      run('cmake', args, { ...progress, env });
+    },
+    test(args) {
+      const always = ['--test-dir', folder, '--parallel', jobs, '--no-tests=error'];
+      run('ctest', [...always, '--output-on-failure', ...args], { env });
+    },
+  };
+}
