@@ -15,7 +15,8 @@ describe('a message names the operator, the argument, what it got and what it ex
     const error = expectRefusal(op, 'UNSUPPORTED_DTYPE', () => op.bitwiseOr(ints, x));
     expect(error).toBeInstanceOf(Error);
     expect(error.name).toBe('OplaneError');
-    for (const part of ['bitwiseOr', 'other', 'float32', 'int']) expect(error.message).toContain(part);
+    for (const part of ['bitwiseOr', 'other', 'float32', 'int'])
+      expect(error.message).toContain(part);
   });
 
   test('for a shape', () => {
@@ -63,13 +64,37 @@ describe('arguments', () => {
 describe('a refused call writes nothing', () => {
   test.each([
     ['out of another shape', 'SHAPE_MISMATCH', [6], 'float32', (out) => op.log1p(x, { out })],
-    ['out of a larger shape', 'SHAPE_MISMATCH', [2, 2, 3], 'float32', (out) => op.log1p(x, { out })],
-    ['a float into an integer out', 'UNSUPPORTED_DTYPE', [2, 3], 'int32', (out) => op.log1p(x, { out })],
+    [
+      'out of a larger shape',
+      'SHAPE_MISMATCH',
+      [2, 2, 3],
+      'float32',
+      (out) => op.log1p(x, { out }),
+    ],
+    [
+      'a float into an integer out',
+      'UNSUPPORTED_DTYPE',
+      [2, 3],
+      'int32',
+      (out) => op.log1p(x, { out }),
+    ],
     ['in place on integers', 'UNSUPPORTED_DTYPE', [3], 'int32', (t) => t.log1p_()],
     ['in place with a larger result', 'SHAPE_MISMATCH', [3], 'int32', (t) => t.bitwiseOr_(ints)],
     ['an oversized integer', 'INVALID_ARGUMENT', [3], 'int8', (t) => t.bitwiseOr_(128)],
-    ['a selection without room', 'SHAPE_MISMATCH', [5], 'float32', (out) => x.maskedSelect(false, { out })],
-    ['a selection into a matrix', 'SHAPE_MISMATCH', [2, 3], 'float32', (out) => x.maskedSelect(true, { out })],
+    [
+      'a selection without room',
+      'SHAPE_MISMATCH',
+      [5],
+      'float32',
+      (out) => x.maskedSelect(false, { out }),
+    ],
+    [
+      'a selection into a matrix',
+      'SHAPE_MISMATCH',
+      [2, 3],
+      'float32',
+      (out) => x.maskedSelect(true, { out }),
+    ],
   ])('%s', (_, code, shape, dtype, write) => {
     const target = op.full(shape, 7, { dtype });
     expectRefusal(op, code, () => write(target));

@@ -19,12 +19,28 @@ describe.each(ENGINE_PLATFORMS)('the workspace on %s', (platform) => {
     ['a strided, reversed input', () => [square('float64').index('::2, ::-3')], (x) => x.log1p()],
     ['a converted input', () => [square('int16')], (x) => x.log1p()],
     ['a transposed half input', () => [transposed('float16')], (x) => x.log1p()],
-    ['a transposed output', () => [square('int8'), transposed('float32')], (x, out) => op.log1p(x, { out })],
+    [
+      'a transposed output',
+      () => [square('int8'), transposed('float32')],
+      (x, out) => op.log1p(x, { out }),
+    ],
     ['an in-place view', () => [square('float32').index(':, ::2')], (x) => x.log1p_()],
-    ['two converted inputs', () => [transposed('int8'), square('uint32')], (a, b) => a.bitwiseOr(b)],
-    ['wide elements', () => [transposed('float64'), op.empty([2048], { dtype: 'float64' })], (a, b) => op.complex(a, b)],
+    [
+      'two converted inputs',
+      () => [transposed('int8'), square('uint32')],
+      (a, b) => a.bitwiseOr(b),
+    ],
+    [
+      'wide elements',
+      () => [transposed('float64'), op.empty([2048], { dtype: 'float64' })],
+      (a, b) => op.complex(a, b),
+    ],
     ['a cast', () => [transposed('uint8')], (x) => x.to('complex128')],
-    ['a selection', () => [transposed('float32'), transposed('bool')], (x, mask) => x.maskedSelect(mask)],
+    [
+      'a selection',
+      () => [transposed('float32'), transposed('bool')],
+      (x, mask) => x.maskedSelect(mask),
+    ],
     ['a fill', () => [transposed('float32'), op.tensor([1n])], (x, value) => x.fill_(value)],
   ])('is at most 64 KiB for %s', (_, makeInputs, fn) => {
     op.scope(() => {
@@ -79,7 +95,14 @@ describe('the heap', () => {
   test('does not grow under repeated calls', async () => {
     const op = await createRuntime();
     const churn = (rounds) => {
-      for (let i = 0; i < rounds; i++) op.scope(() => void op.zeros([1000 + (i % 50)]).log1p().to('int8'));
+      for (let i = 0; i < rounds; i++)
+        op.scope(
+          () =>
+            void op
+              .zeros([1000 + (i % 50)])
+              .log1p()
+              .to('int8'),
+        );
     };
     churn(100);
     const before = op.memory();

@@ -65,8 +65,18 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
   });
 
   test('64-bit integers never pass through a double', () => {
-    expect(op.tensor([2n ** 62n]).bitwiseOr(1).item()).toBe(4611686018427387905n);
-    expect(op.tensor([0n]).fill_(2n ** 53n + 1n).item()).toBe(9007199254740993n);
+    expect(
+      op
+        .tensor([2n ** 62n])
+        .bitwiseOr(1)
+        .item(),
+    ).toBe(4611686018427387905n);
+    expect(
+      op
+        .tensor([0n])
+        .fill_(2n ** 53n + 1n)
+        .item(),
+    ).toBe(9007199254740993n);
   });
 
   test('half-precision bits are read as such', () => {
@@ -85,18 +95,22 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     const { heapBytes } = op.memory();
     op.empty([heapBytes]).dispose();
     expect(op.memory().heapBytes).toBeGreaterThan(heapBytes);
-    for (const values of [earlier, t.toTypedArray(), t.data]) expect([...values]).toEqual([1, 2, 3]);
+    for (const values of [earlier, t.toTypedArray(), t.data])
+      expect([...values]).toEqual([1, 2, 3]);
   });
 
-  test.each([[[65536, 65536]], [[2 ** 30]], [[2 ** 32 + 1]], [[2 ** 32, 2 ** 32]], [Array(8).fill(2 ** 52)]])(
-    'the size of %j does not wrap',
-    (shape) => {
-      const anySizeError = expect.stringMatching(/OUT_OF_MEMORY|INVALID_ARGUMENT/);
-      expectRefusal(op, anySizeError, () => op.zeros(shape));
-      expectRefusal(op, anySizeError, () => op.scope(() => op.tensor(1).expand(shape).log1p()));
-      expect(op.zeros([1]).item()).toBe(0);
-    },
-  );
+  test.each([
+    [[65536, 65536]],
+    [[2 ** 30]],
+    [[2 ** 32 + 1]],
+    [[2 ** 32, 2 ** 32]],
+    [Array(8).fill(2 ** 52)],
+  ])('the size of %j does not wrap', (shape) => {
+    const anySizeError = expect.stringMatching(/OUT_OF_MEMORY|INVALID_ARGUMENT/);
+    expectRefusal(op, anySizeError, () => op.zeros(shape));
+    expectRefusal(op, anySizeError, () => op.scope(() => op.tensor(1).expand(shape).log1p()));
+    expect(op.zeros([1]).item()).toBe(0);
+  });
 
   test.each([
     ['toArray', (t) => t.toArray()],

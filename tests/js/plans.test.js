@@ -63,8 +63,11 @@ describe('planning', () => {
 
   test('describes its steps', () => {
     const plan = op.plan((x) => x.log1p(), [op.ones([2, 3])]);
-    expect(plan.steps).toMatchObject([{ ops: ['log1p'], engine: 'aicore', dtype: 'float32', shape: [2, 3] }]);
-    for (const part of [/log1p/, /ai ?core/i, /float32/, /workspace/i]) expect(plan.explain()).toMatch(part);
+    expect(plan.steps).toMatchObject([
+      { ops: ['log1p'], engine: 'aicore', dtype: 'float32', shape: [2, 3] },
+    ]);
+    for (const part of [/log1p/, /ai ?core/i, /float32/, /workspace/i])
+      expect(plan.explain()).toMatch(part);
   });
 
   test('needs no steps and no workspace for an empty result', () => {
@@ -75,7 +78,10 @@ describe('planning', () => {
   test('shares the workspace among intermediates by lifetime', () => {
     const x = op.ones([256, 256]);
     const chain = (length) => (t) =>
-      Array.from({ length }).reduce((y) => y.transpose(0, 1).log1p().reshape([-1]).flip([0]).reshape([256, 256]), t);
+      Array.from({ length }).reduce(
+        (y) => y.transpose(0, 1).log1p().reshape([-1]).flip([0]).reshape([256, 256]),
+        t,
+      );
     expect(op.plan(chain(12), [x]).workspaceSize).toBeLessThanOrEqual(3 * 4 * x.size);
   });
 });
@@ -167,7 +173,14 @@ describe('running', () => {
     const plan = op.plan((t) => t.bitwiseOr(8), [rows.select(0, 0)]);
     expect(plan.run({ inputs: [rows.select(0, 2)] }).toArray()).toEqual([12, 13]);
     expect(plan.run().toArray()).toEqual([8, 9]);
-    for (const inputs of [[ints(1)], [rows.index(':2, 0')], [op.zeros([2])], [], [rows, rows], [1]]) {
+    for (const inputs of [
+      [ints(1)],
+      [rows.index(':2, 0')],
+      [op.zeros([2])],
+      [],
+      [rows, rows],
+      [1],
+    ]) {
       expectRefusal(op, expect.any(String), () => plan.run({ inputs }));
     }
   });

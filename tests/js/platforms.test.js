@@ -3,12 +3,30 @@ const { ALL, COMPLEXES, INTEGERS } = require('./support/dtypes');
 const { expectRefusal } = require('./support/runtime');
 
 const PARTS = { float16: 'complex32', float32: 'complex64', float64: 'complex128' };
-const FILLABLE = ['bool', 'uint8', 'int8', 'int16', 'int32', 'int64', 'float16', 'float32', 'float64', 'complex64', 'complex128'];
+const FILLABLE = [
+  'bool',
+  'uint8',
+  'int8',
+  'int16',
+  'int32',
+  'int64',
+  'float16',
+  'float32',
+  'float64',
+  'complex64',
+  'complex128',
+];
 
 // The input dtypes that each chip generation runs on the AI Core, and those that its fill accepts.
 const LOG1P = ['float16', 'bfloat16', 'float32'];
 const CHIPS = {
-  ascend910: { log1p: LOG1P, bitwiseOr: ['int16', 'int32', 'uint16'], complex: [], maskedSelect: [], fill: FILLABLE },
+  ascend910: {
+    log1p: LOG1P,
+    bitwiseOr: ['int16', 'int32', 'uint16'],
+    complex: [],
+    maskedSelect: [],
+    fill: FILLABLE,
+  },
   ascend910b: {
     log1p: LOG1P,
     bitwiseOr: ['int16', 'int32', 'int64', 'uint16'],
@@ -16,7 +34,13 @@ const CHIPS = {
     maskedSelect: ALL,
     fill: [...FILLABLE, 'bfloat16'],
   },
-  ascend950: { log1p: LOG1P, bitwiseOr: INTEGERS, complex: [], maskedSelect: ALL, fill: [...FILLABLE, 'bfloat16'] },
+  ascend950: {
+    log1p: LOG1P,
+    bitwiseOr: INTEGERS,
+    complex: [],
+    maskedSelect: ALL,
+    fill: [...FILLABLE, 'bfloat16'],
+  },
 };
 
 // Each operator's call, and the dtypes that it computes in.
@@ -58,7 +82,11 @@ describe.each(Object.entries(CHIPS))('%s', (platform, table) => {
     for (const [part, natural] of Object.entries(PARTS)) {
       for (const dtype of COMPLEXES.filter((other) => other !== natural)) {
         const expected = dtype === 'complex32' ? 'UNSUPPORTED_DTYPE' : 'aicpu';
-        expect([part, dtype, engineOf(op, 'complex', part, dtype)]).toEqual([part, dtype, expected]);
+        expect([part, dtype, engineOf(op, 'complex', part, dtype)]).toEqual([
+          part,
+          dtype,
+          expected,
+        ]);
       }
     }
   });
@@ -73,16 +101,22 @@ describe.each(Object.entries(CHIPS))('%s', (platform, table) => {
 });
 
 describe.each([...Object.keys(CHIPS), 'simd128', 'scalar'])('op.operators on %s', (platform) => {
-  test.each(Object.entries(OPERATORS))('lists the engines that %s uses', async (name, [, dtypes]) => {
-    const op = await createRuntime({ platform });
-    const { engines } = op.operators.find((operator) => operator.name === name);
-    const listed = (dtype) => engines[dtype] ?? 'UNSUPPORTED_DTYPE';
-    expect(tabulate(dtypes, listed)).toEqual(tabulate(dtypes, (d) => engineOf(op, name, d)));
-  });
+  test.each(Object.entries(OPERATORS))(
+    'lists the engines that %s uses',
+    async (name, [, dtypes]) => {
+      const op = await createRuntime({ platform });
+      const { engines } = op.operators.find((operator) => operator.name === name);
+      const listed = (dtype) => engines[dtype] ?? 'UNSUPPORTED_DTYPE';
+      expect(tabulate(dtypes, listed)).toEqual(tabulate(dtypes, (d) => engineOf(op, name, d)));
+    },
+  );
 });
 
 test('scalar accepts what simd128 does, and uses the AI CPU alone', async () => {
-  const [simd, scalar] = await Promise.all([createRuntime(), createRuntime({ platform: 'scalar' })]);
+  const [simd, scalar] = await Promise.all([
+    createRuntime(),
+    createRuntime({ platform: 'scalar' }),
+  ]);
   const accepted = ({ operators }) => operators.map(({ name, dtypes }) => [name, dtypes]);
   expect(accepted(scalar)).toEqual(accepted(simd));
   expect(scalar.operators.flatMap(({ engines }) => Object.values(engines))).not.toContain('aicore');
@@ -94,6 +128,12 @@ test('scalar accepts what simd128 does, and uses the AI CPU alone', async () => 
 
 test('simd128 runs the everyday dtypes on the AI Core', async () => {
   const op = await createRuntime();
-  const everyday = [['log1p', 'float32'], ['bitwiseOr', 'uint8'], ['complex', 'float32'], ['maskedSelect', 'float32']];
-  for (const [name, dtype] of everyday) expect([name, engineOf(op, name, dtype)]).toEqual([name, 'aicore']);
+  const everyday = [
+    ['log1p', 'float32'],
+    ['bitwiseOr', 'uint8'],
+    ['complex', 'float32'],
+    ['maskedSelect', 'float32'],
+  ];
+  for (const [name, dtype] of everyday)
+    expect([name, engineOf(op, name, dtype)]).toEqual([name, 'aicore']);
 });

@@ -34,7 +34,9 @@ describe('op.operators', () => {
     // These have no values for PyTorch to give, and have tests of their own.
     const valueless = ['empty', 'rand', 'randn', 'randint'];
     const covered = new Set([...valueless, ...fixtures.map(({ name }) => name.replace(/_$/, ''))]);
-    const missing = operators.filter(({ name, view }) => !view && !covered.has(name.replace(/_$/, '')));
+    const missing = operators.filter(
+      ({ name, view }) => !view && !covered.has(name.replace(/_$/, '')),
+    );
     expect(missing.map(({ name }) => name)).toEqual([]);
   });
 

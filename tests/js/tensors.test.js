@@ -108,26 +108,28 @@ describe('op.tensor', () => {
     ]);
   });
 
-  test.each([
-    ['ragged rows', [[1, 2], [3]]],
-    ['a row beside a number', [1, [2]]],
-    ['strings', ['1']],
-    ['a hole', [1, undefined]],
-    ['null', null],
-    ['a DataView', new DataView(new ArrayBuffer(4))],
-    ['rank 9', [[[[[[[[[1]]]]]]]]]],
-    ['a shape with too many elements', [1, 2, 3], { shape: [2, 2] }],
-    ['a shape with too few elements', [1, 2, 3], { shape: [2] }],
-    ['a fractional extent', [1, 2, 3], { shape: [1.5, 2] }],
-    ['an unknown dtype', [1], { dtype: 'float' }],
-    ['an unknown option', [1], { size: [1] }],
-    ['half a complex number', new Float32Array(3), { dtype: 'complex64' }],
-    ['strides past the end', new Float32Array(4), { shape: [3], strides: [2] }],
-    ['strides before the start', new Float32Array(4), { shape: [2], strides: [-1] }],
-    ['strides that wrap 32 bits', new Float32Array(4), { shape: [2], strides: [2 ** 32] }],
-    ['an offset past the end', new Float32Array(4), { shape: [2], strides: [1], offset: 3 }],
-    ['too few strides', new Float32Array(4), { shape: [2, 2], strides: [1] }],
-  ].map(([label, data, options]) => ({ label, data, options })))('refuses $label', ({ data, options }) => {
+  test.each(
+    [
+      ['ragged rows', [[1, 2], [3]]],
+      ['a row beside a number', [1, [2]]],
+      ['strings', ['1']],
+      ['a hole', [1, undefined]],
+      ['null', null],
+      ['a DataView', new DataView(new ArrayBuffer(4))],
+      ['rank 9', [[[[[[[[[1]]]]]]]]]],
+      ['a shape with too many elements', [1, 2, 3], { shape: [2, 2] }],
+      ['a shape with too few elements', [1, 2, 3], { shape: [2] }],
+      ['a fractional extent', [1, 2, 3], { shape: [1.5, 2] }],
+      ['an unknown dtype', [1], { dtype: 'float' }],
+      ['an unknown option', [1], { size: [1] }],
+      ['half a complex number', new Float32Array(3), { dtype: 'complex64' }],
+      ['strides past the end', new Float32Array(4), { shape: [3], strides: [2] }],
+      ['strides before the start', new Float32Array(4), { shape: [2], strides: [-1] }],
+      ['strides that wrap 32 bits', new Float32Array(4), { shape: [2], strides: [2 ** 32] }],
+      ['an offset past the end', new Float32Array(4), { shape: [2], strides: [1], offset: 3 }],
+      ['too few strides', new Float32Array(4), { shape: [2, 2], strides: [1] }],
+    ].map(([label, data, options]) => ({ label, data, options })),
+  )('refuses $label', ({ data, options }) => {
     expectRefusal(op, expect.any(String), () => op.tensor(data, options));
   });
 });
@@ -150,14 +152,20 @@ describe('creation', () => {
     expect(storage).toHaveLength(3 * DTYPES[dtype].parts);
   });
 
-  test.each([2, 2.5, 2n, true, { re: 1, im: 2 }])('full infers from %p as op.tensor does', (value) => {
-    const t = op.full([2], value);
-    expect([t.dtype, t.toArray()]).toEqual([op.tensor(value).dtype, [value, value]]);
-  });
+  test.each([2, 2.5, 2n, true, { re: 1, im: 2 }])(
+    'full infers from %p as op.tensor does',
+    (value) => {
+      const t = op.full([2], value);
+      expect([t.dtype, t.toArray()]).toEqual([op.tensor(value).dtype, [value, value]]);
+    },
+  );
 
-  test.each([[[-1]], [[1.5]], [[NaN]], [['2']], [Array(9).fill(1)]])('refuses the shape %j', (shape) => {
-    expectRefusal(op, 'INVALID_ARGUMENT', () => op.zeros(shape));
-  });
+  test.each([[[-1]], [[1.5]], [[NaN]], [['2']], [Array(9).fill(1)]])(
+    'refuses the shape %j',
+    (shape) => {
+      expectRefusal(op, 'INVALID_ARGUMENT', () => op.zeros(shape));
+    },
+  );
 });
 
 describe('reading', () => {

@@ -10,7 +10,8 @@ const SETTINGS = { seed: 1, numRuns: 300 };
 /** Every index of a shape, in row-major order. */
 function indicesOf(shape) {
   return shape.reduce(
-    (heads, extent) => heads.flatMap((head) => Array.from({ length: extent }, (_, i) => [...head, i])),
+    (heads, extent) =>
+      heads.flatMap((head) => Array.from({ length: extent }, (_, i) => [...head, i])),
     [[]],
   );
 }
@@ -37,9 +38,14 @@ const VIEWS = {
   },
   slice(t, model, { dim, signed, a, b, c }) {
     const [start, end, step] = [(a % 7) - 4, (b % 12) - 2, 1 + (c % 3)];
-    const kept = [...Array(model.shape[dim]).keys()].slice(start, end).filter((_, i) => i % step === 0);
+    const kept = [...Array(model.shape[dim]).keys()]
+      .slice(start, end)
+      .filter((_, i) => i % step === 0);
     const from = (index) => index.with(dim, kept[index[dim]]);
-    return [t.slice(signed, start, end, step), remap(model, model.shape.with(dim, kept.length), from)];
+    return [
+      t.slice(signed, start, end, step),
+      remap(model, model.shape.with(dim, kept.length), from),
+    ];
   },
   select(t, model, { dim, signed, a, b }) {
     const extent = model.shape[dim];
@@ -52,7 +58,10 @@ const VIEWS = {
     const from = (index) => index.with(dim, model.shape[dim] - 1 - index[dim]);
     return [t.flip([signed]), remap(model, model.shape, from)];
   },
-  unsqueeze: (t, model, { dim }) => [t.unsqueeze(dim), { ...model, shape: model.shape.toSpliced(dim, 0, 1) }],
+  unsqueeze: (t, model, { dim }) => [
+    t.unsqueeze(dim),
+    { ...model, shape: model.shape.toSpliced(dim, 0, 1) },
+  ],
   squeeze(t, model, { dim, signed }) {
     const shape = model.shape[dim] === 1 ? model.shape.toSpliced(dim, 1) : model.shape;
     return [t.squeeze(signed), { ...model, shape }];
@@ -124,8 +133,13 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
       const { view, model } = follow(op, chain);
       expect(view.shape).toEqual(model.shape);
       expect(numbers(view)).toEqual(model.cells);
-      const mask = op.tensor(model.cells.map((cell) => cell % 3 === 0), { shape: model.shape, dtype: 'bool' });
-      expect(numbers(view.maskedSelect(mask))).toEqual(model.cells.filter((cell) => cell % 3 === 0));
+      const mask = op.tensor(
+        model.cells.map((cell) => cell % 3 === 0),
+        { shape: model.shape, dtype: 'bool' },
+      );
+      expect(numbers(view.maskedSelect(mask))).toEqual(
+        model.cells.filter((cell) => cell % 3 === 0),
+      );
       expect(view.log1p().toTypedArray()).toEqual(view.clone().log1p().toTypedArray());
     });
   });

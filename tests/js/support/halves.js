@@ -6,7 +6,11 @@ const { HostTensor } = require('./host');
  * 1 ULP from `reference`, a function on doubles. NaN, infinities and zeros must match exactly.
  */
 function wrongHalves(op, name, dtype, reference) {
-  const input = new HostTensor(dtype, [2 ** 16], Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits));
+  const input = new HostTensor(
+    dtype,
+    [2 ** 16],
+    Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits),
+  );
   const results = valuesOf(op.scope(() => HostTensor.read(op[name](input.upload(op)))));
   const values = valuesOf(input);
   const largest = values[values.indexOf(Infinity) - 1];

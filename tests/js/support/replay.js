@@ -45,7 +45,8 @@ class Replay {
         if (leaf instanceof HostTensor) return makeTensor(leaf, count++);
         return leaf instanceof Float ? float(leaf.value) : leaf;
       });
-    const operand = (value) => (Number.isSafeInteger(value) ? this.op.scalar(value, 'float') : value);
+    const operand = (value) =>
+      Number.isSafeInteger(value) ? this.op.scalar(value, 'float') : value;
     return { args: revive(this.entry.args, operand), options: revive(this.entry.options, Number) };
   }
 
@@ -57,7 +58,10 @@ class Replay {
 
   callMethod({ args, options }, suffix = '') {
     const { name, receiver = 0 } = this.entry;
-    return args[receiver][name + suffix](...args.toSpliced(receiver, 1), ...(options ? [options] : []));
+    return args[receiver][name + suffix](
+      ...args.toSpliced(receiver, 1),
+      ...(options ? [options] : []),
+    );
   }
 
   /** Runs on inputs in the layouts that `layoutOf(n)` picks, which must come through unchanged. */
@@ -127,8 +131,16 @@ class Replay {
     const hasSelf = self instanceof HostTensor;
     const givesTensors = typeof result === 'object';
     const layouts = Object.keys(LAYOUTS).filter((layout) => layout !== 'dense');
-    const variants = layouts.map((layout) => ['layouts', layout, () => this.inLayouts(() => layout)]);
-    variants.push(['layouts', 'mixed', () => this.inLayouts((n) => layouts[(n + 1) % layouts.length])]);
+    const variants = layouts.map((layout) => [
+      'layouts',
+      layout,
+      () => this.inLayouts(() => layout),
+    ]);
+    variants.push([
+      'layouts',
+      'mixed',
+      () => this.inLayouts((n) => layouts[(n + 1) % layouts.length]),
+    ]);
 
     for (const layout of ['dense', 'strided', 'transposed']) {
       if (this.isFunction && givesTensors && !view) {
@@ -176,7 +188,10 @@ class Replay {
       // Elementwise results have the same bits in any form; others may sum in another order.
       const compare = (actual) =>
         elementwise ? mismatch(actual, plain) : mismatch(actual, result, tolerance);
-      fail(`${group} (${label})`, attempt(() => this.withOperands(compare(run()))));
+      fail(
+        `${group} (${label})`,
+        attempt(() => this.withOperands(compare(run()))),
+      );
     }
   }
 

@@ -28,7 +28,10 @@ function liveMemory(op) {
 /** 0, 1, 2, … in the given shape. */
 function iota(op, shape, dtype = 'float32') {
   const length = sizeOf(shape);
-  return op.tensor(Array.from({ length }, (_, i) => i), { shape, dtype });
+  return op.tensor(
+    Array.from({ length }, (_, i) => i),
+    { shape, dtype },
+  );
 }
 
 module.exports = { ENGINE_PLATFORMS, expectRefusal, iota, liveMemory };
