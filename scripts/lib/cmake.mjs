@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { announce, progress, root, run, which } from './process.mjs';
-import { emscriptenEnvironment, requireProgram } from './toolchain.mjs';
+import { emscriptenEnvironment, requireNativeCompiler } from './toolchain.mjs';
 
 const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
 
@@ -21,7 +21,7 @@ export function cmakeTree(platform) {
       const node = `-DCMAKE_CROSSCOMPILING_EMULATOR=${process.execPath}`;
       run('emcmake', ['cmake', ...args, node], { env, stdio: 'pipe' });
     } else {
-      if (!env.CXX) requireProgram('c++', { apt: 'g++', brew: 'gcc' });
+      requireNativeCompiler();
       run('cmake', [...args, '-DOPLANE_SANITIZE=ON'], { env, stdio: 'pipe' });
     }
   }

@@ -44,7 +44,7 @@ function hasOwnEmscripten() {
 }
 
 /** Ends the script with the command that installs `program`, unless `env` has it. */
-export function requireProgram(program, { apt, brew }, env = process.env) {
+function requireProgram(program, { apt, brew }, env = process.env) {
   const remedy = process.platform === 'darwin' ? `brew install ${brew}` : `sudo apt install ${apt}`;
   return which(program, env) ?? fail(`${program} is needed. Install it with:\n  ${remedy}`);
 }
@@ -86,4 +86,20 @@ export function nodeEnvironment(major) {
   if (isRecent(process.env)) return process.env;
   const toolchain = emscriptenEnvironment();
   return isRecent(toolchain) ? toolchain : withPrefix(condaPrefix('nodejs', major));
+}
+
+/** The browser for the tests: the one that CHROMIUM names, or an installed Chromium or Chrome. */
+export function findChromium() {
+  const onMac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+  const installed = [which('chromium-browser'), which('google-chrome'), onMac];
+  return (
+    process.env.CHROMIUM ??
+    installed.find((path) => path && existsSync(path)) ??
+    requireProgram('chromium', { apt: 'chromium', brew: '--cask google-chrome' })
+  );
+}
+
+/** Checks for the compiler of the native build, unless CXX names one. */
+export function requireNativeCompiler() {
+  if (!process.env.CXX) requireProgram('c++', { apt: 'g++', brew: 'gcc' });
 }

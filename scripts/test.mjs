@@ -1,0 +1,13 @@
+// Builds the package and runs every test.
+import { run } from './lib/process.mjs';
+import { findChromium, requireNativeCompiler } from './lib/toolchain.mjs';
+
+// A missing prerequisite is reported now, not after minutes of building.
+requireNativeCompiler();
+findChromium();
+
+const script = (name, ...args) => run(process.execPath, [`scripts/${name}.mjs`, ...args]);
+script('build');
+script('test-cpp');
+script('test-cpp', '--wasm');
+script('test-js', 'tests');
