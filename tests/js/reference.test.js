@@ -1,4 +1,4 @@
-// Replays tests/fixtures. For one operator: npx jest reference -t ' log1p$'
+// Replays tests/fixtures. For one operator: npm run test:js -- reference.test -t ' log1p$'
 const { createRuntime } = require('oplane');
 const { readFixtures } = require('./support/fixtures');
 const { replay } = require('./support/replay');
