@@ -1,0 +1,23 @@
+#include "kernels/elementwise.h"
+#include "kernels/map.h"
+
+namespace oplane::kernels {
+namespace {
+
+struct Interleave {
+  template <class V>
+  Complex<V> operator()(V re, V im) const {
+    return {re, im};
+  }
+};
+
+constexpr MapKernel kInterleaveHalves = {DType::kFloat16, DType::kComplex32,
+                                         kernel_of<Interleave, uint16_t>.ai_core,
+                                         kernel_of<Interleave, uint16_t>.ai_cpu};
+constexpr auto kInterleave = join(std::array{kInterleaveHalves}, table<Interleave, Floats>);
+
+}  // namespace
+
+constinit const MapKernels kComplex = kInterleave;
+
+}  // namespace oplane::kernels

@@ -1,0 +1,173 @@
+// Turns a formula into an operator's kernel table:
+//
+//   struct Less {
+//     template <simd::Real V>
+//     simd::MaskOf<V> operator()(V a, V b) const { return a < b; }
+//   };
+//   constinit const MapKernels kLess = table<Less, Integers, Floats>;
+//
+// For each element type the AI CPU kernel calls the formula with scalars, and its signature gives
+// the arity and the result dtype. The AI Core kernel calls it with vectors, and is null if no
+// overload takes them:
+//
+//   element type   scalar       vector
+//   number T       T            Vec<T>
+//   bool           bool         Mask<1>
+//   Complex<T>     Complex<T>   Complex<Vec<T>>
+//
+// A formula may also declare:
+//
+//   static constexpr size_t kUnroll = 1;            // Vectors per loop turn. The default, 4, suits
+//                                                   // formulas of a few instructions.
+//   static constexpr bool kFirstIsCondition = true; // The first input is bool at any element type,
+//                                                   // and arrives as a bool or a Mask.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "kernels/element.h"
+#include "kernels/kernel.h"
+#include "kernels/unroll.h"
+
+namespace oplane::kernels {
+
+// Walks a Source. Stepping by zero keeps a repeated one on its batch.
+class Cursor {
+ public:
+  Cursor(const Source& source, size_t step)
+      : data_(source.data), step_(step & source.offset_mask) {}
+
+  const std::byte* data() const { return data_; }
+  void advance() { data_ += step_; }
+
+ private:
+  const std::byte* data_;
+  size_t step_;
+};
+
+namespace detail {
+
+template <class Formula>
+concept TakesCondition = Formula::kFirstIsCondition;
+
+template <class Formula>
+constexpr size_t unroll_of() {
+  if constexpr (requires { Formula::kUnroll; }) {
+    return Formula::kUnroll;
+  } else {
+    return 4;
+  }
+}
+
+// The two loops of one formula at one element type. `I` counts its inputs.
+template <class Formula, class T, size_t... I>
+struct Loops {
+  static constexpr size_t kLanes = Element<T>::kLanes;
+  static constexpr size_t kLaneWidth = simd::kVectorBytes / kLanes;
+
+  template <size_t kIndex>
+  static constexpr bool kIsCondition = kIndex == 0 && TakesCondition<Formula>;
+  template <size_t kIndex>
+  using Input = std::conditional_t<kIsCondition<kIndex>, bool, T>;
+  template <size_t kIndex>
+  using VectorInput =
+      std::conditional_t<kIsCondition<kIndex>, Mask<kLaneWidth>, typename Element<T>::Vector>;
+
+  static constexpr bool kHasScalarForm = std::is_invocable_v<Formula, Input<I>...>;
+  static constexpr bool kHasVectorForm = std::is_invocable_v<Formula, VectorInput<I>...>;
+
+  template <class Result>
+  static void scalar_loop(size_t n, const Source* in, std::byte* out) noexcept {
+    std::array cursors{Cursor(in[I], sizeof(Input<I>))...};
+    OPLANE_KEEP_ROLLED
+    do {
+      simd::store(out, Formula{}(Element<Input<I>>::load(cursors[I].data())...));
+      (cursors[I].advance(), ...);
+      out += sizeof(Result);
+    } while (--n != 0);
+  }
+
+  template <size_t kIndex>
+  static VectorInput<kIndex> load_vector(const Cursor& cursor, size_t vector) {
+    if constexpr (kIsCondition<kIndex>) {
+      return simd::spread<kLaneWidth>(Element<bool>::load_vector(cursor.data()), vector);
+    } else {
+      return Element<T>::load_vector(cursor.data() + vector * kLanes * sizeof(T));
+    }
+  }
+
+  template <class Result>
+  [[gnu::flatten]] static void vector_loop(size_t n, const Source* in, std::byte* out) noexcept {
+    // Bools move a whole vector, which is a batch, at a time.
+    constexpr bool kGivesBool = std::is_same_v<Result, bool>;
+    constexpr size_t kStep = kGivesBool || TakesCondition<Formula>
+                                 ? kBatch
+                                 : std::min(kBatch, unroll_of<Formula>() * kLanes);
+    std::array cursors{Cursor(in[I], kStep * sizeof(Input<I>))...};
+    const std::byte* const end = out + n * sizeof(Result);
+    OPLANE_KEEP_ROLLED
+    do {
+      const auto compute = [&](size_t vector) {
+        return Formula{}(load_vector<I>(cursors[I], vector)...);
+      };
+      if constexpr (kGivesBool) {
+        Element<bool>::store_vector(out, simd::gather_truths<kLaneWidth>(compute));
+      } else {
+        // Every load comes before the first store, which the compiler must assume may alias them.
+        std::array<typename Element<Result>::Vector, kStep / kLanes> results;
+        unrolled<kStep / kLanes>([&](size_t vector) { results[vector] = compute(vector); });
+        unrolled<kStep / kLanes>([&](size_t vector) {
+          Element<Result>::store_vector(out + vector * kLanes * sizeof(Result), results[vector]);
+        });
+      }
+      (cursors[I].advance(), ...);
+      out += kStep * sizeof(Result);
+    } while (out != end);
+  }
+
+  // Adds inputs until the formula accepts them.
+  static constexpr MapKernel kernel() {
+    if constexpr (kHasScalarForm) {
+      using Result = std::invoke_result_t<Formula, Input<I>...>;
+      MapKernel found{Element<T>::kDType, Element<Result>::kDType, nullptr, scalar_loop<Result>};
+      if constexpr (kHasVectorForm) found.ai_core = vector_loop<Result>;
+      return found;
+    } else {
+      static_assert(sizeof...(I) < kMaxArity, "the formula takes no scalars of this type");
+      return Loops<Formula, T, I..., sizeof...(I)>::kernel();
+    }
+  }
+};
+
+}  // namespace detail
+
+// One formula at one element type.
+template <class Formula, class T>
+inline constexpr MapKernel kernel_of = detail::Loops<Formula, T, 0>::kernel();
+
+// One table from several, for an operator whose formula differs between types. Keep the result in
+// a constexpr variable for MapKernels to point at.
+template <size_t... N>
+constexpr auto join(const std::array<MapKernel, N>&... tables) {
+  std::array<MapKernel, (N + ...)> joined{};
+  auto next = joined.begin();
+  ((next = std::copy(tables.begin(), tables.end(), next)), ...);
+  return joined;
+}
+
+namespace detail {
+
+template <class Formula, class T>
+inline constexpr auto kRows = std::array<MapKernel, 1>{kernel_of<Formula, T>};
+
+template <class Formula, class... Ts>
+inline constexpr auto kRows<Formula, Types<Ts...>> = join(kRows<Formula, Ts>...);
+
+}  // namespace detail
+
+template <class Formula, class... Ts>
+inline constexpr auto table = detail::kRows<Formula, Types<Ts...>>;
+
+}  // namespace oplane::kernels
