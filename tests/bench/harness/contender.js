@@ -1,0 +1,36 @@
+/**
+ * @typedef {object} Library How the harness drives one library.
+ * @property {string} name Its name in the report.
+ * @property {string} key The property of a workload that holds its implementation.
+ * @property {unknown} api What an implementation receives.
+ * @property {(input: import('./inputs.js').Input) => unknown} upload
+ * @property {(tensor: unknown) => ArrayLike<number>} download Row-major; complex interleaved.
+ * @property {(tensor: unknown) => void} release
+ */
+
+/** Sets a library up to run a workload on its own copy of the inputs. */
+export async function enter(library, workload, inputs) {
+  const tensors = Object.fromEntries(
+    Object.entries(inputs).map(([name, input]) => [name, library.upload(input)]),
+  );
+  const call = await workload[library.key](tensors, library.api);
+  const release = workload.inPlace ? () => {} : library.release;
+
+  return {
+    name: library.name,
+    async result() {
+      const tensor = await call();
+      const values = library.download(tensor).slice();
+      release(tensor);
+      return values;
+    },
+    async repeat(count) {
+      for (let i = 0; i < count; i++) {
+        const tensor = call();
+        // Only a library that is asynchronous pays for the await.
+        release(tensor instanceof Promise ? await tensor : tensor);
+      }
+    },
+    dispose: () => Object.values(tensors).forEach(library.release),
+  };
+}

@@ -1,0 +1,34 @@
+import { readdirSync } from 'node:fs';
+
+/**
+ * @typedef {object} Workload One row of the benchmark.
+ * @property {string} name
+ * @property {number} [target] The fastest peer's time divided by ours that we aim for.
+ * @property {() => Record<string, import('./inputs.js').Input>} inputs
+ * @property {number} [tolerance] The relative error allowed against `js`; none by default.
+ * @property {boolean} [inPlace] The call returns an input, which it writes without reading.
+ * @property {Implementation} oplane
+ * @property {Implementation} js Plain JS, whose result all others are checked against.
+ * @property {Implementation} [numpy]
+ * @property {Implementation} [tfjs]
+ * @property {Implementation} [ort]
+ * @property {Implementation} [jax]
+ *
+ * @callback Implementation Does the untimed set-up, and returns the call to time.
+ * @param {Record<string, unknown>} inputs Already in the library's own memory.
+ * @param {unknown} api The library.
+ */
+
+const folder = new URL('../workloads/', import.meta.url);
+
+/** The workloads of every file in workloads/ whose names match one of the patterns, if any. */
+export async function loadWorkloads(patterns) {
+  const modules = await Promise.all(readdirSync(folder).map((file) => import(folder + file)));
+  const all = modules.flatMap((module) => module.default);
+  if (patterns.length === 0) return all;
+
+  const chosen = all.filter(({ name }) => patterns.some((pattern) => name.match(pattern)));
+  if (chosen.length > 0) return chosen;
+  console.error(`No workload matches. There are: ${all.map(({ name }) => name).join(', ')}`);
+  process.exit(1);
+}

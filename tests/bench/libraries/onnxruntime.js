@@ -1,0 +1,56 @@
+// ONNX Runtime runs models, and copies their inputs in and their outputs out on every call.
+import * as ort from 'onnxruntime-web';
+import schema from '../node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js';
+
+const { AttributeProto, ModelProto, TensorProto } = schema.onnx;
+
+const ONNX_NAMES = { float32: 'FLOAT', float64: 'DOUBLE' };
+
+/** ONNX's number for a dtype. */
+const typeCode = (dtype) => TensorProto.DataType[ONNX_NAMES[dtype] ?? dtype.toUpperCase()];
+
+function attribute([name, value]) {
+  const { INT, INTS } = AttributeProto.AttributeType;
+  return Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: INT, i: value };
+}
+
+function describeInput([name, { type, dims }]) {
+  const shape = { dim: dims.map((dimValue) => ({ dimValue })) };
+  return { name, type: { tensorType: { elemType: typeCode(type), shape } } };
+}
+
+/**
+ * The call that runs a model on the named `inputs`. Each of `nodes`, under the name of the value
+ * it makes, is `[operator, names of its operands, integer attributes]`. The last is the result.
+ */
+async function model(inputs, nodes) {
+  const result = Object.keys(nodes).at(-1);
+  const graph = {
+    name: 'workload',
+    input: Object.entries(inputs).map(describeInput),
+    output: [{ name: result }],
+    node: Object.entries(nodes).map(([name, [opType, input, attributes = {}]]) => ({
+      opType,
+      input,
+      output: [name],
+      attribute: Object.entries(attributes).map(attribute),
+    })),
+  };
+  const bytes = ModelProto.encode({ irVersion: 9, opsetImport: [{ version: 19 }], graph }).finish();
+  const session = await ort.InferenceSession.create(bytes);
+  return async () => (await session.run(inputs))[result];
+}
+
+export async function load() {
+  ort.env.wasm.numThreads = 1;
+  // The first session starts the runtime, which then sets globals that must not appear mid-run.
+  await model({ x: new ort.Tensor('float32', [0]) }, { y: ['Neg', ['x']] });
+  return {
+    name: 'ORT',
+    key: 'ort',
+    api: { model, typeCode },
+    upload: ({ data, dtype, shape }) => new ort.Tensor(dtype, data.slice(), shape),
+    download: (tensor) => tensor.data,
+    release: (tensor) => tensor.dispose(),
+  };
+}
