@@ -2,8 +2,8 @@
 // all checkouts and git installs share.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { announce, capture, fail, progress, run, which } from './process.mjs';
+import { delimiter, join, resolve } from 'node:path';
+import { announce, capture, fail, progress, root, run, which } from './process.mjs';
 
 const EMSCRIPTEN = '4.0.9';
 // conda-forge's Emscripten brings Binaryen 117, which is too old for its own -O3 link.
@@ -60,7 +60,11 @@ function withPrefix(prefix, env = process.env) {
  */
 export function emscriptenEnvironment() {
   const env = { ...process.env };
-  if (which('ccache')) env.EM_COMPILER_WRAPPER ??= 'ccache';
+  if (which('ccache')) {
+    env.EM_COMPILER_WRAPPER ??= 'ccache';
+    // With paths relative to the checkout, every checkout and git install shares the objects.
+    env.CCACHE_BASEDIR = resolve(root);
+  }
 
   const pinned = existsSync(join(cache, `emscripten-${EMSCRIPTEN}`)) || findConda();
   if (!pinned && hasOwnEmscripten()) {

@@ -7,8 +7,6 @@ function jitted(fn, ...inputs) {
 }
 
 export async function load() {
-  // The other peers leave a polyfill, with which jax-js would start threads that fail in Node.
-  delete globalThis.Worker;
   await jax.init('wasm');
   jax.defaultDevice('wasm');
   return {

@@ -43,8 +43,9 @@ async function model(inputs, nodes) {
 
 export async function load() {
   ort.env.wasm.numThreads = 1;
-  // The first session starts the runtime, which then sets globals that must not appear mid-run.
+  // The first session sets a global Worker, with which jax-js would start threads that fail in Node.
   await model({ x: new ort.Tensor('float32', [0]) }, { y: ['Neg', ['x']] });
+  delete globalThis.Worker;
   return {
     name: 'ORT',
     key: 'ort',
