@@ -1,0 +1,38 @@
+// Where the examples get their audio from.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isWav, readWav, writeWav } from './wav.mjs';
+
+/**
+ * Reads a WAV file, or a headerless dump of little-endian float32 as one channel.
+ * @returns {Omit<import('./wav.mjs').Audio, 'sampleRate'>}
+ */
+export function readAudioFile(path) {
+  const bytes = readFileSync(path);
+  if (isWav(bytes)) return readWav(bytes);
+  // Any bytes read as floats, so only the name can say that they are.
+  if (!/\.(f32|raw|bin)$/i.test(path)) {
+    throw new Error('expected a WAV file, or a float32 dump named *.f32, *.raw or *.bin');
+  }
+  if (bytes.length % 4 !== 0) {
+    throw new Error(`${bytes.length} bytes are not a whole number of float32 values`);
+  }
+  return { samples: new Float32Array(new Uint8Array(bytes).buffer), channels: 1 };
+}
+
+/** Writes a second of a fading stereo tone to a WAV file that lasts until the process ends. */
+export function makeSampleFile() {
+  const sampleRate = 8000;
+  const samples = new Float32Array(2 * sampleRate);
+  for (let frame = 0; frame < sampleRate; frame++) {
+    const seconds = frame / sampleRate;
+    const [level, phase] = [0.9 * Math.exp(-3 * seconds), 2 * Math.PI * 440 * seconds];
+    samples.set([level * Math.cos(phase), level * Math.sin(phase)], 2 * frame);
+  }
+  const folder = mkdtempSync(join(tmpdir(), 'oplane-'));
+  process.once('exit', () => rmSync(folder, { recursive: true }));
+  const path = join(folder, 'tone.wav');
+  writeFileSync(path, writeWav({ samples, channels: 2, sampleRate }));
+  return path;
+}
