@@ -47,6 +47,21 @@ class Cursor {
   size_t step_;
 };
 
+// The AI CPU kernel of a formula.
+template <class Formula, class Result, class... Inputs>
+void scalar_loop(size_t n, const Source* in, std::byte* out) noexcept {
+  [&]<size_t... I>(std::index_sequence<I...>) {
+    std::array cursors{Cursor(in[I], sizeof(Inputs))...};
+    OPLANE_KEEP_ROLLED
+    do {
+      simd::store(out, Formula{}(Element<Inputs>::load(cursors[I].data())...));
+      (cursors[I].advance(), ...);
+      out += sizeof(Result);
+    } while (--n != 0);
+  }
+  (std::index_sequence_for<Inputs...>{});
+}
+
 namespace detail {
 
 template <class Formula>
@@ -77,17 +92,6 @@ struct Loops {
 
   static constexpr bool kHasScalarForm = std::is_invocable_v<Formula, Input<I>...>;
   static constexpr bool kHasVectorForm = std::is_invocable_v<Formula, VectorInput<I>...>;
-
-  template <class Result>
-  static void scalar_loop(size_t n, const Source* in, std::byte* out) noexcept {
-    std::array cursors{Cursor(in[I], sizeof(Input<I>))...};
-    OPLANE_KEEP_ROLLED
-    do {
-      simd::store(out, Formula{}(Element<Input<I>>::load(cursors[I].data())...));
-      (cursors[I].advance(), ...);
-      out += sizeof(Result);
-    } while (--n != 0);
-  }
 
   template <size_t kIndex>
   static VectorInput<kIndex> load_vector(const Cursor& cursor, size_t vector) {
@@ -131,7 +135,8 @@ struct Loops {
   static constexpr MapKernel kernel() {
     if constexpr (kHasScalarForm) {
       using Result = std::invoke_result_t<Formula, Input<I>...>;
-      MapKernel found{Element<T>::kDType, Element<Result>::kDType, nullptr, scalar_loop<Result>};
+      MapKernel found{Element<T>::kDType, Element<Result>::kDType, nullptr,
+                      scalar_loop<Formula, Result, Input<I>...>};
       if constexpr (kHasVectorForm) found.ai_core = vector_loop<Result>;
       return found;
     } else {

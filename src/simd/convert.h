@@ -21,6 +21,28 @@ inline Vec<int32_t> to_int32(Vec<float> x) {
   return Vec<int32_t>::from_raw(wasm_i32x4_trunc_sat_f32x4(x.raw()));
 }
 
+inline Vec<uint32_t> to_uint32(Vec<float> x) {
+  return Vec<uint32_t>::from_raw(wasm_u32x4_trunc_sat_f32x4(x.raw()));
+}
+
+// The lanes of `low` and then of `high`, converted in the same way.
+inline Vec<int32_t> to_int32(Vec<double> low, Vec<double> high) {
+  return shuffle<0, 1, 4, 5>(Vec<int32_t>::from_raw(wasm_i32x4_trunc_sat_f64x2_zero(low.raw())),
+                             Vec<int32_t>::from_raw(wasm_i32x4_trunc_sat_f64x2_zero(high.raw())));
+}
+inline Vec<uint32_t> to_uint32(Vec<double> low, Vec<double> high) {
+  return shuffle<0, 1, 4, 5>(Vec<uint32_t>::from_raw(wasm_u32x4_trunc_sat_f64x2_zero(low.raw())),
+                             Vec<uint32_t>::from_raw(wasm_u32x4_trunc_sat_f64x2_zero(high.raw())));
+}
+
+// The two low lanes, exactly.
+inline Vec<double> to_double(Vec<int32_t> x) {
+  return Vec<double>::from_raw(wasm_f64x2_convert_low_i32x4(x.raw()));
+}
+inline Vec<double> to_double(Vec<uint32_t> x) {
+  return Vec<double>::from_raw(wasm_f64x2_convert_low_u32x4(x.raw()));
+}
+
 // The low or the high half of the lanes, at twice the width and with the same values.
 #define OPLANE_WIDEN(Narrow, Wide, wide_shape, narrow_shape)                             \
   inline Vec<Wide> widen_low(Vec<Narrow> x) {                                            \

@@ -92,6 +92,14 @@ class Vec {
   static Vec load(const void* from) { return from_raw(wasm_v128_load(from)); }
   void store(void* to) const { wasm_v128_store(to, raw_); }
 
+  // Reads 4, 8 or 16 bytes, and leaves the other lanes zero.
+  template <size_t kBytes>
+  static Vec load_low(const void* from) {
+    if constexpr (kBytes == 4) return from_raw(wasm_v128_load32_zero(from));
+    if constexpr (kBytes == 8) return from_raw(wasm_v128_load64_zero(from));
+    if constexpr (kBytes == 16) return load(from);
+  }
+
   v128_t raw() const { return raw_; }
   Lanes lanes() const { return __builtin_bit_cast(Lanes, raw_); }
   T operator[](size_t lane) const { return lanes()[lane]; }
