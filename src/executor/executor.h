@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "executor/graph.h"
+#include "executor/step_info.h"
+
+namespace oplane {
+
+struct PlanOptions {
+  // The engine that gathers and scatters strided elements.
+  Engine mover = Engine::kAiCore;
+  // Operators on different engines never share a step, as on a real chip.
+  bool separate_engines = false;
+};
+
+// The memory of one run.
+struct Launch {
+  // The first element of each of the graph's externals, and then of each result. They may overlap.
+  std::span<std::byte* const> addresses;
+  // Empty, or one per result: null for a new row-major tensor with room for `result(i)`, else the
+  // caller's tensor, with that shape and dtype. Offsets are ignored.
+  std::span<const View* const> layouts;
+  // Aligned to 16 bytes.
+  std::byte* workspace = nullptr;
+  int64_t workspace_bytes = 0;
+  Observer* observer = nullptr;
+};
+
+// A planned graph: constructing it is phase 1, and `run` is phase 2. One run at a time.
+class Executor {
+ public:
+  // `results` are any views of the graph, which each run copies out. `addresses` are those of the
+  // externals, if known (null if not): overlap that shows in them counts in the workspace size.
+  Executor(Graph graph, std::vector<View> results, std::span<std::byte* const> addresses,
+           PlanOptions options);
+  Executor(Executor&&) noexcept;
+  Executor& operator=(Executor&&) noexcept;
+  ~Executor();
+
+  int64_t workspace_size() const;
+  size_t slots() const;
+  size_t result_count() const;
+  // Row-major, at its capacity.
+  const View& result(size_t index) const;
+  // The bytes around a slot's address that a run touches. They exceed the tensor's own only if it
+  // was seen through other strides.
+  ByteRange reach(size_t slot) const;
+
+  // Allocates only the first time that the launch overlaps, or is laid out, unlike the plan.
+  void run(const Launch& launch);
+  // `view` with its late dimension at the size that the last run found. A new result is packed:
+  // after a run it is the row-major tensor of that shape.
+  View actual(const View& view) const;
+
+  std::vector<StepInfo> steps() const;
+  const std::vector<Region>& regions() const;
+  std::string explain() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace oplane

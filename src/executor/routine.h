@@ -1,0 +1,67 @@
+// The work that is not elementwise: reductions, selections, sorts, products and transforms.
+#pragma once
+
+#include <span>
+
+#include "core/view.h"
+
+namespace oplane {
+
+// A view with its address bound. A late dimension has its actual size.
+struct Operand {
+  std::byte* data;  // The first element; the view's offset is already applied.
+  const View* view;
+
+  template <class T>
+  T* as() const {
+    return reinterpret_cast<T*>(data);
+  }
+};
+
+// What a running routine sees. Each thread has its own.
+class Frame {
+ public:
+  // `read` takes at least this many elements at a time.
+  static constexpr size_t kShortestLimit = 256;
+
+  std::span<const Operand> inputs;
+  // The one whose length this routine sets has its capacity as its size.
+  std::span<const Operand> outputs;
+  // The number of elements in each stream.
+  size_t stream_size = 0;
+  // The most that one `read` takes; unbounded when the streams simply lie in memory. It varies with
+  // what was fused, so a result must not depend on it.
+  size_t read_limit = 0;
+  // Uninitialised and 16-byte aligned: one for this thread, and one for the whole routine.
+  std::byte* scratch = nullptr;
+  std::byte* shared = nullptr;
+
+  // For each stream, its `count` (positive) elements from row-major position `start` as a dense
+  // run, valid until the next call. Reading again computes again.
+  virtual const std::byte* const* read(size_t start, size_t count) = 0;
+  virtual void set_length(size_t length) = 0;
+
+ protected:
+  ~Frame() = default;
+};
+
+// Immutable once planned. Only `start` may fail, and none of its calls allocates.
+class Routine {
+ public:
+  virtual ~Routine() = default;
+
+  virtual int64_t scratch_bytes() const { return 0; }
+  virtual int64_t shared_bytes() const { return 0; }
+  // Roughly the simple operations per element of its operands; only dear steps go to other threads.
+  virtual int64_t cost_per_element() const { return 1; }
+
+  // Refuses bad data, such as an index out of range, before anything is written. Returns the number
+  // of tasks, which must not depend on the number of threads.
+  virtual size_t start(Frame& /*frame*/) const { return 1; }
+  // Does the tasks in [first, last). They may be split in any way, and run in any order or at once.
+  virtual void run(Frame& frame, size_t first, size_t last) const noexcept = 0;
+  // After all tasks, on one thread.
+  virtual void finish(Frame& /*frame*/) const noexcept {}
+};
+
+}  // namespace oplane

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace oplane {
+
+struct Parameter {
+  std::string_view name;
+  // Tensor (which a scalar may stand for), Tensor[], Scalar, Int, Ints (or one Int), Float, Floats,
+  // Bool, DType, String, or a choice such as 'constant'|'reflect'.
+  std::string_view type;
+  // Its default as written, if it has one.
+  std::string_view fallback;
+  bool is_positional = false;
+  // It has a default, or is marked with '?'.
+  bool is_optional = false;
+};
+
+// Parsed from text such as "input: Tensor, other: Tensor, *, alpha: Scalar = 1 -> Tensor". What
+// follows the '*' goes in the options object. When positional arguments are left out, it is the
+// optional ones, as in "start: Scalar = 0, end: Scalar, step: Scalar = 1": the last goes first.
+struct Signature {
+  std::vector<Parameter> parameters;
+  // Tensor, Tensor[], boolean (a rank-0 bool tensor that the wrapper reads), {values, indices}, or
+  // "dim ? {values, indices} : Tensor".
+  std::string_view returns;
+
+  static Signature parse(std::string_view text);
+};
+
+}  // namespace oplane
