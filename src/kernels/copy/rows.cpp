@@ -75,13 +75,12 @@ void gather_rows_by(const CopyJob job) {
   Bytes wanted = kStride < 0 ? within - element : within;
   if constexpr (kStride > 0) unrolled<kLoads>([&](size_t /*unused*/) { wanted += element; });
 
-  // The last load ends with the last element wanted, not with the gap after it.
+  // No load goes past the last element wanted, since the gap after it may not exist.
+  const ptrdiff_t last = kStride < 0 ? job.width - kVector : (kStride - 1) * (kVector - job.width);
   std::array<ptrdiff_t, kLoads> offsets;
   std::array<Bytes, kLoads> picks;
   unrolled<kLoads>([&](size_t i) {
-    offsets[i] = i + 1 < kLoads ? static_cast<ptrdiff_t>(i) * kVector
-                 : kStride < 0  ? job.width - kVector
-                                : (kStride - 1) * (kVector - job.width);
+    offsets[i] = std::min(static_cast<ptrdiff_t>(i) * kVector, last);
     picks[i] = wanted - splat(offsets[i]);
   });
 
