@@ -21,10 +21,6 @@ inline Vec<int32_t> to_int32(Vec<float> x) {
   return Vec<int32_t>::from_raw(wasm_i32x4_trunc_sat_f32x4(x.raw()));
 }
 
-inline Vec<uint32_t> to_uint32(Vec<float> x) {
-  return Vec<uint32_t>::from_raw(wasm_u32x4_trunc_sat_f32x4(x.raw()));
-}
-
 // The lanes of `low` and then of `high`, converted in the same way.
 inline Vec<int32_t> to_int32(Vec<double> low, Vec<double> high) {
   return shuffle<0, 1, 4, 5>(Vec<int32_t>::from_raw(wasm_i32x4_trunc_sat_f64x2_zero(low.raw())),
@@ -66,6 +62,15 @@ inline Vec<double> widen_low(Vec<float> x) {
 }
 inline Vec<double> widen_high(Vec<float> x) { return widen_low(shuffle<2, 3, 2, 3>(x, x)); }
 
+inline Vec<uint32_t> to_uint32(Vec<float> x) {
+#ifdef __wasm_simd128__
+  return Vec<uint32_t>::from_raw(wasm_u32x4_trunc_sat_f32x4(x.raw()));
+#else
+  // SIMDe's SSE2 version of that instruction gives 2^31 for everything from 2^31 to 2^32.
+  return to_uint32(widen_low(x), widen_high(x));
+#endif
+}
+
 // The lanes of `low` and then of `high`, rounded to nearest even.
 inline Vec<float> narrow(Vec<double> low, Vec<double> high) {
   return shuffle<0, 1, 4, 5>(Vec<float>::from_raw(wasm_f32x4_demote_f64x2_zero(low.raw())),
@@ -74,8 +79,8 @@ inline Vec<float> narrow(Vec<double> low, Vec<double> high) {
 
 // The lanes of `low` and then of `high`, clamped to To, an integer of half the width.
 template <std::integral To, std::signed_integral From>
-requires(2 * sizeof(To) == sizeof(From) &&
-         sizeof(To) <= 2) Vec<To> narrow_saturating(Vec<From> low, Vec<From> high) {
+  requires(2 * sizeof(To) == sizeof(From) && sizeof(To) <= 2)
+Vec<To> narrow_saturating(Vec<From> low, Vec<From> high) {
   if constexpr (std::is_same_v<To, int8_t>) {
     return Vec<To>::from_raw(wasm_i8x16_narrow_i16x8(low.raw(), high.raw()));
   } else if constexpr (std::is_same_v<To, uint8_t>) {
