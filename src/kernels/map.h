@@ -21,6 +21,13 @@
 //                                                   // formulas of a few instructions.
 //   static constexpr bool kFirstIsCondition = true; // The first input is bool at any element type,
 //                                                   // and arrives as a bool or a Mask.
+//
+// A processor overlaps only a few turns of a long chain of dependent instructions. Such a formula,
+// if it neither takes nor gives bools, can split its vector form in two. Each half gets a loop of
+// its own, and is best about 30 cycles deep:
+//
+//   State begin(Vec<T>...) const;  // State is any struct of a few vectors.
+//   Vec<T> finish(State) const;
 #pragma once
 
 #include <algorithm>
@@ -58,8 +65,7 @@ void scalar_loop(size_t n, const Source* in, std::byte* out) noexcept {
       (cursors[I].advance(), ...);
       out += sizeof(Result);
     } while (--n != 0);
-  }
-  (std::index_sequence_for<Inputs...>{});
+  }(std::index_sequence_for<Inputs...>{});
 }
 
 namespace detail {
@@ -76,7 +82,9 @@ constexpr size_t unroll_of() {
   }
 }
 
-// The two loops of one formula at one element type. `I` counts its inputs.
+inline constexpr size_t kVectorsPerPass = 32;
+
+// The loops of one formula at one element type. `I` counts its inputs.
 template <class Formula, class T, size_t... I>
 struct Loops {
   static constexpr size_t kLanes = Element<T>::kLanes;
@@ -92,6 +100,7 @@ struct Loops {
 
   static constexpr bool kHasScalarForm = std::is_invocable_v<Formula, Input<I>...>;
   static constexpr bool kHasVectorForm = std::is_invocable_v<Formula, VectorInput<I>...>;
+  static constexpr bool kHasTwoPasses = requires(VectorInput<I>... x) { Formula{}.begin(x...); };
 
   template <size_t kIndex>
   static VectorInput<kIndex> load_vector(const Cursor& cursor, size_t vector) {
@@ -131,13 +140,39 @@ struct Loops {
     } while (out != end);
   }
 
+  template <class Result>
+  [[gnu::flatten]] static void two_pass_loop(size_t n, const Source* in, std::byte* out) noexcept {
+    std::array cursors{Cursor(in[I], kLanes * sizeof(T))...};
+    const auto begin = [&] { return Formula{}.begin(load_vector<I>(cursors[I], 0)...); };
+    std::array<decltype(begin()), kVectorsPerPass> states;
+    OPLANE_KEEP_ROLLED
+    for (size_t left = n / kLanes; left != 0;) {
+      const std::span pass(states.data(), std::min(left, states.size()));
+      left -= pass.size();
+      OPLANE_KEEP_ROLLED
+      for (auto& state : pass) {
+        state = begin();
+        (cursors[I].advance(), ...);
+      }
+      OPLANE_KEEP_ROLLED
+      for (const auto& state : pass) {
+        Element<Result>::store_vector(out, Formula{}.finish(state));
+        out += kLanes * sizeof(Result);
+      }
+    }
+  }
+
   // Adds inputs until the formula accepts them.
   static constexpr MapKernel kernel() {
     if constexpr (kHasScalarForm) {
       using Result = std::invoke_result_t<Formula, Input<I>...>;
       MapKernel found{Element<T>::kDType, Element<Result>::kDType, nullptr,
                       scalar_loop<Formula, Result, Input<I>...>};
-      if constexpr (kHasVectorForm) found.ai_core = vector_loop<Result>;
+      if constexpr (kHasTwoPasses) {
+        found.ai_core = two_pass_loop<Result>;
+      } else if constexpr (kHasVectorForm) {
+        found.ai_core = vector_loop<Result>;
+      }
       return found;
     } else {
       static_assert(sizeof...(I) < kMaxArity, "the formula takes no scalars of this type");

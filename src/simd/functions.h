@@ -69,7 +69,8 @@ inline bool all(bool truth) { return truth; }
 
 // Either choice may be a literal, which takes the other's type.
 template <size_t Width, class A, class B, Vector V = std::common_type_t<A, B>>
-requires(sizeof(LaneOf<V>) == Width) V select(Mask<Width> mask, A if_true, B if_false) {
+  requires(sizeof(LaneOf<V>) == Width)
+V select(Mask<Width> mask, A if_true, B if_false) {
   return V::from_raw(wasm_v128_bitselect(V(if_true).raw(), V(if_false).raw(), mask.raw));
 }
 

@@ -10,15 +10,17 @@ namespace oplane::simd {
 
 // Lanes of `a` are numbered first, then those of `b`.
 template <size_t... Lane, class T>
-requires(sizeof...(Lane) == Vec<T>::kLanes) Vec<T> shuffle(Vec<T> a, Vec<T> b) {
+  requires(sizeof...(Lane) == Vec<T>::kLanes)
+Vec<T> shuffle(Vec<T> a, Vec<T> b) {
   return Vec<T>::from_raw(__builtin_shufflevector(a.lanes(), b.lanes(), Lane...));
 }
 
 // Lane i of the result is lane `kPick(i)` of `a` and `b`.
 template <auto kPick, class T>
 Vec<T> shuffle_by(Vec<T> a, Vec<T> b) {
-  return [&]<size_t... I>(std::index_sequence<I...>) { return shuffle<kPick(I)...>(a, b); }
-  (std::make_index_sequence<Vec<T>::kLanes>{});
+  return [&]<size_t... I>(std::index_sequence<I...>) {
+    return shuffle<kPick(I)...>(a, b);
+  }(std::make_index_sequence<Vec<T>::kLanes>{});
 }
 
 // a0 b0 a1 b1 ..., from the low or the high halves.

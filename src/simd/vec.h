@@ -118,7 +118,9 @@ class Vec {
       return from_raw(a.ring() * b.ring());
     }
   }
-  friend Vec operator/(Vec a, Vec b) requires(!kIsInteger) {
+  friend Vec operator/(Vec a, Vec b)
+    requires(!kIsInteger)
+  {
     return from_raw(a.lanes() / b.lanes());
   }
 

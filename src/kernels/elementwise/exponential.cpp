@@ -15,8 +15,13 @@ struct Log1p {
   }
 
   template <class T>
-  Vec<T> operator()(Vec<T> x) const {
-    return simd::log1p(x);
+  simd::ReducedLog<Vec<T>> begin(Vec<T> x) const {
+    return simd::reduce_log1p(x);
+  }
+
+  template <class V>
+  V finish(const simd::ReducedLog<V>& reduced) const {
+    return simd::finish_log(reduced);
   }
 
   template <std::floating_point T>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "simd/complex.h"
 #include "simd/convert.h"
 #include "simd/math/exact.h"
@@ -7,36 +9,31 @@
 
 namespace oplane::simd {
 
-// kTail is P in log((1 + s) / (1 - s)) = 2 s + s^3 P(s^2), for |s| <= 1/5, from
-// scripts/fit_log1p.py. kLn2High is short enough that its product with any exponent is exact.
+// P in log((1 + s) / (1 - s)) = 2 s + s^3 P(s^2), for |s| <= 1/5. From scripts/fit_log1p.py.
 template <class T>
-struct Log1pConstants {
-  static constexpr std::array kTail = {
-      0.6666666666666666,  0.400000000000078,   0.2857142856733919, 0.22222223037807243,
-      0.18181738454723026, 0.15388834677801916, 0.1321036048513262, 0.13604015707124079};
-  static constexpr double kLn2High = 0x1.62e42fefa38p-1;
-  static constexpr double kLn2Low = 0x1.ef35793c7673p-45;
-};
-
+inline constexpr std::array kLogTail = {
+    0.6666666666666666,  0.400000000000078,   0.2857142856733919, 0.22222223037807243,
+    0.18181738454723026, 0.15388834677801916, 0.1321036048513262, 0.13604015707124079};
 template <>
-struct Log1pConstants<float> {
-  static constexpr std::array kTail = {0.66666716F, 0.39979017F, 0.29955605F};
-  static constexpr float kLn2High = 0x1.62e4p-1F;
-  static constexpr float kLn2Low = 0x1.7f7d1cp-20F;
+inline constexpr std::array kLogTail<float> = {0.66666716F, 0.39979017F, 0.29955605F};
+
+// A logarithm's argument as 2^k (1 + f), with 1 + f in [3/4, 3/2).
+template <class V>
+struct ReducedLog {
+  V f;
+  V s;  // f / (2 + f)
+  V minus_k_ln2;
 };
 
-// log(1 + x) where `has_unit` holds, and otherwise log(x). The argument is finite, positive and
-// normal.
-//
-// The rounded sum only chooses k, such that the argument is 2^k (1 + f) with 1 + f in [3/4, 3/2).
-// f itself comes from x, so a small x loses nothing to the sum.
+// Reduces 1 + x where `has_unit` holds, and otherwise x. That argument is finite, positive and
+// normal. The rounded sum only chooses k: f comes from x, so a small x loses nothing to it.
 template <Float V>
-[[gnu::always_inline]] inline V log_of_sum(MaskOf<V> has_unit, V x) {
+[[gnu::always_inline]] inline ReducedLog<V> reduce_log(MaskOf<V> has_unit, V x) {
   using T = LaneOf<V>;
-  using Constants = Log1pConstants<T>;
   using Bits = UnsignedOfWidth<sizeof(T)>;
   constexpr int kFractionBits = Limits<V>::digits - 1;
   constexpr Bits kFraction = (Bits{1} << kFractionBits) - 1;
+  constexpr T kLn2 = std::numbers::ln2_v<T>;
 
   const V sum = x + keep_if(has_unit, V(1));
   // -k, in the place of the exponent.
@@ -44,32 +41,41 @@ template <Float V>
   // Past the smallest exponent the bits wrap to something negative, and the term is negligible.
   const V scale = max(reinterpret<T>(std::bit_cast<Bits>(T{1}) + minus_k), 0);
   const V f = reinterpret<T>(to_bits(x) + minus_k) - (1 - keep_if(has_unit, scale));
-
-  V halvings;
-  if constexpr (sizeof(T) == 4) {
-    halvings = to_float(reinterpret<int32_t>(minus_k) >> kFractionBits);
-  } else {
-    constexpr Bits kOffset = std::bit_cast<Bits>(0x1p52 + 2048);
-    halvings = reinterpret<T>((minus_k >> kFractionBits) ^ kOffset) - (0x1p52 + 2048);
-  }
-
-  // log(1 + f) = 2 s + s^3 P(s^2), and 2 s = f - s f. The order of the sums keeps -0.
   const V s = f / (2 + f);
-  const V square = s * s;
-  const V shortfall = s * (f - square * polynomial(square, Constants::kTail));
-  return (f - (shortfall + halvings * Constants::kLn2Low)) - halvings * Constants::kLn2High;
+
+  if constexpr (sizeof(T) == 4) {
+    return {f, s, to_float(reinterpret<int32_t>(minus_k)) * (kLn2 / (1 << kFractionBits))};
+  } else {
+    constexpr T kOffset = 0x1p52 + 2048;
+    const V shifted = reinterpret<T>((minus_k >> kFractionBits) ^ std::bit_cast<Bits>(kOffset));
+    return {f, s, (shifted - kOffset) * kLn2};
+  }
 }
 
+// log(1 + f) = 2 s + s^3 P(s^2), and 2 s = f - s f. The order of the sums keeps -0.
+template <Float V>
+[[gnu::always_inline]] inline V finish_log(const ReducedLog<V>& reduced) {
+  const auto [f, s, minus_k_ln2] = reduced;
+  const V square = s * s;
+  const V tail = sizeof(LaneOf<V>) == 4 ? polynomial(square, kLogTail<LaneOf<V>>)
+                                        : polynomial_in_pairs(square, kLogTail<LaneOf<V>>);
+  return (f - s * (f - square * tail)) - minus_k_ln2;
+}
+
+// The first half of log1p, for any x. finish_log is the second.
 template <class T>
-[[gnu::always_inline]] inline Vec<T> log1p(Vec<T> x) {
-  constexpr T kInfinity = Limits<T>::infinity();
-  const Vec<T> result = log_of_sum(!Mask<sizeof(T)>{}, x);
-  const auto ordinary = x > -1 && x < kInfinity;
-  if (all(ordinary)) [[likely]] {
-    return result;
+[[gnu::always_inline]] inline ReducedLog<Vec<T>> reduce_log1p(Vec<T> x) {
+  const auto reduced = reduce_log(!Mask<sizeof(T)>{}, x);
+  // One more in the exponent overflows for infinity and NaN, and leaves a negative sum negative.
+  constexpr auto kOneExponent = int64_t{1} << (Limits<T>::digits - 1);
+  const auto special = to_signed_bits(x + 1) + kOneExponent < kOneExponent + 1;
+  if (!any(special)) [[likely]] {
+    return reduced;
   }
   // -1 gives -inf, and anything less 0 * inf. Infinity and NaN give themselves.
-  return select(ordinary, result, select(x < -1, 0, x) * kInfinity);
+  const Vec<T> negated = keep_if(!(x < -1), x) * -Limits<T>::infinity();
+  return {keep_if(!special, reduced.f), keep_if(!special, reduced.s),
+          select(special, negated, reduced.minus_k_ln2)};
 }
 
 // log |1 + z|, for |1 + z|^2 finite and normal. Accurate even where |1 + z| is close to 1.
@@ -88,7 +94,7 @@ V log_modulus_of_one_plus(Complex<V> z) {
   const V across = 1 + z.re;
   const V norm = across * across + im2.rounded;
   const auto far = norm > LaneOf<V>{0.25};
-  return log_of_sum(far, select(far, excess, norm)) * LaneOf<V>{0.5};
+  return finish_log(reduce_log(far, select(far, excess, norm))) * LaneOf<V>{0.5};
 }
 
 }  // namespace oplane::simd
