@@ -1,0 +1,90 @@
+// What holds for every map kernel. A line in kOperators covers all of an operator's dtypes.
+#include "kernels/elementwise.h"
+#include "kernels/map_contract.h"
+
+namespace oplane::test {
+namespace {
+
+struct Operator {
+  const char* name;
+  const MapKernels* kernels;
+  size_t arity;
+  double ulp_between_engines = 0;  // Zero asks for the same bits.
+  bool first_is_condition = false;
+};
+
+constexpr Operator kOperators[] = {
+    {"log1p", &kernels::kLog1p, 1, 4},
+    {"bitwise_or", &kernels::kBitwiseOr, 2},
+    {"complex", &kernels::kComplex, 2},
+};
+
+void PrintTo(const Operator& op, std::ostream* stream) { *stream << op.name; }
+
+std::vector<Column> inputs_for(const Operator& op, DType compute) {
+  const size_t count = samples(compute).size();
+  std::vector<Column> inputs;
+  for (uint32_t i = 0; i < op.arity; ++i) {
+    const bool is_condition = i == 0 && op.first_is_condition;
+    inputs.push_back(samples(is_condition ? DType::kBool : compute, i).slice(0, count));
+  }
+  return inputs;
+}
+
+using EveryMapKernel = testing::TestWithParam<Operator>;
+
+TEST_P(EveryMapKernel, KeepsTheContract) {
+  for (const MapKernel& kernel : *GetParam().kernels) {
+    SCOPED_TRACE(name_of(kernel.compute));
+    expect_map_contract(kernel, inputs_for(GetParam(), kernel.compute));
+  }
+}
+
+TEST_P(EveryMapKernel, AgreesBetweenEngines) {
+  const Operator& op = GetParam();
+  for (const MapKernel& kernel : *op.kernels) {
+    const std::vector<Column> inputs = inputs_for(op, kernel.compute);
+    const Column core = map(kernel, Engine::kAiCore, inputs);
+    const Column cpu = map(kernel, Engine::kAiCpu, inputs);
+    if (op.ulp_between_engines == 0 || !kInexact.contains(kernel.result)) {
+      EXPECT_TRUE(identical(core, cpu, &inputs[0]));
+    } else {
+      EXPECT_TRUE(within(op.ulp_between_engines, core, cpu.values(), inputs[0]));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, EveryMapKernel, testing::ValuesIn(kOperators),
+                         testing::PrintToStringParamName());
+
+TEST(BitwiseOr, JoinsBitsOfIntegersAndTruthsOfBools) {
+  for (const MapKernel& kernel : kernels::kBitwiseOr) {
+    const Column a = samples(kernel.compute, 0);
+    const Column b = samples(kernel.compute, 1);
+    Column expected = a;
+    for (size_t i = 0; i < a.bytes.size(); ++i) {
+      const std::byte either = a.bytes[i] | b.bytes[i];
+      expected.bytes[i] = a.dtype == DType::kBool ? std::byte{either != std::byte{0}} : either;
+    }
+    EXPECT_TRUE(identical(map(kernel, Engine::kAiCore, {a, b}), expected));
+  }
+}
+
+TEST(Complex, InterleavesWithoutChangingABit) {
+  for (const MapKernel& kernel : kernels::kComplex) {
+    const Column re = samples(kernel.compute, 0);
+    const Column im = samples(kernel.compute, 1);
+    Column parts{kernel.compute};
+    for (size_t i = 0; i < re.size(); ++i) {
+      parts.push_from(re, i);
+      parts.push_from(im, i);
+    }
+    EXPECT_EQ(kernel.result, complex_of(kernel.compute));
+    for (const Engine engine : kEngines) {
+      EXPECT_TRUE(map(kernel, engine, {re, im}).bytes == parts.bytes) << name_of(kernel.compute);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace oplane::test
