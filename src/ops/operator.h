@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/promotion.h"
 #include "core/view.h"
 #include "kernels/kernel.h"
 
@@ -23,6 +24,16 @@ enum Trait : uint16_t {
   kView = 1 << 3,      // Its results may share storage with its input. It takes no `out`.
   kTakesLate = 1 << 4,
   kWritesOneValue = 1 << 5,  // So its target may overlap itself.
+  kWideScalars = 1 << 6,     // Beside half-precision tensors, scalars keep single precision.
+};
+
+// How an operator finds the dtype that it works in. All but the first call `promote`.
+enum class Rule : uint8_t {
+  kInput,         // That of `input`, which is checked before the operator is lowered.
+  kPromote,       // The operands' common dtype.
+  kAtLeastFloat,  // The same, but float32 for integers and bool.
+  kCompare,       // The common dtype; an integer that it cannot hold still compares by value.
+  kLogical,       // bool, whatever the operands are.
 };
 
 struct Operator {
@@ -39,8 +50,14 @@ struct Operator {
   const MapKernels* kernels = nullptr;
   // ...and for any other operator, the dtypes that have one.
   DTypeSet ai_core = kAllDTypes;
+  Rule rule = Rule::kInput;
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
+  // The dtype that it works in, for operands that promote to `dtype`.
+  constexpr DType working_dtype(DType dtype) const {
+    if (rule == Rule::kLogical) return DType::kBool;
+    return rule == Rule::kAtLeastFloat ? at_least_float(dtype) : dtype;
+  }
 };
 
 std::span<const Operator* const> all_operators();

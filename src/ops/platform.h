@@ -17,4 +17,19 @@ PlanOptions plan_options(const Platform& platform);
 // Empty where the platform or the operator refuses the dtype.
 std::optional<Engine> engine_for(const Platform& platform, const Operator& op, DType dtype);
 
+struct Route {
+  Engine engine;
+  const char* reason;
+};
+
+// Where casts and copies run.
+Route mover_route(const Platform& platform);
+// `engine_for` with its reason. `result` is the dtype that the caller chose, if the operator lets
+// it.
+std::optional<Route> route_for(const Platform& platform, const Operator& op, DType dtype,
+                               std::optional<DType> result = {});
+// `route`, or the AI CPU for work that has no vector kernel.
+Route vector_route(Route route, bool has_vector_kernel);
+const char* name_of(const Platform& platform);
+
 }  // namespace oplane

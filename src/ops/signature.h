@@ -13,7 +13,7 @@ struct Parameter {
   // Its default as written, if it has one.
   std::string_view fallback;
   bool is_positional = false;
-  // It has a default, or is marked with '?'.
+  // It has a default, or is marked with '?', as in "dim?: Int".
   bool is_optional = false;
 };
 

@@ -1,0 +1,39 @@
+#include "ops/elementwise.h"
+
+#include <cmath>
+
+#include "core/error.h"
+#include "ops/arguments.h"
+#include "ops/builder.h"
+
+namespace oplane {
+
+DType promote(Builder& builder, List<Term> operands) {
+  const Operator& op = builder.op();
+  const DType dtype = result_type(operands);
+  if (!op.dtypes.contains(dtype)) {
+    std::string list;
+    for (const Term& term : operands) {
+      if (category_of(term.dtype()) == category_of(dtype)) require_dtype(term, op.dtypes);
+      append_item(list, format("'{}' ({})", term.name, term.dtype()), " and ");
+    }
+    fail(Status::kUnsupportedDType, "{} promote to {}; expected {}", list, dtype, op.dtypes);
+  }
+  builder.accept(operands.front().name, dtype);
+  return op.working_dtype(dtype);
+}
+
+Results lower_elementwise(Builder& builder, const Arguments& arguments) {
+  std::vector<Term> operands = arguments.operands();
+  const DType promoted = promote(builder, operands);
+  DType dtype = promoted;
+  for (Term& term : operands) {
+    if (builder.op().rule != Rule::kCompare || term.scalar.fits(promoted)) continue;
+    // It lies beyond every value of the dtype, and so compares with them as an infinity does.
+    term.scalar = std::copysign(HUGE_VAL, term.scalar.real());
+    dtype = DType::kFloat32;
+  }
+  return {builder.map(*builder.op().kernels, dtype, operands)};
+}
+
+}  // namespace oplane

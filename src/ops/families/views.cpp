@@ -1,0 +1,163 @@
+// Views that rearrange dimensions.
+#include <algorithm>
+
+#include "ops/family.h"
+
+namespace oplane::families {
+namespace {
+
+// The size that stands for "whatever fits" in reshape, and for "unchanged" in expand.
+constexpr int64_t kOpen = -1;
+
+Results reshape(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const Dims wanted = args.ints("shape");
+  if (std::ranges::count(wanted, kOpen) > 1) {
+    fail(Status::kInvalidArgument, "'shape' is {}; expected at most one -1", wanted);
+  }
+  Dims shape = wanted;
+  const auto open = static_cast<size_t>(std::ranges::find(shape, kOpen) - shape.begin());
+  const bool is_open = open < shape.size();
+  if (is_open) shape[open] = 1;
+  check_shape(shape);
+  const int64_t known = shape.product();
+  if (is_open ? known == 0 || input.size() % known != 0 : known != input.size()) {
+    fail(Status::kShapeMismatch, "'shape' is {}; expected one that holds the {} elements of {}",
+         wanted, input.size(), input.shape);
+  }
+  if (is_open) shape[open] = input.size() / known;
+  const View result = b.reshape(input, shape);
+  if (input.late && result.late.dim != open) input.require_known_size(input.late.dim);
+  return {result};
+}
+
+Results flatten(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const size_t first = args.dim("startDim", input.rank());
+  const size_t last = args.dim("endDim", input.rank());
+  if (first > last) {
+    fail(Status::kInvalidArgument, "'startDim' is {}; expected at most 'endDim', {}", first, last);
+  }
+  Dims shape = input.shape;
+  for (size_t dim = first; dim <= last && !shape.empty(); ++dim) shape.erase(first);
+  shape.insert(first, input.shape.product(first, last + 1));
+  return {b.reshape(input, shape)};
+}
+
+Results permute(Builder& /*b*/, const Arguments& args) {
+  const View input = args.input();
+  const Dims order = args.dims("dims", input.rank());
+  if (order.size() != input.rank()) {
+    fail(Status::kInvalidArgument, "'dims' is {}; expected each of the {} dimensions once",
+         args.ints("dims"), input.rank());
+  }
+  return {input.permute(order)};
+}
+
+Results transpose(Builder& /*b*/, const Arguments& args) {
+  const View input = args.input();
+  return {input.transpose(args.dim("dim0", input.rank()), args.dim("dim1", input.rank()))};
+}
+
+Results movedim(Builder& /*b*/, const Arguments& args) {
+  const View input = args.input();
+  const Dims from = args.dims("source", input.rank());
+  const Dims to = args.dims("destination", input.rank());
+  if (from.size() != to.size()) {
+    fail(Status::kInvalidArgument, "'destination' has {} dimensions; expected the {} of 'source'",
+         to.size(), from.size());
+  }
+  Dims order;
+  for (int64_t unmoved = 0; order.size() < input.rank();) {
+    const int64_t* moved = std::ranges::find(to, static_cast<int64_t>(order.size()));
+    while (from.contains(unmoved)) ++unmoved;
+    order.push_back(moved != to.end() ? from[static_cast<size_t>(moved - to.begin())] : unmoved++);
+  }
+  return {input.permute(order)};
+}
+
+Results squeeze(Builder& /*b*/, const Arguments& args) {
+  View view = args.input();
+  const Dims dims = args.has("dim") ? args.dims("dim", view.rank()) : Dims::ascending(view.rank());
+  for (size_t dim = view.rank(); dim-- > 0;) {
+    if (!dims.contains(static_cast<int64_t>(dim))) continue;
+    view.require_known_size(dim);
+    if (view.shape[dim] == 1) view = view.select(dim, 0);
+  }
+  return {view};
+}
+
+Results unsqueeze(Builder& /*b*/, const Arguments& args) {
+  const View input = args.input();
+  return {input.unsqueeze(args.dim("dim", input.rank() + 1))};
+}
+
+Results expand(Builder& /*b*/, const Arguments& args) {
+  const View input = args.input();
+  Dims shape = args.ints("shape");
+  for (size_t back = 1; back <= std::min(input.rank(), shape.size()); ++back) {
+    int64_t& size = shape[shape.size() - back];
+    if (size != kOpen) input.require_known_size(input.rank() - back);
+    if (size == kOpen) size = input.shape[input.rank() - back];
+  }
+  return {input.expand(shape)};
+}
+
+Results flip(Builder& /*b*/, const Arguments& args) {
+  View view = args.input();
+  for (const int64_t dim : args.dims("dims", view.rank())) {
+    if (view.rank() > 0) view = view.flip(static_cast<size_t>(dim));
+  }
+  return {view};
+}
+
+Results as_strided(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const ByteRange storage = b.buffer_of(input).extent;
+  const int64_t offset =
+      args.has("offset") ? args.integer("offset") : (input.offset - storage.begin) / input.width();
+  View view = View::strided(input.dtype, args.ints("shape"), args.ints("strides"), offset,
+                            storage.end - storage.begin);
+  view.buffer = input.buffer;
+  view.offset += storage.begin;
+  return {view};
+}
+
+constexpr uint16_t kFixedView = kFunction | kMethod | kView;
+constexpr uint16_t kAnyView = kFixedView | kTakesLate;
+constexpr const char* kToShape = "input: Tensor, shape: Ints -> Tensor";
+constexpr const char* kOverDims = "input: Tensor, dims: Ints -> Tensor";
+
+constexpr Operator kOperators[] = {
+    {"reshape", kToShape,
+     "The same elements in another shape, of which one size may be -1. Copies only when it must.",
+     kAllDTypes, reshape, kAnyView},
+    {"flatten", "input: Tensor, *, startDim: Int = 0, endDim: Int = -1 -> Tensor",
+     "A range of dimensions merged into one. Copies only when it must.", kAllDTypes, flatten,
+     kFixedView},
+    {"permute", kOverDims, "A view with the dimensions in another order.", kAllDTypes, permute,
+     kAnyView},
+    {"transpose", "input: Tensor, dim0: Int, dim1: Int -> Tensor",
+     "A view with two dimensions swapped.", kAllDTypes, transpose, kAnyView},
+    {"movedim", "input: Tensor, source: Ints, destination: Ints -> Tensor",
+     "A view with some dimensions moved, and the others in their order.", kAllDTypes, movedim,
+     kAnyView},
+    {"squeeze", "input: Tensor, dim?: Ints -> Tensor",
+     "A view without dimensions of size 1: all of them, or those among dim.", kAllDTypes, squeeze,
+     kAnyView},
+    {"unsqueeze", "input: Tensor, dim: Int -> Tensor", "A view with a new dimension of size 1.",
+     kAllDTypes, unsqueeze, kAnyView},
+    {"expand", kToShape, "A view that repeats dimensions of size 1. A size of -1 is kept.",
+     kAllDTypes, expand, kAnyView & ~kFunction},
+    {"broadcastTo", kToShape, "A view broadcast to a shape.", kAllDTypes, expand, kAnyView},
+    {"flip", kOverDims, "A view with some dimensions reversed.", kAllDTypes, flip, kAnyView},
+    {"asStrided", "input: Tensor, shape: Ints, strides: Ints, offset?: Int -> Tensor",
+     "Any view of the tensor's storage. The offset counts from the start of the storage.",
+     kAllDTypes, as_strided, kFixedView},
+};
+
+}  // namespace
+
+constinit const Family kViews = kOperators;
+
+}  // namespace oplane::families

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/promotion.h"
+#include "core/scalar.h"
+#include "core/view.h"
+
+namespace oplane {
+
+// NOLINTBEGIN(google-explicit-constructor)
+
+// A tensor or a scalar, as an operand. It borrows the view, so keep results as Views.
+struct Term {
+  const View* view = nullptr;
+  Scalar scalar = false;
+  // For messages.
+  std::string_view name = "value";
+
+  Term(const View& tensor) : view(&tensor) {}
+  Term(const Scalar& value) : scalar(value) {}
+  Term(double value) : scalar(value) {}
+  template <std::integral T>
+  Term(T value) : scalar(value) {}
+
+  // For a scalar, the dtype that it has when no tensor decides.
+  DType dtype() const;
+  // Its dtype, and a scalar's value.
+  std::string describe() const;
+};
+
+// A borrowed list, for parameters: written in braces, or held in a vector.
+template <class T>
+struct List : std::span<const T> {
+  List() = default;
+  List(std::initializer_list<T> items) : std::span<const T>(items.begin(), items.size()) {}
+  List(const std::vector<T>& items) : std::span<const T>(items) {}
+};
+
+// NOLINTEND(google-explicit-constructor)
+
+// torch.result_type.
+DType result_type(List<Term> terms);
+
+void require_dtype(const Term& term, DTypeSet dtypes);
+
+}  // namespace oplane
