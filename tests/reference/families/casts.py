@@ -49,6 +49,10 @@ def declare(suite):
     for shape in [(), (0,), (2, 0, 3)]:
         to.case(sample(torch.float32, *shape), torch.int16)
 
+    function = suite.op("cast", reference=cast)
+    for target in (torch.bool, torch.int16, torch.float32, torch.complex64):
+        function.each_dtype(lambda d: Call(sample(d, 3, 7), target))
+
     for name in ("contiguous", "clone"):
         suite.op(name).each_dtype(lambda d: Call(sample(d, 2, 3, 5))).case(torch.tensor(1.5))
 
