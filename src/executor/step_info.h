@@ -34,6 +34,10 @@ struct Region {
   bool is_scratch = false;
 };
 
+// The steps, their engines and the layout of the workspace, as text.
+std::string describe_plan(const std::vector<StepInfo>& steps, const std::vector<Region>& regions,
+                          int64_t workspace_bytes);
+
 // Hears of each step as it runs.
 class Observer {
  public:

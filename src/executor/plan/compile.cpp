@@ -1,0 +1,241 @@
+#include "executor/plan/compile.h"
+
+#include <algorithm>
+
+#include "core/overlap.h"
+#include "executor/plan/registers.h"
+#include "executor/plan/traversal.h"
+#include "kernels/copy.h"
+#include "kernels/count.h"
+
+namespace oplane {
+namespace {
+
+using enum Instruction::Kind;
+
+// A block of the widest value. Small blocks let the loads of one overlap the work on the last.
+constexpr size_t kBlockBytes = 1024;
+constexpr size_t kShortestBlock = 256;
+// Gathers and routines have more to set up for each block.
+constexpr size_t kLongBlock = 1024;
+// Shorter rows are gathered several to a block.
+constexpr size_t kLongRow = 128;
+// These bound the scratch of a chain with many scalars.
+constexpr size_t kMostHoisted = 64;
+constexpr size_t kMostPeriodic = 4;
+
+class Compiler {
+ public:
+  Compiler(Fusion& fusion, const Stage& stage, const Traversal& traversal, const Draft& draft,
+           Engine mover)
+      : fusion_(fusion), stage_(stage), traversal_(traversal), draft_(draft), mover_(mover) {}
+
+  Program run(const std::vector<ValueId>& order) && {
+    for (const ValueId id : order) count_uses(id);
+    for (const ValueId id : stage_.streams) {
+      value(id).is_stream = true;
+      ++value(id).uses;
+    }
+    for (const bool is_early : {true, false}) {
+      for (const ValueId id : order) {
+        if (fusion_.resolve(id) == id && needs_snapshot(value(id)) == is_early) emit(id);
+      }
+      // What was loaded early may be stored only once all such loads are done.
+      for (const ValueId id : order) {
+        if (is_early && fusion_.resolve(id) == id && needs_snapshot(value(id))) emit_stores(id);
+      }
+    }
+    for (const ValueId id : stage_.streams) program_.streams.push_back(value(id).slot);
+    choose_block();
+    return std::move(program_);
+  }
+
+ private:
+  Value& value(ValueId id) { return fusion_.values[fusion_.resolve(id)]; }
+
+  // Also points operands past copies, which keeps long runs of them from being walked again.
+  void count_uses(ValueId id) {
+    Value& user = fusion_.values[id];
+    for (size_t i = 0; i < user.arity; ++i) {
+      user.operands[i] = fusion_.resolve(user.operands[i]);
+      if (user.map() == nullptr) continue;
+      ++value(user.operands[i]).uses;
+      value(user.operands[i]).feeds_kernel = true;
+    }
+  }
+
+  bool is_overwritten(const Value& load) const {
+    return load.is_load() && std::ranges::any_of(stage_.stores, [&](const Store& store) {
+             return same_elements(store.target, load.view);
+           });
+  }
+
+  // With one store, which comes last, a load can be used where it lies until then.
+  bool needs_snapshot(const Value& load) const {
+    return stage_.stores.size() > 1 && is_overwritten(load);
+  }
+
+  uint32_t add_access(const View& logical) {
+    View view = traversal_.apply(logical);
+    const View block = View::dense(view.dtype, view.shape);
+    const size_t width = width_of(view.dtype);
+    const bool is_counter = draft_.is(Buffer::Kind::kCounter, view);
+    if (is_counter) {
+      view.offset /= view.width();
+      view.dtype = DType::kUInt8;
+    }
+    const Walk walk(view, block);
+    program_.size = static_cast<size_t>(view.size());
+    program_.accesses.push_back({view.buffer, static_cast<Address>(view.offset), width, walk,
+                                 is_counter ? kernels::count(mover_) : kernels::copy(width, mover_),
+                                 !is_counter && walk.stride(0) == view.width()});
+    return static_cast<uint32_t>(program_.accesses.size() - 1);
+  }
+
+  // Whether blocks can be kept within the rows of `walk`, which this then arranges.
+  bool keeps_to_rows(const Walk& walk) {
+    if (walk.rank() == 1) return true;
+    if (stage_.routine != nullptr || walk.size(0) < kLongRow) return false;
+    program_.row = std::min(program_.row, walk.size(0));
+    return true;
+  }
+
+  bool may_hoist(const Value& value) const { return !value.is_stream && hoisted_ < kMostHoisted; }
+
+  // The length of the short pattern that a walk repeats, or 0.
+  size_t period_of(const Walk& walk) const {
+    if (program_.size <= kLongBlock || periodic_ == kMostPeriodic) return 0;
+    const size_t outermost = walk.rank() - 1;
+    const size_t period = program_.size / walk.size(outermost);
+    return outermost > 0 && walk.stride(outermost) == 0 && period < kLongRow ? period : 0;
+  }
+
+  void choose_load(Value& load, Instruction& instruction) {
+    instruction.access = add_access(load.view);
+    const Access& access = program_.accesses.back();
+    const Walk& walk = access.walk;
+    program_.is_in_place |= is_overwritten(load);
+    const bool is_plain = !draft_.is(Buffer::Kind::kCounter, load.view) && !needs_snapshot(load);
+    const bool is_uniform = program_.size == 1 || (walk.rank() == 1 && walk.stride(0) == 0);
+
+    instruction.kind = kGather;
+    instruction.period = period_of(walk);
+    if (instruction.period > 0) {
+      instruction.kind = kLoadPeriod;
+      ++periodic_;
+    } else if (is_plain && !load.is_stream && (is_uniform || walk.stride(0) == 0)) {
+      load.is_hoisted = is_uniform && may_hoist(load);
+      if (keeps_to_rows(walk)) instruction.kind = kLoadRepeated;
+    } else if (is_plain && access.is_dense) {
+      instruction.kind = load.feeds_kernel ? kLoad : kLoadExact;
+      uses_registers_ |= !keeps_to_rows(walk);
+    }
+    gathers_ |= instruction.kind == kGather;
+    uses_registers_ |= instruction.kind == kGather || instruction.kind == kLoadPeriod;
+  }
+
+  void choose_map(Value& result, Instruction& instruction) {
+    instruction.kind = kMap;
+    instruction.map = result.map();
+    instruction.arity = static_cast<uint8_t>(result.arity);
+    result.is_hoisted = may_hoist(result);
+    for (size_t i = 0; i < result.arity; ++i) {
+      instruction.operands[i] = value(result.operands[i]).slot;
+      result.is_hoisted &= value(result.operands[i]).is_hoisted;
+    }
+  }
+
+  void emit(ValueId id) {
+    Value& result = value(id);
+    const size_t width = width_of(result.view.dtype);
+    Instruction instruction;
+    if (result.is_load()) {
+      choose_load(result, instruction);
+    } else {
+      choose_map(result, instruction);
+    }
+
+    const bool is_kept = result.is_hoisted || instruction.period > 0;
+    result.slot = instruction.slot =
+        is_kept ? registers_.take_for_good(width, instruction.period) : registers_.take(width);
+    if (instruction.period > 0) {
+      program_.prologue.push_back(instruction);
+      program_.prologue.back().kind = kGatherPeriod;
+    }
+    (result.is_hoisted ? program_.prologue : program_.body).push_back(instruction);
+    if (result.is_hoisted) {
+      ++hoisted_;
+    } else {
+      widest_ = std::max(widest_, width);
+    }
+
+    for (size_t i = 0; i < result.arity; ++i) {
+      Value& operand = value(result.operands[i]);
+      if (--operand.uses == 0) registers_.give_back(operand.slot);
+    }
+    if (!needs_snapshot(result)) emit_stores(id);
+  }
+
+  void emit_stores(ValueId id) {
+    const Value& result = value(id);
+    bool is_in_register = !result.is_load() && !result.is_hoisted;
+    for (const Store& store : stage_.stores) {
+      if (fusion_.resolve(store.value) != id) continue;
+      if (result.is_load() && same_elements(result.view, store.target)) continue;
+      const uint32_t access = add_access(store.target);
+      const Access& target = program_.accesses.back();
+      if (is_in_register && program_.body.back().kind == kMap) {
+        program_.body.back().kind = kMapAndStore;
+        program_.body.back().access = access;
+        is_in_register = !target.is_dense || !keeps_to_rows(target.walk);
+      } else {
+        program_.body.push_back({.kind = kStore, .slot = result.slot, .access = access});
+      }
+    }
+    // Several kernels over a whole tensor would make several passes over memory.
+    uses_registers_ |= is_in_register || stage_.stores.size() > 1;
+    if (result.uses == 0) registers_.give_back(result.slot);
+  }
+
+  void choose_block() {
+    const bool is_routine = stage_.routine != nullptr;
+    program_.block =
+        uses_registers_ ? std::max(kShortestBlock, kBlockBytes / widest_) : Program::kUnbounded;
+    if (uses_registers_ && (is_routine || gathers_)) program_.block = kLongBlock;
+    registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
+  }
+
+  Fusion& fusion_;
+  const Stage& stage_;
+  const Traversal& traversal_;
+  const Draft& draft_;
+  Engine mover_;
+  Program program_;
+  Registers registers_;
+  size_t hoisted_ = 0;
+  size_t periodic_ = 0;
+  size_t widest_ = 1;
+  bool gathers_ = false;
+  bool uses_registers_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage, const std::vector<ValueId>& order,
+                              const Draft& draft, Engine mover) {
+  if (stage.routine != nullptr) {
+    return make_routine_step(*stage.routine, Compiler(fusion, stage, {}, draft, mover).run(order));
+  }
+
+  const View& target = stage.stores[0].target;
+  Traversal traversal(target);
+  const Value& source = fusion.values[fusion.resolve(stage.stores[0].value)];
+  if (stage.stores.size() == 1 && source.is_load() &&
+      !draft.is(Buffer::Kind::kCounter, source.view) && !same_elements(source.view, target)) {
+    return make_copy_step(traversal.apply(source.view), traversal.apply(target), mover);
+  }
+  for (const ValueId id : stage.loads) traversal.suit(fusion.values[id].view);
+  return make_map_step(Compiler(fusion, stage, traversal, draft, mover).run(order), target);
+}
+
+}  // namespace oplane

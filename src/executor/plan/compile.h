@@ -1,0 +1,18 @@
+// From a stage's expressions to the step that runs them.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "executor/plan/stage.h"
+#include "executor/run/step.h"
+
+namespace oplane {
+
+// Every value that the stage needs, each after its operands, in an order that keeps few alive.
+std::vector<ValueId> evaluation_order(Fusion& fusion, const Stage& stage);
+
+std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage, const std::vector<ValueId>& order,
+                              const Draft& draft, Engine mover);
+
+}  // namespace oplane

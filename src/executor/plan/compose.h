@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "core/view.h"
+
+namespace oplane {
+
+// An elementwise node fills a row-major temporary from `stream`, and `use` is a view of that
+// temporary. This gives the view of the stream's buffer that lines up with `use`, so that the node
+// can run where it is used. Empty if no strides can express it.
+std::optional<View> compose(const View& use, const View& stream);
+
+}  // namespace oplane

@@ -1,0 +1,212 @@
+#include <algorithm>
+
+#include "core/overlap.h"
+#include "executor/plan/compose.h"
+#include "executor/plan/stage.h"
+
+namespace oplane {
+namespace {
+
+// A node runs once for each view of its result, and this keeps stencils from growing exponentially.
+constexpr size_t kMostClones = 4;
+// A result this small is stored rather than computed again for each row that it is broadcast to.
+constexpr int64_t kSmallResultBytes = 16 << 10;
+constexpr int64_t kLargeDomain = 4096;
+constexpr int64_t kManyRepeats = 4;
+
+// Goes through the nodes from last to first, so that each knows all the uses of its result.
+class Fuser {
+ public:
+  Fuser(const Draft& draft, size_t lengths, const PlanOptions& options)
+      : draft_(draft),
+        options_(options),
+        buffers_(draft.buffers.size()),
+        is_length_used_(lengths),
+        stage_at_(draft.nodes.size()) {}
+
+  Fusion run() && {
+    for (const Node& node : draft_.nodes) count_writes(node);
+    for (size_t position = draft_.nodes.size(); position-- > 0;) {
+      const Node& node = draft_.nodes[position];
+      if (!is_used(node)) continue;
+      for_each_view(node, [&](const View& view) {
+        if (view.late) is_length_used_[view.late.length] = 1;
+      });
+      if (node.routine || !inline_into_uses(node)) add_stage(node, position);
+    }
+    for (ValueId id = 0; id < fusion_.values.size(); ++id) {
+      const Value& value = fusion_.values[id];
+      if (value.is_load() && !draft_.is(Buffer::Kind::kConstant, value.view)) {
+        stage_of(id).loads.push_back(id);
+      }
+    }
+    std::ranges::reverse(fusion_.stages);
+    return std::move(fusion_);
+  }
+
+ private:
+  struct BufferState {
+    size_t writers = 0;
+    // The routines' results that would have to wait in the workspace if computing it were put off.
+    int64_t held_bytes = 0;
+    size_t next_write = SIZE_MAX;
+    bool must_be_in_memory = false;
+    std::vector<ValueId> loads;
+  };
+
+  Stage& stage_of(ValueId id) { return fusion_.stages[stage_at_[fusion_.values[id].owner]]; }
+
+  void count_writes(const Node& node) {
+    int64_t held = 0;
+    for (size_t i = 0; i < node.streams.size(); ++i) {
+      const BufferId buffer = node.streams[i].buffer;
+      if (i > 0 && buffer == node.streams[i - 1].buffer) continue;
+      held += std::min(buffers_[buffer].held_bytes, draft_.buffers[buffer].extent.end);
+    }
+    for (const View& output : node.outputs) {
+      ++buffers_[output.buffer].writers;
+      if (!draft_.is(Buffer::Kind::kTemporary, output)) continue;
+      buffers_[output.buffer].held_bytes = node.routine ? output.bytes() : held;
+    }
+  }
+
+  bool is_used(const Node& node) const {
+    if (node.sets_length && is_length_used_[*node.sets_length] != 0) return true;
+    return std::ranges::any_of(node.outputs, [&](const View& output) {
+      const BufferState& state = buffers_[output.buffer];
+      return draft_.is(Buffer::Kind::kExternal, output) || state.must_be_in_memory ||
+             !state.loads.empty();
+    });
+  }
+
+  ValueId add_value(const View& view, size_t owner) {
+    fusion_.values.push_back({view, owner});
+    return static_cast<ValueId>(fusion_.values.size() - 1);
+  }
+
+  ValueId load(const View& view, size_t owner) {
+    // Looking at the latest few keeps planning linear.
+    constexpr size_t kRecent = 8;
+    std::vector<ValueId>& loads = buffers_[view.buffer].loads;
+    for (size_t i = loads.size() - std::min(loads.size(), kRecent); i < loads.size(); ++i) {
+      const Value& earlier = fusion_.values[loads[i]];
+      if (earlier.owner == owner && same_elements(earlier.view, view)) return loads[i];
+    }
+    loads.push_back(add_value(view, owner));
+    return loads.back();
+  }
+
+  void define(ValueId id, const Node& node, const View* streams) {
+    for (size_t i = 0; i < node.streams.size(); ++i) {
+      const ValueId operand = load(streams[i], fusion_.values[id].owner);
+      fusion_.values[id].operands[i] = operand;
+    }
+    fusion_.values[id].node = &node;
+    fusion_.values[id].arity = node.streams.size();
+    if (const auto engine = required_engine(node)) stage_of(id).engine = engine;
+  }
+
+  std::optional<Engine> required_engine(const Node& node) const {
+    if (!options_.separate_engines || node.label.is_mover) return std::nullopt;
+    return node.label.engine;
+  }
+
+  void add_stage(const Node& node, size_t position) {
+    stage_at_[position] = fusion_.stages.size();
+    Stage& stage = fusion_.stages.emplace_back();
+    stage.position = position;
+    stage.engine = required_engine(node);
+    if (node.routine) {
+      stage.routine = &node;
+      next_routine_ = position;
+      for (const View& stream : node.streams) stage.streams.push_back(load(stream, position));
+      for (const View& input : node.inputs) buffers_[input.buffer].must_be_in_memory = true;
+    } else {
+      stage.stores.push_back({add_value(node.outputs[0], position), node.outputs[0]});
+      define(stage.stores[0].value, node, node.streams.data());
+    }
+    for (const View& output : node.outputs) buffers_[output.buffer].next_write = position;
+  }
+
+  bool is_worth_inlining(const Node& node, const BufferState& state) const {
+    const View& output = node.outputs[0];
+    const bool is_uniform = std::ranges::all_of(
+        node.streams, [](const View& stream) { return stream.unexpanded().size() == 1; });
+    if (is_uniform && node.label.is_mover) return true;
+    if (state.loads.size() > kMostClones) return false;
+    if (is_uniform) return true;
+
+    return std::ranges::all_of(state.loads, [&](ValueId id) {
+      const Value& use = fusion_.values[id];
+      if (next_routine_ < use.owner && state.held_bytes >= 2 * output.bytes()) return false;
+      if (node.label.is_mover) return true;
+      const int64_t domain = use.view.size();
+      const bool is_repeated = domain > kLargeDomain && domain >= kManyRepeats * output.size() &&
+                               output.bytes() <= kSmallResultBytes;
+      return !is_repeated && use.owner == fusion_.values[state.loads[0]].owner;
+    });
+  }
+
+  // Whether a stage reading `view` finds what the current node would have.
+  bool is_unchanged_until(const Stage& stage, const View& view) const {
+    const size_t next_write = buffers_[view.buffer].next_write;
+    if (next_write != stage.position) return next_write > stage.position;
+    return stage.routine == nullptr &&
+           contact_between(view, stage.stores[0].target) != Contact::kTangled;
+  }
+
+  bool inline_into_uses(const Node& node) {
+    const View& output = node.outputs[0];
+    const BufferState& state = buffers_[output.buffer];
+    if (!draft_.is_whole_temporary(output) || state.writers > 1 || state.must_be_in_memory ||
+        !is_worth_inlining(node, state)) {
+      return false;
+    }
+
+    const std::optional<Engine> engine = required_engine(node);
+    composed_.clear();
+    for (const ValueId id : state.loads) {
+      const View& use = fusion_.values[id].view;
+      const Stage& stage = stage_of(id);
+      if (use.dtype != output.dtype || use.empty()) return false;
+      if (engine && stage.engine && engine != stage.engine) return false;
+      for (const View& stream : node.streams) {
+        const std::optional<View> view = compose(use, stream);
+        if (!view || !is_unchanged_until(stage, *view)) return false;
+        composed_.push_back(*view);
+      }
+    }
+    for (size_t i = 0; i < state.loads.size(); ++i) {
+      define(state.loads[i], node, &composed_[i * node.streams.size()]);
+    }
+    return true;
+  }
+
+  const Draft& draft_;
+  const PlanOptions& options_;
+  Fusion fusion_;
+  std::vector<BufferState> buffers_;
+  std::vector<uint8_t> is_length_used_;
+  std::vector<size_t> stage_at_;
+  size_t next_routine_ = SIZE_MAX;
+  std::vector<View> composed_;
+};
+
+}  // namespace
+
+ValueId Fusion::resolve(ValueId id) const {
+  while (!values[id].is_load() && values[id].map() == nullptr) id = values[id].operands[0];
+  return id;
+}
+
+Contact contact_between(const View& a, const View& b) {
+  if (a.buffer != b.buffer) return Contact::kNone;
+  if (same_elements(a, b)) return overlaps_itself(a) ? Contact::kTangled : Contact::kAligned;
+  return may_overlap(a, b) ? Contact::kTangled : Contact::kNone;
+}
+
+Fusion fuse(const Draft& draft, size_t lengths, const PlanOptions& options) {
+  return Fuser(draft, lengths, options).run();
+}
+
+}  // namespace oplane

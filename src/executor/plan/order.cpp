@@ -1,0 +1,43 @@
+#include <algorithm>
+#include <utility>
+
+#include "executor/plan/compile.h"
+
+namespace oplane {
+namespace {
+
+// Depth first, the deepest operand before the others. Chains are too long for recursion.
+std::vector<ValueId> post_order(std::vector<Value>& values, const Stage& stage, uint8_t pass) {
+  std::vector<ValueId> path(stage.streams.rbegin(), stage.streams.rend());
+  for (size_t i = stage.stores.size(); i-- > 0;) path.push_back(stage.stores[i].value);
+
+  std::vector<ValueId> order;
+  while (!path.empty()) {
+    Value& value = values[path.back()];
+    std::optional<ValueId> next;
+    for (size_t i = 0; i < value.arity; ++i) {
+      const Value& operand = values[value.operands[i]];
+      value.depth = std::max(value.depth, operand.depth + 1);
+      if (operand.pass != pass && (!next || operand.depth > values[*next].depth)) {
+        next = value.operands[i];
+      }
+    }
+    if (next) {
+      path.push_back(*next);
+      continue;
+    }
+    if (std::exchange(value.pass, pass) != pass) order.push_back(path.back());
+    path.pop_back();
+  }
+  return order;
+}
+
+}  // namespace
+
+std::vector<ValueId> evaluation_order(Fusion& fusion, const Stage& stage) {
+  // The first pass only finds the depths.
+  post_order(fusion.values, stage, 1);
+  return post_order(fusion.values, stage, 2);
+}
+
+}  // namespace oplane

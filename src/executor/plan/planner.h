@@ -1,0 +1,13 @@
+#pragma once
+
+#include "executor/executor.h"
+#include "executor/plan/draft.h"
+#include "executor/run/schedule.h"
+
+namespace oplane {
+
+// Phase 1, in time about linear in the size of the graph.
+Schedule plan(const Graph& graph, std::span<const View> results, const Arrangement& arrangement,
+              const PlanOptions& options);
+
+}  // namespace oplane

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "executor/run/program.h"
+
+namespace oplane {
+
+// Hands out a program's slots, reuses them, and lays their registers out in its scratch.
+class Registers {
+ public:
+  // For a value computed in every block.
+  uint32_t take(size_t width);
+  // For one computed once: a batch, or with a `period` a block and that many more.
+  uint32_t take_for_good(size_t width, size_t period);
+  void give_back(uint32_t slot);
+
+  // Shrinks the program's block until the registers fit the cache, but not below `least`, and gives
+  // each instruction its register. With an unbounded block they hold only a ragged end.
+  void lay_out(Program& program, size_t least) const;
+
+ private:
+  struct Register {
+    size_t width;
+    size_t extra;
+    bool holds_block;
+    bool is_kept;
+    bool is_free;
+  };
+
+  std::vector<Register> registers_;
+};
+
+}  // namespace oplane

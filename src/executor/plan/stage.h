@@ -1,0 +1,79 @@
+// The planner's picture of a step: expressions over loads, and what becomes of their values.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "executor/executor.h"
+#include "executor/plan/draft.h"
+
+namespace oplane {
+
+using ValueId = uint32_t;
+
+// With no operands, a load of `view`. Otherwise the result of its node's kernel or, if there is no
+// kernel, simply its operand.
+struct Value {
+  View view;
+  // The position of the node whose stage it was made for.
+  size_t owner = 0;
+  const Node* node = nullptr;
+  size_t arity = 0;
+  std::array<ValueId, kMaxArity> operands{};
+
+  // Notes made while its stage is ordered and compiled.
+  uint8_t pass = 0;
+  uint32_t depth = 0;
+  uint32_t uses = 0;
+  uint32_t slot = 0;
+  bool feeds_kernel = false;
+  bool is_stream = false;
+  bool is_hoisted = false;
+
+  bool is_load() const { return arity == 0; }
+  MapFunction map() const { return node != nullptr ? node->map : nullptr; }
+};
+
+struct Store {
+  ValueId value;
+  View target;
+};
+
+// All its loads see memory as it was before any of its stores.
+struct Stage {
+  // Of its first node that is not fused into another.
+  size_t position = 0;
+  const Node* routine = nullptr;
+  std::vector<ValueId> streams;
+  std::vector<Store> stores;
+  // Those that a store could disturb, which leaves out constants.
+  std::vector<ValueId> loads;
+  // Of its operators, if the platform keeps engines apart.
+  std::optional<Engine> engine;
+};
+
+struct Fusion {
+  std::vector<Value> values;
+  std::vector<Stage> stages;
+
+  // Looks through copies.
+  ValueId resolve(ValueId id) const;
+};
+
+// Drops unused nodes, and moves elementwise nodes into the stages that use their results.
+Fusion fuse(const Draft& draft, size_t lengths, const PlanOptions& options);
+
+// Joins neighbouring elementwise stages of one shape, and drops the stores that then go unread.
+void merge_stages(Fusion& fusion, const Draft& draft);
+
+enum class Contact : uint8_t {
+  kNone,
+  // Each element of one view meets its counterpart alone, so one pass can serve both.
+  kAligned,
+  kTangled,
+};
+
+Contact contact_between(const View& a, const View& b);
+
+}  // namespace oplane

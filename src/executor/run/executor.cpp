@@ -1,0 +1,129 @@
+#include "executor/executor.h"
+
+#include <cstring>
+
+#include "core/error.h"
+#include "core/storage.h"
+#include "executor/plan/planner.h"
+#include "executor/run/footprints.h"
+
+namespace oplane {
+namespace {
+
+std::vector<View> row_major(const std::vector<View>& views) {
+  std::vector<View> dense;
+  dense.reserve(views.size());
+  for (const View& view : views) dense.push_back(View::dense(view.dtype, view.shape, 0, view.late));
+  return dense;
+}
+
+// Closes the gaps that a late inner dimension leaves.
+void pack(std::byte* data, const View& planned, const View& actual) {
+  const size_t dim = planned.late.dim;
+  const auto row = static_cast<size_t>(actual.shape.product(dim) * actual.width());
+  const auto pitch = static_cast<size_t>(planned.shape.product(dim) * planned.width());
+  const auto rows = static_cast<size_t>(actual.shape.product(0, dim));
+  for (size_t i = 1; i < rows && row > 0; ++i) std::memmove(data + i * row, data + i * pitch, row);
+}
+
+}  // namespace
+
+struct Executor::State {
+  // The same graph, planned for memory that overlaps or is laid out in another way.
+  struct Variant {
+    Arrangement arrangement;
+    Schedule schedule;
+    Storage borrowed;
+  };
+  static constexpr size_t kMostVariants = 4;
+
+  State(Graph&& planned, std::vector<View>&& views, PlanOptions chosen)
+      : graph(std::move(planned)),
+        sources(std::move(views)),
+        results(row_major(sources)),
+        options(chosen),
+        footprints(graph, sources, results),
+        lengths(graph.lengths()) {}
+
+  Variant& variant_for(const Launch& launch) {
+    const Arrangement& arrangement = footprints.arrangement_of(launch, results);
+    for (const std::unique_ptr<Variant>& variant : variants) {
+      if (variant && variant->arrangement == arrangement) return *variant;
+    }
+    auto variant = std::make_unique<Variant>(
+        Variant{arrangement, plan(graph, sources, arrangement, options), {}});
+    // The first is the plan that users see, and stays; the others take turns.
+    const size_t index = variants[0] ? 1 + evictions++ % (kMostVariants - 1) : 0;
+    variants[index] = std::move(variant);
+    return *variants[index];
+  }
+
+  const Schedule& planned() const { return variants[0]->schedule; }
+
+  Graph graph;
+  std::vector<View> sources;
+  std::vector<View> results;
+  PlanOptions options;
+  Footprints footprints;
+  std::vector<size_t> lengths;
+  std::array<std::unique_ptr<Variant>, kMostVariants> variants;
+  size_t evictions = 0;
+};
+
+Executor::Executor(Graph graph, std::vector<View> results, std::span<std::byte* const> addresses,
+                   PlanOptions options)
+    : state_(std::make_unique<State>(std::move(graph), std::move(results), options)) {
+  Launch launch;
+  launch.addresses = addresses.first(std::min(addresses.size(), slots()));
+  state_->variant_for(launch);
+}
+
+Executor::Executor(Executor&&) noexcept = default;
+Executor& Executor::operator=(Executor&&) noexcept = default;
+Executor::~Executor() = default;
+
+int64_t Executor::workspace_size() const { return state_->planned().workspace_bytes; }
+size_t Executor::slots() const { return state_->graph.slots(); }
+size_t Executor::result_count() const { return state_->results.size(); }
+const View& Executor::result(size_t index) const { return state_->results[index]; }
+ByteRange Executor::reach(size_t slot) const { return state_->footprints.reach(slot); }
+std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
+const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
+
+void Executor::run(const Launch& launch) {
+  State& state = *state_;
+  if (launch.workspace_bytes < workspace_size()) {
+    fail(Status::kWorkspaceTooSmall, "'workspace' has {} bytes; expected at least {}",
+         launch.workspace_bytes, workspace_size());
+  }
+  State::Variant& variant = state.variant_for(launch);
+  const bool borrows = variant.schedule.workspace_bytes > launch.workspace_bytes;
+  Storage borrowed = variant.borrowed;
+  if (borrows && !borrowed) {
+    constexpr int64_t kMostKept = 64 << 10;
+    borrowed = Storage(variant.schedule.workspace_bytes);
+    if (borrowed.size() <= kMostKept) variant.borrowed = borrowed;
+  }
+  variant.schedule.run(launch, borrows ? borrowed.data() : launch.workspace, state.lengths.data());
+
+  for (size_t i = 0; i < state.results.size() && !state.lengths.empty(); ++i) {
+    const View& result = state.results[i];
+    if (result.late && (launch.layouts.empty() || launch.layouts[i] == nullptr)) {
+      pack(launch.addresses[slots() + i], result, actual(result));
+    }
+  }
+}
+
+View Executor::actual(const View& view) const {
+  View found = view;
+  if (view.late)
+    found.shape[view.late.dim] = static_cast<int64_t>(state_->lengths[view.late.length]);
+  found.late = {};
+  return found;
+}
+
+std::string Executor::explain() const {
+  return describe_plan(state_->planned().infos, regions(), workspace_size());
+}
+
+}  // namespace oplane

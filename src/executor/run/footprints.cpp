@@ -1,0 +1,87 @@
+#include "executor/run/footprints.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "executor/run/walk.h"
+
+namespace oplane {
+
+Footprints::Footprints(const Graph& graph, std::span<const View> sources,
+                       std::span<const View> results)
+    : ranges_(graph.slots()) {
+  std::vector<uint8_t> is_written(graph.slots());
+  const auto cover = [&](const View& view, bool writes) {
+    const Buffer& buffer = graph.buffer_of(view);
+    if (buffer.kind != Buffer::Kind::kExternal) return;
+    ranges_[buffer.slot] = ranges_[buffer.slot].united(view.span());
+    if (writes && std::exchange(is_written[buffer.slot], 1) == 0) written_.push_back(buffer.slot);
+  };
+  for (const Node& node : graph.nodes()) {
+    for_each_view(node, [&](const View& view) { cover(view, false); });
+    for (const View& output : node.outputs) cover(output, true);
+  }
+  for (const View& source : sources) cover(source, false);
+  for (const View& result : results) {
+    written_.push_back(ranges_.size());
+    ranges_.push_back(result.span());
+  }
+}
+
+void Footprints::read_layouts(std::span<const View* const> layouts, std::span<const View> results) {
+  const auto is_row_major = [](const View* view) { return !view || view->is_contiguous(); };
+  const bool was_plain = arrangement_.strides.empty();
+  const bool is_plain = std::ranges::all_of(layouts, is_row_major);
+  if (was_plain && is_plain) return;
+
+  arrangement_.strides.clear();
+  for (size_t i = 0; i < results.size(); ++i) {
+    View view = results[i];
+    if (!is_plain && !is_row_major(layouts[i])) view.strides = layouts[i]->strides;
+    if (!is_plain) arrangement_.strides.push_back(view.strides);
+    ranges_[ranges_.size() - results.size() + i] = view.span();
+  }
+}
+
+size_t Footprints::root_of(size_t slot) const {
+  while (arrangement_.aliases[slot].root != slot) slot = arrangement_.aliases[slot].root;
+  return slot;
+}
+
+void Footprints::join(size_t a, size_t b) {
+  std::vector<Arrangement::Alias>& aliases = arrangement_.aliases;
+  while (aliases.size() < ranges_.size()) aliases.push_back({aliases.size(), 0});
+  const size_t first = root_of(a);
+  const size_t second = root_of(b);
+  aliases[std::max(first, second)].root = std::min(first, second);
+}
+
+const Arrangement& Footprints::arrangement_of(const Launch& launch, std::span<const View> results) {
+  read_layouts(launch.layouts, results);
+  const std::span<std::byte* const> addresses = launch.addresses;
+  const auto at = [&](size_t slot) { return static_cast<int64_t>(address_of(addresses[slot])); };
+  const auto is_bound = [&](size_t slot) {
+    return slot < addresses.size() && addresses[slot] != nullptr && !ranges_[slot].empty();
+  };
+
+  std::vector<Arrangement::Alias>& aliases = arrangement_.aliases;
+  aliases.clear();
+  for (const size_t writer : written_) {
+    if (!is_bound(writer)) continue;
+    const int64_t begin = at(writer) + ranges_[writer].begin;
+    const int64_t end = at(writer) + ranges_[writer].end;
+    for (size_t slot = 0; slot < addresses.size(); ++slot) {
+      if (at(slot) + ranges_[slot].begin < end && begin < at(slot) + ranges_[slot].end &&
+          slot != writer && is_bound(slot)) {
+        join(writer, slot);
+      }
+    }
+  }
+  for (size_t slot = 0; slot < aliases.size(); ++slot) {
+    const size_t root = root_of(slot);
+    if (root != slot) aliases[slot] = {root, at(slot) - at(root)};
+  }
+  return arrangement_;
+}
+
+}  // namespace oplane

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "executor/executor.h"
+#include "executor/plan/draft.h"
+
+namespace oplane {
+
+// The memory that a graph touches around each slot's address, for finding out how a launch
+// overlaps.
+class Footprints {
+ public:
+  // `sources` are views of the graph, and `results` the row-major tensors that they are copied to.
+  Footprints(const Graph& graph, std::span<const View> sources, std::span<const View> results);
+
+  ByteRange reach(size_t slot) const { return ranges_[slot]; }
+
+  // Valid until the next call. Slots that are null or beyond the addresses overlap nothing.
+  const Arrangement& arrangement_of(const Launch& launch, std::span<const View> results);
+
+ private:
+  void read_layouts(std::span<const View* const> layouts, std::span<const View> results);
+  void join(size_t a, size_t b);
+  size_t root_of(size_t slot) const;
+
+  std::vector<ByteRange> ranges_;
+  std::vector<size_t> written_;
+  Arrangement arrangement_;
+};
+
+}  // namespace oplane

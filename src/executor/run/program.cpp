@@ -1,0 +1,144 @@
+#include "executor/run/program.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace oplane {
+namespace {
+
+constexpr size_t whole_batches(size_t count) { return (count + kBatch - 1) & ~(kBatch - 1); }
+
+// Fills a batch with one element.
+void splat(const std::byte* element, size_t width, std::byte* batch) {
+  std::array<uint64_t, 2> words{};
+  if (width == kMaxWidth) {
+    std::memcpy(words.data(), element, kMaxWidth);
+  } else {
+    const auto repeat = [&]<class T>(T value) {
+      std::memcpy(&value, element, sizeof value);
+      words.fill(value * (UINT64_MAX / static_cast<T>(-1)));
+    };
+    if (width == 4) repeat(uint32_t{});
+    if (width == 8) repeat(uint64_t{});
+    if (width == 2) repeat(uint16_t{});
+    if (width == 1) repeat(uint8_t{});
+  }
+  for (size_t i = 0; i < width; ++i) std::memcpy(batch + i * sizeof words, &words, sizeof words);
+}
+
+}  // namespace
+
+void Machine::run_from(size_t start) {
+  if (!program_.prologue.empty()) execute(program_.prologue, 0, 1);
+  size_t row_end = program_.row < end_ ? start - start % program_.row : start;
+  while (start < end_) {
+    row_end += std::min(program_.row, end_ - row_end);
+    const size_t length = row_end - start;
+    while (row_end - start >= kBatch) {
+      const size_t count = std::min(program_.block, (row_end - start) & ~(kBatch - 1));
+      execute(program_.body, start, count);
+      start += count;
+    }
+    if (start == row_end) continue;
+    // Redoing part of the last batch is quicker than taking the ragged end through registers.
+    if (length >= kBatch && !program_.is_in_place) start = row_end - kBatch;
+    execute(program_.body, start, row_end - start);
+    start = row_end;
+  }
+}
+
+const std::byte* const* Machine::read(size_t start, size_t count) {
+  if (!std::exchange(has_started_, true)) execute(program_.prologue, 0, 1);
+  execute(program_.body, start, count);
+  auto* const streams = reinterpret_cast<const std::byte**>(scratch_ + program_.streams_offset);
+  for (size_t i = 0; i < program_.streams.size(); ++i) {
+    streams[i] = slots()[program_.streams[i]].data;
+  }
+  return streams;
+}
+
+inline std::byte* Machine::in_memory(const Access& access, size_t start, size_t count) const {
+  if (!access.is_dense || count > end_ - start) return nullptr;
+  const Walk::Run run = access.walk.run_from(start);
+  return run.count >= count ? pointer_to(address(access) + run.offset) : nullptr;
+}
+
+Source Machine::gather(const Instruction& instruction, size_t start, size_t count) const {
+  const Access& access = program_.accesses[instruction.access];
+  std::byte* const block = scratch_ + instruction.register_offset;
+  access.walk.read(access.copy, address(access), address_of(block) - start * access.width, start,
+                   count);
+  return Source::run(block);
+}
+
+Source Machine::load_repeated(const Instruction& instruction, size_t start, size_t count) const {
+  const Access& access = program_.accesses[instruction.access];
+  const Walk::Run run = access.walk.run_from(start);
+  if (run.count < count) return gather(instruction, start, count);
+  std::byte* const batch = scratch_ + instruction.register_offset;
+  splat(pointer_to(address(access) + run.offset), access.width, batch);
+  return Source::repeated(batch);
+}
+
+inline void Machine::map(const Instruction& instruction, size_t start, size_t count) {
+  std::array<Source, kMaxArity> inputs;
+  for (size_t i = 0; i < instruction.arity; ++i) inputs[i] = slots()[instruction.operands[i]];
+
+  const Access* const target = instruction.kind == Instruction::Kind::kMapAndStore
+                                   ? &program_.accesses[instruction.access]
+                                   : nullptr;
+  std::byte* const direct =
+      target != nullptr && count % kBatch == 0 ? in_memory(*target, start, count) : nullptr;
+  std::byte* const out = direct != nullptr ? direct : scratch_ + instruction.register_offset;
+  instruction.map(whole_batches(count), inputs.data(), out);
+
+  // A lone element stands for a whole batch, which is how the prologue's values repeat.
+  const Source result = count == 1 ? Source::repeated(out) : Source::run(out);
+  slots()[instruction.slot] = result;
+  if (target != nullptr && direct == nullptr) {
+    target->walk.write(target->copy, address(*target), result, start, count);
+  }
+}
+
+void Machine::execute(const std::vector<Instruction>& instructions, size_t start, size_t count) {
+  using enum Instruction::Kind;
+  for (const Instruction& instruction : instructions) {
+    Source& value = slots()[instruction.slot];
+    switch (instruction.kind) {
+      case kMap:
+      case kMapAndStore:
+        map(instruction, start, count);
+        break;
+      case kLoad:
+      case kLoadExact: {
+        const size_t needed = instruction.kind == kLoad ? whole_batches(count) : count;
+        const std::byte* run = in_memory(program_.accesses[instruction.access], start, needed);
+        value = run != nullptr ? Source::run(run) : gather(instruction, start, count);
+        break;
+      }
+      case kLoadRepeated:
+        value = load_repeated(instruction, start, count);
+        break;
+      case kGather:
+        value = gather(instruction, start, count);
+        break;
+      case kGatherPeriod:
+        gather(instruction, 0, std::min(program_.size, program_.block + instruction.period));
+        break;
+      case kLoadPeriod: {
+        const size_t width = program_.accesses[instruction.access].width;
+        value = Source::run(scratch_ + instruction.register_offset +
+                            start % instruction.period * width);
+        break;
+      }
+      case kStore: {
+        const Access& target = program_.accesses[instruction.access];
+        target.walk.write(target.copy, address(target), value, start, count);
+        break;
+      }
+    }
+  }
+}
+
+}  // namespace oplane

@@ -1,0 +1,98 @@
+// Fused elementwise work: a short list of kernels, run over one cache-sized block at a time.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "executor/run/walk.h"
+
+namespace oplane {
+
+// A view that a program reads or writes.
+struct Access {
+  BufferId buffer = 0;
+  Address offset = 0;
+  size_t width = 0;
+  Walk walk;
+  CopyFunction copy = nullptr;
+  // Neighbours along the innermost dimension are neighbours in memory.
+  bool is_dense = false;
+};
+
+// Each value has a slot that says where it is, and a register for when it is not in a tensor.
+struct Instruction {
+  enum class Kind : uint8_t {
+    kLoad,          // Where it lies if possible, else gathered.
+    kLoadExact,     // The same, for a value that no kernel reads: it need not fill a batch.
+    kLoadRepeated,  // One value, for as long as the block stays in one row.
+    kGather,        // Always into the register.
+    kGatherPeriod,  // Enough periods of a short repeating pattern for a block at any phase.
+    kLoadPeriod,    // From that register.
+    kMap,
+    kMapAndStore,
+    kStore,
+  };
+
+  Kind kind = Kind::kLoad;
+  uint8_t arity = 0;
+  uint32_t slot = 0;
+  std::array<uint32_t, kMaxArity> operands{};
+  MapFunction map = nullptr;
+  size_t register_offset = 0;
+  uint32_t access = 0;
+  size_t period = 0;
+};
+
+struct Program {
+  static constexpr size_t kUnbounded = SIZE_MAX / 2 / kBatch * kBatch;
+
+  // What is the same for every block, and then the rest.
+  std::vector<Instruction> prologue;
+  std::vector<Instruction> body;
+  std::vector<Access> accesses;
+  // The slots that a routine reads.
+  std::vector<uint32_t> streams;
+
+  size_t size = 0;
+  // Unbounded when no value has to pass through a register.
+  size_t block = 0;
+  // Blocks end at multiples of this, so that broadcast and padded rows are used where they lie.
+  size_t row = kUnbounded;
+  // It reads what it writes, so no element may be computed twice.
+  bool is_in_place = false;
+  // The slots, the streams' addresses and then the registers.
+  size_t streams_offset = 0;
+  size_t scratch_bytes = 0;
+};
+
+// One thread's run of a program.
+class Machine {
+ public:
+  // No element from `end` on is touched.
+  Machine(const Program& program, const Address* bases, std::byte* scratch, size_t end)
+      : program_(program), bases_(bases), scratch_(scratch), end_(end) {}
+
+  // Computes and stores the elements from `start` to the end.
+  void run_from(size_t start);
+  // Computes up to one block of each stream.
+  const std::byte* const* read(size_t start, size_t count);
+
+ private:
+  void execute(const std::vector<Instruction>& instructions, size_t start, size_t count);
+  void map(const Instruction& instruction, size_t start, size_t count);
+  Source gather(const Instruction& instruction, size_t start, size_t count) const;
+  Source load_repeated(const Instruction& instruction, size_t start, size_t count) const;
+  // Null unless `count` elements from `start` are a dense run.
+  std::byte* in_memory(const Access& access, size_t start, size_t count) const;
+
+  Address address(const Access& access) const { return bases_[access.buffer] + access.offset; }
+  Source* slots() const { return reinterpret_cast<Source*>(scratch_); }
+
+  const Program& program_;
+  const Address* bases_;
+  std::byte* scratch_;
+  size_t end_;
+  bool has_started_ = false;
+};
+
+}  // namespace oplane

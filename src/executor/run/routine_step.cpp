@@ -1,0 +1,98 @@
+#include "core/error.h"
+#include "core/storage.h"
+#include "executor/run/step.h"
+
+namespace oplane {
+namespace {
+
+class RoutineStep final : public Step {
+ public:
+  RoutineStep(const Node& node, Program streams)
+      : routine_(node.routine),
+        caller_(node.label.caller),
+        sets_length_(node.sets_length),
+        streams_(std::move(streams)),
+        views_(node.inputs),
+        input_count_(node.inputs.size()) {
+    views_.insert(views_.end(), node.outputs.begin(), node.outputs.end());
+    for (const View& view : views_) operands_.push_back({nullptr, &view});
+    if (!node.streams.empty()) extent_ = Extent(node.streams.front());
+    scratch_bytes = static_cast<int64_t>(streams_.scratch_bytes) +
+                    round_up<int64_t>(routine_->scratch_bytes(), Storage::kAlignment);
+    shared_bytes = routine_->shared_bytes();
+  }
+
+  size_t start(const Bindings& bindings, std::byte* scratch) override {
+    for (size_t i = 0; i < views_.size(); ++i) {
+      View& view = views_[i];
+      operands_[i].data =
+          pointer_to(bindings.bases[view.buffer] + static_cast<Address>(view.offset));
+      if (view.late && view.late.length != sets_length_) {
+        view.shape[view.late.dim] = static_cast<int64_t>(bindings.lengths[view.late.length]);
+      }
+    }
+    if (sets_length_) bindings.lengths[*sets_length_] = 0;
+    shared_ = scratch + scratch_bytes;
+    try {
+      StepFrame frame(*this, bindings, scratch);
+      return routine_->start(frame);
+    } catch (Error& error) {
+      error.blame(caller_);
+      throw;
+    }
+  }
+
+  void run(const Bindings& bindings, std::byte* scratch, size_t first,
+           size_t last) const noexcept override {
+    StepFrame frame(*this, bindings, scratch);
+    routine_->run(frame, first, last);
+  }
+
+  void finish(const Bindings& bindings, std::byte* scratch) noexcept override {
+    StepFrame frame(*this, bindings, scratch);
+    routine_->finish(frame);
+  }
+
+ private:
+  class StepFrame final : public Frame {
+   public:
+    StepFrame(const RoutineStep& step, const Bindings& bindings, std::byte* memory)
+        : machine_(step.streams_, bindings.bases, memory, step.extent_.size(bindings)),
+          length_(step.sets_length_ ? bindings.lengths + *step.sets_length_ : nullptr) {
+      inputs = std::span(step.operands_).first(step.input_count_);
+      outputs = std::span(step.operands_).subspan(step.input_count_);
+      stream_size = step.extent_.size(bindings);
+      read_limit = step.streams_.block;
+      scratch = memory + step.streams_.scratch_bytes;
+      shared = step.shared_;
+    }
+
+    const std::byte* const* read(size_t start, size_t count) override {
+      return machine_.read(start, count);
+    }
+    void set_length(size_t length) override { *length_ = length; }
+
+   private:
+    Machine machine_;
+    size_t* length_;
+  };
+
+  std::shared_ptr<const Routine> routine_;
+  const char* caller_;
+  std::optional<LengthId> sets_length_;
+  Program streams_;
+  Extent extent_;
+  // The inputs and then the outputs, as the current run has them.
+  std::vector<View> views_;
+  std::vector<Operand> operands_;
+  size_t input_count_;
+  std::byte* shared_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Step> make_routine_step(const Node& node, Program streams) {
+  return std::make_unique<RoutineStep>(node, std::move(streams));
+}
+
+}  // namespace oplane

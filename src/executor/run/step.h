@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "executor/graph.h"
+#include "executor/run/program.h"
+
+namespace oplane {
+
+// What one run has bound and found.
+struct Bindings {
+  // By BufferId.
+  const Address* bases;
+  // By LengthId.
+  size_t* lengths;
+};
+
+// One pass over memory, made of tasks that may run on any threads. See Routine for the contract.
+class Step {
+ public:
+  virtual ~Step() = default;
+
+  // The calling thread's scratch is followed by `shared_bytes`.
+  virtual size_t start(const Bindings& bindings, std::byte* scratch) = 0;
+  virtual void run(const Bindings& bindings, std::byte* scratch, size_t first,
+                   size_t last) const noexcept = 0;
+  virtual void finish(const Bindings& /*bindings*/, std::byte* /*scratch*/) noexcept {}
+
+  int64_t scratch_bytes = 0;
+  int64_t shared_bytes = 0;
+};
+
+// `domain` is any view that the program walks; its late dimension, if any, is outermost.
+std::unique_ptr<Step> make_map_step(Program program, const View& domain);
+// Both views have one shape, and their late dimension outermost.
+std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine);
+// `streams` computes the node's streams.
+std::unique_ptr<Step> make_routine_step(const Node& node, Program streams);
+
+// How many of a view's elements exist in this run.
+class Extent {
+ public:
+  Extent() = default;
+  explicit Extent(const View& view);
+
+  size_t size(const Bindings& bindings) const {
+    return late_ ? factor_ * bindings.lengths[late_.length] : factor_;
+  }
+
+ private:
+  Late late_;
+  size_t factor_ = 0;
+};
+
+}  // namespace oplane
