@@ -23,6 +23,8 @@ struct Argument {
   std::vector<View> tensors;
   std::vector<Scalar> scalars;
   std::string text;
+  // A scalar that came as a JavaScript number, which makes a float32 tensor even when it is whole.
+  bool is_number = false;
 };
 
 }  // namespace oplane

@@ -125,10 +125,8 @@ void check(Argument& value, const Parameter& parameter) {
   }
 }
 
-template <class T>
-const std::vector<T>& non_empty(const std::vector<T>& values, const char* name) {
-  if (values.empty()) fail(Status::kInvalidArgument, "'{}' has no value of the type needed", name);
-  return values;
+void require_some(size_t count, const char* name) {
+  if (count == 0) fail(Status::kInvalidArgument, "'{}' has no value of the type needed", name);
 }
 
 }  // namespace
@@ -184,7 +182,8 @@ void Arguments::append_terms(size_t index, std::vector<Term>& terms) const {
 Term Arguments::operand(const char* name) const {
   std::vector<Term> terms;
   append_terms(require(name), terms);
-  return non_empty(terms, name).front();
+  require_some(terms.size(), name);
+  return terms.front();
 }
 
 std::vector<Term> Arguments::operands() const {
@@ -204,7 +203,9 @@ View Arguments::tensor(const char* name, DTypeSet dtypes) const {
 }
 
 const std::vector<View>& Arguments::tensors(const char* name) const {
-  return non_empty(values_[require(name)].tensors, name);
+  const std::vector<View>& views = values_[require(name)].tensors;
+  require_some(views.size(), name);
+  return views;
 }
 
 const std::vector<Scalar>& Arguments::scalars(const char* name) const {
@@ -212,7 +213,14 @@ const std::vector<Scalar>& Arguments::scalars(const char* name) const {
 }
 
 const Scalar& Arguments::scalar(const char* name) const {
-  return non_empty(scalars(name), name).front();
+  const std::vector<Scalar>& values = scalars(name);
+  require_some(values.size(), name);
+  return values.front();
+}
+
+DType Arguments::literal_dtype(const char* name) const {
+  const bool is_number = values_[require(name)].is_number;
+  return is_number ? DType::kFloat32 : operand(name).dtype();
 }
 
 int64_t Arguments::integer(const char* name, int64_t lowest, int64_t highest) const {

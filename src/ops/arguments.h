@@ -39,6 +39,8 @@ class Arguments {
   const std::vector<View>& tensors(const char* name) const;
 
   const Scalar& scalar(const char* name) const;
+  // The dtype that op.tensor would infer from a Scalar.
+  DType literal_dtype(const char* name) const;
   bool flag(const char* name) const { return scalar(name).integer() != 0; }
   double real(const char* name) const { return scalar(name).real(); }
   int64_t integer(const char* name) const { return scalar(name).integer(); }

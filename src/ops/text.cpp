@@ -17,7 +17,7 @@ std::string_view take_until(std::string_view& text, char separator) {
   for (bool nested = false; end < text.size() && (nested || text[end] != separator); ++end) {
     nested = text[end] == '[' || (nested && text[end] != ']');
   }
-  const std::string_view taken(text.data(), end);
+  const std::string_view taken = text.substr(0, end);
   text.remove_prefix(std::min(end + 1, text.size()));
   return trim(taken);
 }

@@ -21,8 +21,7 @@ Results zeros(Builder& b, const Arguments& args) { return filled(b, args, 0, DTy
 Results ones(Builder& b, const Arguments& args) { return filled(b, args, 1, DType::kFloat32); }
 
 Results full(Builder& b, const Arguments& args) {
-  const Term value = args.operand("value");
-  return filled(b, args, value, value.dtype());
+  return filled(b, args, args.operand("value"), args.literal_dtype("value"));
 }
 
 constexpr const char* kOfShape = "shape: Ints, *, dtype?: DType -> Tensor";
