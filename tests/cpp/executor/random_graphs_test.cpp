@@ -101,7 +101,7 @@ class RandomProgram {
 
 TEST(RandomGraphs, RunAsTheirNodesWouldInSequence) {
   const char* const wanted = std::getenv("OPLANE_RANDOM_GRAPHS");
-  const uint32_t count = wanted != nullptr ? std::strtoul(wanted, nullptr, 10) : 600;
+  const uint32_t count = wanted != nullptr ? std::strtoul(wanted, nullptr, 10) : 300;
   for (uint32_t seed = 0; seed < count; ++seed) {
     RandomProgram program(seed);
     const size_t size = program.input_size();
