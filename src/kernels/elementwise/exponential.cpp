@@ -1,7 +1,6 @@
 #include "kernels/elementwise.h"
 #include "kernels/map.h"
 #include "simd/math/log1p.h"
-#include "simd/math/phase.h"
 
 namespace oplane::kernels {
 namespace {
@@ -31,8 +30,7 @@ struct Log1p {
 
   template <class T>
   Complex<Vec<T>> operator()(Complex<Vec<T>> z) const {
-    Complex<Vec<T>> result = {simd::log_modulus_of_one_plus(z),
-                              simd::phase<Vec<T>>({1 + z.re, z.im})};
+    Complex<Vec<T>> result = {simd::log_modulus_of_one_plus(z), simd::phase_of_one_plus(z)};
     if (const auto extreme = is_extreme(z); any(extreme)) [[unlikely]] {
       result.re = patch_lanes(extreme, result.re, log_modulus<T>, z.re, z.im);
       result.im = patch_lanes(extreme, result.im, angle<T>, z.re, z.im);

@@ -5,6 +5,7 @@
 #include "simd/complex.h"
 #include "simd/convert.h"
 #include "simd/math/exact.h"
+#include "simd/math/phase.h"
 #include "simd/math/polynomial.h"
 
 namespace oplane::simd {
@@ -52,14 +53,15 @@ template <Float V>
   }
 }
 
-// log(1 + f) = 2 s + s^3 P(s^2), and 2 s = f - s f. The order of the sums keeps -0.
-template <Float V>
-[[gnu::always_inline]] inline V finish_log(const ReducedLog<V>& reduced) {
+// log(1 + f) = 2 s + s^3 P(s^2), and 2 s = f - s f. The order of the sums keeps -0. `nudge`, if
+// given, is a tiny term to add before the large ones round it away.
+template <Float V, std::same_as<V>... Nudge>
+[[gnu::always_inline]] inline V finish_log(const ReducedLog<V>& reduced, Nudge... nudge) {
   const auto [f, s, minus_k_ln2] = reduced;
   const V square = s * s;
   const V tail = sizeof(LaneOf<V>) == 4 ? polynomial(square, kLogTail<LaneOf<V>>)
                                         : polynomial_in_pairs(square, kLogTail<LaneOf<V>>);
-  return (f - s * (f - square * tail)) - minus_k_ln2;
+  return (f - ((s * (f - square * tail)) - ... - nudge)) - minus_k_ln2;
 }
 
 // The first half of log1p, for any x. finish_log is the second.
@@ -88,13 +90,24 @@ V log_modulus_of_one_plus(Complex<V> z) {
   const auto large = exact_sum(first.rounded, im2.rounded);
   const auto errors = exact_sum(re2.error, im2.error);
   const auto small = exact_sum(first.error, errors.rounded);
-  const V excess = (large.rounded + small.rounded) + (large.error + (small.error + errors.error));
+  const auto most = exact_sum(large.rounded, small.rounded);
+  const auto excess =
+      exact_sum(most.rounded, most.error + (large.error + (small.error + errors.error)));
 
   // Close to -1 the excess has lost what matters, but there 1 + re is exact.
   const V across = 1 + z.re;
   const V norm = across * across + im2.rounded;
-  const auto far = norm > LaneOf<V>{0.25};
-  return finish_log(reduce_log(far, select(far, excess, norm))) * LaneOf<V>{0.5};
+  const auto far = norm > LaneOf<V>{1} / 64;
+  const auto reduced = reduce_log(far, select(far, excess.rounded, norm));
+  return finish_log(reduced, keep_if(far, excess.error / norm)) * LaneOf<V>{0.5};
+}
+
+// arg(1 + z), on the same condition.
+template <Float V>
+V phase_of_one_plus(Complex<V> z) {
+  const auto across = exact_sum(V(1), z.re);
+  const V norm = across.rounded * across.rounded + z.im * z.im;
+  return phase<V>({across.rounded, z.im}, across.error * (-abs(z.im) / norm));
 }
 
 }  // namespace oplane::simd

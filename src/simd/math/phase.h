@@ -1,7 +1,5 @@
 #pragma once
 
-#include <numbers>
-
 #include "simd/complex.h"
 #include "simd/math/polynomial.h"
 
@@ -19,22 +17,32 @@ inline constexpr std::array kPhaseTail<float> = {-0.33333334F, 0.19999875F,  -0.
                                                  0.110068806F, -0.08235506F, 0.04225686F};
 
 // atan2(z.im, z.re), for z that is not zero and whose parts' magnitudes have a finite sum.
+// `nudge` is a tiny term to add to the result's magnitude before it is rounded.
 template <Float V>
-V phase(Complex<V> z) {
+V phase(Complex<V> z, Like<V> nudge = 0) {
   using T = LaneOf<V>;
-  constexpr T kPi = std::numbers::pi_v<T>;
+  // pi / 4 in two parts, the first short enough that three times it is exact.
+  constexpr auto kOctant = static_cast<T>(sizeof(T) == 4 ? 0x1.921fbp-1 : 0x1.921fb54442d18p-1);
+  constexpr auto kRest = static_cast<T>((0x1.921fb54442d18p-1 - kOctant) + 0x1.1a62633145c07p-55);
   const V across = abs(z.re);
   const V up = abs(z.im);
   const V small = min(across, up);
   const V large = max(across, up);
   // Near the diagonal, measure from it. The difference is exact there.
   const auto diagonal = small + small > large;
-  const V t = (small - keep_if(diagonal, large)) / (large + keep_if(diagonal, small));
+  V t = (small - keep_if(diagonal, large)) / (large + keep_if(diagonal, small));
+
+  // The angle is a whole number of octants plus atan(t). Each reflection negates t.
+  const auto steep = up > across;
+  const auto behind = z.re < 0;
+  V octants = select(diagonal, V(1), keep_if(steep, V(2)));
+  octants = select(behind, 4 - octants, octants);
+  t = select(steep != behind, -t, t);
+
   const V square = t * t;
-  V angle =
-      keep_if(diagonal, V(kPi / 4)) + (t + t * square * polynomial_in_pairs(square, kPhaseTail<T>));
-  angle = select(up > across, kPi / 2 - angle, angle);
-  return copysign(select(z.re < 0, kPi - angle, angle), z.im);
+  const V rest =
+      t * square * polynomial_in_pairs(square, kPhaseTail<T>) + (octants * kRest + nudge);
+  return copysign(octants * kOctant + (t + rest), z.im);
 }
 
 }  // namespace oplane::simd

@@ -60,18 +60,19 @@ Column complex_arguments(DType dtype) {
     const double radius = std::ldexp(static_cast<double>(random()), -31 - i % 3 * (i % 11));
     column.push({-2 * std::pow(std::sin(angle / 2), 2), std::sin(angle)});
     column.push({radius * std::cos(angle) - 1, radius * std::sin(angle)});
+    column.push({std::ldexp(static_cast<int32_t>(random()), -31), angle / 4});
   }
   return column;
 }
 
-TEST(Log1p, KeepsEachPartOfAComplexResultWithinFourUlp) {
+TEST(Log1p, KeepsEachPartOfAComplexResultWithinTwoUlp) {
   for (const DType dtype : {DType::kComplex64, DType::kComplex128}) {
     const Column inputs = complex_arguments(dtype);
     std::vector<Number> exact = inputs.values();
     for (Number& value : exact) value = exact_log1p(value);
     for (const Engine engine : kEngines) {
       const Column got = map(kernel_for(kernels::kLog1p, dtype), engine, {inputs});
-      EXPECT_TRUE(within(4, got, exact, inputs)) << name_of(engine);
+      EXPECT_TRUE(within(2, got, exact, inputs)) << name_of(engine);
     }
   }
 }
