@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cstdio>
+#include <cstring>
 #include <string_view>
 
 #include "support/float_format.h"
@@ -69,10 +70,10 @@ bool report(const RealFunction& function, const Findings& findings) {
 }
 
 // Zero for anything but a positive 32-bit number.
-uint32_t parse_stride(std::string_view text) {
+uint32_t parse_stride(const char* text) {
   uint32_t stride = 0;
-  const char* const end = text.data() + text.size();
-  return std::from_chars(text.data(), end, stride).ptr == end ? stride : 0;
+  const char* const end = text + std::strlen(text);
+  return std::from_chars(text, end, stride).ptr == end ? stride : 0;
 }
 
 int usage() {
