@@ -17,6 +17,7 @@ target_link_options(oplane_bindings INTERFACE
   # The wrapper supplies the memory and the instance. That leaves the glue nothing to load, and
   # its web flavour, which imports nothing, runs in every environment.
   -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
+  -sEXPORTED_RUNTIME_METHODS=UTF8ToString
   -sIMPORTED_MEMORY -sINITIAL_MEMORY=1MB -sSTACK_SIZE=256KB)
 
 function(oplane_add_module flavour)

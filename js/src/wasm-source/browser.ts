@@ -1,4 +1,4 @@
 /** Fetches the module. Bundlers recognise this form of URL and ship the file it names. */
-export function loadWasm(): Promise<BufferSource | Response> {
-  return fetch(new URL('./oplane.wasm', import.meta.url));
+export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
+  return fetch(location ?? new URL('./oplane.wasm', import.meta.url));
 }

@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { read } from './read.ts';
 
-/** Reads the module that lies beside the CommonJS bundle. */
-export function loadWasm(): Promise<BufferSource | Response> {
-  return readFile(join(__dirname, 'oplane.wasm'));
+/** Reads the module, which by default lies beside the CommonJS bundle. */
+export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
+  return read(location ?? join(__dirname, 'oplane.wasm'));
 }

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { read } from './read.ts';
 
-/** Reads the module that lies beside the ES module bundle. */
-export function loadWasm(): Promise<BufferSource | Response> {
-  return readFile(new URL('./oplane.wasm', import.meta.url));
+/** Reads the module, which by default lies beside the ES module bundle. */
+export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
+  return read(location ?? new URL('./oplane.wasm', import.meta.url));
 }

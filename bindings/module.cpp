@@ -1,0 +1,169 @@
+// The module's exports, which js/src/native.ts documents. Those on the path of a call take and
+// return only integers: Embind's classes and `val` cost more than a small operator does.
+#include <emscripten/bind.h>
+
+#include <array>
+#include <new>
+
+#include "descriptions.h"
+#include "runtime/runtime.h"
+
+namespace oplane::bindings {
+namespace {
+
+enum HandleKind : int { kTensorHandle, kPlanHandle, kWorkspaceHandle };
+
+// One runtime for each instance of the module.
+Runtime* runtime = nullptr;
+std::span<const Operator* const> operators;
+
+std::vector<uint32_t> request;
+Runtime::Handles results;
+std::string text;
+std::array<double, 5 + 2 * kMaxRank> numbers;
+std::optional<Error> last_error;
+
+uint32_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+Words words(int length) { return {request.data(), static_cast<size_t>(length)}; }
+
+// Returns what `Function` does, or a negated status.
+template <auto Function>
+struct Guarded;
+
+template <class... Parameters, int (*Function)(Parameters...)>
+struct Guarded<Function> {
+  static int call(Parameters... parameters) noexcept {
+    try {
+      return Function(parameters...);
+    } catch (Error& error) {
+      last_error = std::move(error);
+      return -static_cast<int>(last_error->status());
+    } catch (const std::bad_alloc&) {
+      last_error.reset();
+      return -static_cast<int>(Status::kOutOfMemory);
+    }
+  }
+};
+
+int reply(Runtime::Handles handles) {
+  results = handles;
+  return handles.empty() ? 0 : static_cast<int>(handles[0]);
+}
+
+int reply(std::string json) {
+  text = std::move(json);
+  return 0;
+}
+
+int open(const std::string& platform) {
+  operators = all_operators();
+  runtime = new Runtime(platform_named(platform));
+  return 0;
+}
+
+int reserve(int length) {
+  request.resize(length);
+  return 0;
+}
+
+int allocate(int dtype, int length) {
+  return reply(runtime->allocate(static_cast<DType>(dtype), words(length)));
+}
+
+int allocate_workspace(double bytes) {
+  return runtime->allocate_workspace(static_cast<int64_t>(bytes));
+}
+
+int call(int index, int length) { return reply(runtime->call(*operators[index], words(length))); }
+
+int begin_plan(int length) { return reply(runtime->begin_plan(words(length))); }
+
+int finish_plan(int length) { return runtime->finish_plan(words(length)); }
+
+int run(int plan, int workspace, int length) {
+  return reply(runtime->run(plan, workspace, words(length)));
+}
+
+void release(int kind, int handle) {
+  if (kind == kTensorHandle) runtime->tensors().release(handle);
+  if (kind == kPlanHandle) runtime->plans().release(handle);
+  if (kind == kWorkspaceHandle) runtime->workspaces().release(handle);
+}
+
+int describe_tensor(int handle) {
+  const Tensor& tensor = runtime->tensors()[handle];
+  const View& view = tensor.view;
+  double* next = numbers.data();
+  *next++ = static_cast<double>(view.dtype);
+  *next++ = tensor.is_placeholder() ? 0 : address_of(tensor.data());
+  *next++ = view.is_contiguous() ? 1 : 0;
+  *next++ = view.late ? static_cast<double>(view.late.dim) : -1;
+  *next++ = view.rank();
+  for (size_t dim = 0; dim < view.rank(); ++dim) {
+    *next++ = static_cast<double>(view.shape[dim]);
+    *next++ = static_cast<double>(view.strides[dim]);
+  }
+  return 0;
+}
+
+int plan_to_json(int plan) { return reply(describe_executor(runtime->plans()[plan].executor())); }
+
+int operators_to_json() { return reply(describe_operators(runtime->platform())); }
+
+int events_to_json() { return reply(describe_events(runtime->tracer().take())); }
+
+double workspace_size(int plan) {
+  return static_cast<double>(runtime->plans()[plan].executor().workspace_size());
+}
+
+// FNV-1a.
+uint32_t fingerprint() {
+  uint32_t hash = 0x811C9DC5;
+  const auto add = [&](uint32_t value) { hash = (hash ^ value) * 0x01000193; };
+  for (const Operator* op : all_operators()) {
+    for (const std::string_view part : {op->name, op->signature}) {
+      for (const char character : part) add(character);
+    }
+    add(op->traits);
+  }
+  return hash;
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(oplane) {
+  using emscripten::function;
+  function("open", &Guarded<open>::call);
+  function("reserve", &Guarded<reserve>::call);
+  function("allocate", &Guarded<allocate>::call);
+  function("allocateWorkspace", &Guarded<allocate_workspace>::call);
+  function("call", &Guarded<call>::call);
+  function("beginPlan", &Guarded<begin_plan>::call);
+  function("finishPlan", &Guarded<finish_plan>::call);
+  function("run", &Guarded<run>::call);
+  function("describeTensor", &Guarded<describe_tensor>::call);
+  function("describePlan", &Guarded<plan_to_json>::call);
+  function("describeOperators", &Guarded<operators_to_json>::call);
+  function("takeEvents", &Guarded<events_to_json>::call);
+
+  function("fingerprint", &fingerprint);
+  function("release", &release);
+  function("workspaceSize", &workspace_size);
+  function("endPlan", +[] { runtime->end_plan(); });
+  function("trace", +[](int enabled) { runtime->tracer().enabled = enabled != 0; });
+  function("tensorCount", +[]() -> uint32_t { return runtime->tensors().size(); });
+  function("byteCount", +[]() -> uint32_t { return runtime->bytes(); });
+  function("resultCount", +[]() -> uint32_t { return results.size(); });
+  function("resultsAddress", +[] { return address_of(results.data()); });
+  function("requestAddress", +[] { return address_of(request.data()); });
+  function("numbersAddress", +[] { return address_of(numbers.data()); });
+  function("textAddress", +[] { return address_of(text.c_str()); });
+  function(
+      "errorAddress", +[] {
+        return address_of(last_error ? last_error->what()
+                                     : "out of memory; dispose of what is no longer needed");
+      });
+}
+
+}  // namespace oplane::bindings

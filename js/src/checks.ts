@@ -1,0 +1,66 @@
+// Checks of JavaScript values. Rules about shapes and dtypes live in C++.
+import { OplaneError } from './errors.ts';
+
+/** The built-in class of a value from any realm, such as 'Array' or 'Float32Array'. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
+/** Whether `value` is an ordinary object, and so neither an array nor a tensor. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && tagOf(value) === 'Object';
+}
+
+function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
+  if (typeof value === 'bigint') return `${value}n`;
+  if (Array.isArray(value)) return `an array of length ${value.length}`;
+  if (Object(value) !== value) return String(value);
+  const tag = tagOf(value);
+  return `${/^[AEIO]/.test(tag) ? 'an' : 'a'} ${tag}`;
+}
+
+export function refuse(caller: string, problem: string): never {
+  throw new OplaneError('INVALID_ARGUMENT', `${caller}: ${problem}`);
+}
+
+export function refuseValue(caller: string, name: string, value: unknown, expected: string): never {
+  refuse(caller, `'${name}' is ${show(value)}; expected ${expected}`);
+}
+
+export function checkOptionNames(caller: string, options: object, known: readonly string[]): void {
+  for (const name in options) {
+    if (known.includes(name)) continue;
+    const expected = known.length > 0 ? `one of ${known.join(', ')}` : 'no options';
+    refuse(caller, `unknown option '${name}'; expected ${expected}`);
+  }
+}
+
+export function checkOptions(caller: string, options: unknown, known: readonly string[]): void {
+  if (!isRecord(options)) refuseValue(caller, 'options', options, 'an object');
+  checkOptionNames(caller, options, known);
+}
+
+export function checkInteger(caller: string, name: string, value: unknown, least: number): void {
+  if (Number.isSafeInteger(value) && (value as number) >= least) return;
+  refuseValue(caller, name, value, `an integer of at least ${least}`);
+}
+
+/** Calls a user's function, which must be done when it returns. */
+export function callSync<Args extends unknown[], Result>(
+  caller: string,
+  fn: (...args: Args) => Result,
+  ...args: Args
+): Result {
+  if (typeof fn !== 'function' || tagOf(fn) === 'AsyncFunction') {
+    refuseValue(caller, 'fn', fn, 'a synchronous function');
+  }
+  const result = fn(...args);
+  const pending = result as Partial<PromiseLike<unknown>> | null | undefined;
+  if (typeof pending?.then === 'function') {
+    // It is bound to fail on its disposed tensors, which must not end the process.
+    pending.then(undefined, () => {});
+    refuse(caller, "'fn' returned a promise; expected a synchronous function");
+  }
+  return result;
+}

@@ -1,0 +1,25 @@
+/** What went wrong, for programs to test. Later versions may add codes. */
+export type ErrorCode =
+  | 'INVALID_ARGUMENT'
+  | 'UNSUPPORTED_DTYPE'
+  | 'SHAPE_MISMATCH'
+  | 'INDEX_OUT_OF_RANGE'
+  | 'OVERLAP'
+  | 'WORKSPACE_TOO_SMALL'
+  | 'OUT_OF_MEMORY'
+  | 'DISPOSED'
+  | 'BAD_FILE'
+  | 'LOAD_FAILED'
+  | 'BUSY'
+  | 'ABORTED';
+
+/** Every failure. The operator that failed wrote nothing, and the runtime stays usable. */
+export class OplaneError extends Error {
+  override readonly name = 'OplaneError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}

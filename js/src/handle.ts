@@ -1,0 +1,70 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { refuse } from './checks.ts';
+import type { Context } from './context.ts';
+import { OplaneError } from './errors.ts';
+
+/** @internal In the order of C++'s HandleKind. */
+export enum HandleKind {
+  Tensor,
+  Plan,
+  Workspace,
+}
+
+/** Something in the runtime's memory. If it is forgotten, the garbage collector releases it. */
+export abstract class Handle {
+  /** @internal */
+  declare readonly context: Context;
+  /** @internal */
+  declare readonly kind: HandleKind;
+  /** @internal 0 once disposed. */
+  declare id: number;
+  /** @internal Whether the garbage collector has been told of it. */
+  declare watched: boolean;
+
+  /** @internal */
+  constructor(context: Context, kind: HandleKind, id: number) {
+    this.context = context;
+    this.kind = kind;
+    this.id = id;
+    this.watched = false;
+    context.lifetimes.adopt(this);
+  }
+
+  /** Releases it at once. A second call does nothing. */
+  dispose(): void {
+    if (this.id !== 0) this.context.lifetimes.release(this);
+  }
+
+  /** The same as `dispose`, for `using`. */
+  declare [Symbol.dispose]: () => void;
+
+  /** Whether it has been released. */
+  get disposed(): boolean {
+    return this.id === 0;
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return HandleKind[this.kind];
+  }
+
+  /** @internal Its id, for the argument `name` of a call on `context`. */
+  idFor(context: Context, caller: string, name: string): number {
+    if (this.id === 0 || this.context !== context) this.refuseUse(caller, name);
+    return this.id;
+  }
+
+  /** @internal */
+  private refuseUse(caller: string, name: string): never {
+    if (this.id !== 0) refuse(caller, `'${name}' belongs to another runtime; expected this one's`);
+    throw new OplaneError(
+      'DISPOSED',
+      `${caller}: '${name}' was disposed, by dispose() or by the end of the scope or plan that made it`,
+    );
+  }
+}
+
+// Where the symbol is missing, compilers and Node 20 each register a stand-in.
+for (const key of [Symbol.dispose, Symbol.for('Symbol.dispose'), Symbol.for('nodejs.dispose')]) {
+  if (key) Object.assign(Handle.prototype, { [key]: Handle.prototype.dispose });
+}

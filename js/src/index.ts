@@ -1,0 +1,17 @@
+export type { DType, StorageArray } from './dtypes.ts';
+export { type ErrorCode, OplaneError } from './errors.ts';
+export type { Engine, Plan, Region, RunOptions, Step, Tensors } from './plan.ts';
+export type { Profile, ProfiledStep } from './profile.ts';
+export {
+  createRuntime,
+  type MemoryUsage,
+  type OperatorInfo,
+  type ParameterInfo,
+  type Platform,
+  type Runtime,
+  type RuntimeOptions,
+} from './runtime.ts';
+export type { Complex, FloatScalar, Nested, Scalar, Value } from './scalars.ts';
+export { type Operand, Tensor } from './tensor.ts';
+export type { TensorData, TensorOptions } from './upload.ts';
+export type { Workspace } from './workspace.ts';

@@ -1,0 +1,42 @@
+import type { Context } from './context.ts';
+import { type DType, DTYPES } from './dtypes.ts';
+
+/** Where a tensor's elements are. It never changes. */
+export interface Layout {
+  dtype: DType;
+  shape: readonly number[];
+  strides: readonly number[];
+  size: number;
+  /** Of the first element; 0 for a placeholder. */
+  address: number;
+  contiguous: boolean;
+  /** The dimension whose size a placeholder does not know yet, or -1. */
+  lateDim: number;
+}
+
+const HEADER = 5;
+export const MAX_RANK = 8;
+
+export const sizeOf = (shape: readonly number[]): number =>
+  shape.reduce((size, extent) => size * extent, 1);
+
+export function readLayout(context: Context, id: number, caller: string): Layout {
+  const { native, memory } = context;
+  context.check(native.describeTensor(id), caller);
+  const numbers = new Float64Array(memory.buffer, native.numbersAddress(), HEADER + 2 * MAX_RANK);
+  const shape: number[] = [];
+  const strides: number[] = [];
+  for (let dim = 0; dim < numbers[4]; dim++) {
+    shape.push(numbers[HEADER + 2 * dim]);
+    strides.push(numbers[HEADER + 2 * dim + 1]);
+  }
+  return {
+    dtype: DTYPES[numbers[0]],
+    size: sizeOf(shape),
+    shape: Object.freeze(shape),
+    strides: Object.freeze(strides),
+    address: numbers[1],
+    contiguous: numbers[2] !== 0,
+    lateDim: numbers[3],
+  };
+}

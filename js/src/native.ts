@@ -1,0 +1,45 @@
+/**
+ * The exports of bindings/module.cpp. A `length` is that of the request, in words. A function that
+ * can fail returns a negated status, and leaves its message at `errorAddress`. One that makes
+ * tensors returns the first handle, or 0, and leaves them all at `resultsAddress`.
+ */
+export interface Native {
+  /** A hash of the operator table. */
+  fingerprint(): number;
+  open(platform: string): number;
+  /** Resizes the request, which keeps its contents but may move. */
+  reserve(length: number): number;
+
+  allocate(dtype: number, length: number): number;
+  allocateWorkspace(bytes: number): number;
+  release(kind: number, handle: number): void;
+  call(operator: number, length: number): number;
+
+  beginPlan(length: number): number;
+  finishPlan(length: number): number;
+  endPlan(): void;
+  workspaceSize(plan: number): number;
+  run(plan: number, workspace: number, length: number): number;
+
+  /**
+   * Leaves doubles at `numbersAddress`: the dtype, the address, whether it is contiguous, the late
+   * dimension or -1, the rank, and each dimension's size and stride.
+   */
+  describeTensor(tensor: number): number;
+  /** These three leave JSON at `textAddress`. */
+  describePlan(plan: number): number;
+  describeOperators(): number;
+  takeEvents(): number;
+  trace(enabled: number): void;
+
+  tensorCount(): number;
+  byteCount(): number;
+  resultCount(): number;
+
+  resultsAddress(): number;
+  requestAddress(): number;
+  numbersAddress(): number;
+  textAddress(): number;
+  errorAddress(): number;
+  UTF8ToString(address: number): string;
+}

@@ -1,0 +1,169 @@
+// Makes each operator's function and methods from its declaration. No operator has code of its own.
+import { checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
+import type { Context } from './context.ts';
+import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
+import { Tag } from './request.ts';
+import { Tensor } from './tensor.ts';
+
+/** An operator, as scripts/generate-operators.mjs condenses it. */
+export type Declaration = [
+  name: string,
+  /** Letters: a function, a method, an in-place method, and whether it takes `out`. */
+  forms: string,
+  /** Names between spaces. A '?' marks an optional positional one, and a '*' an option. */
+  parameters: string,
+  /** 'Tensor' if left out, 'Tensor[]', 'boolean', or the names of the fields. */
+  returns?: Returns,
+  /** The parameter without which it returns one tensor instead. */
+  condition?: string,
+];
+
+type Returns = 'Tensor' | 'Tensor[]' | 'boolean' | string[];
+type Form = 'function' | 'method' | 'inPlace';
+
+interface Parameter {
+  name: string;
+  source: 'receiver' | 'position' | 'option';
+  /** It is left out when at least this many positional arguments are. */
+  omittedFrom: number;
+}
+
+/** One way of calling one operator. */
+class Caller {
+  private readonly index: number;
+  private readonly name: string;
+  private readonly inPlace: boolean;
+  private readonly returns: Returns;
+  private readonly condition: string | undefined;
+  private readonly parameters: Parameter[] = [];
+  private readonly positionals: string[] = [];
+  private readonly options: string[] = [];
+
+  constructor(index: number, form: Form) {
+    const [name, forms, parameters, returns = 'Tensor', condition] = DECLARATIONS[index];
+    this.index = index;
+    this.inPlace = form === 'inPlace';
+    this.name = this.inPlace ? `${name}_` : name;
+    this.returns = returns;
+    this.condition = condition;
+
+    let optional = parameters.split('?').length - 1;
+    for (const [, name, mark] of parameters.matchAll(/(\w+)([?*]?)/g)) {
+      let source: Parameter['source'] = mark === '*' ? 'option' : 'position';
+      if (name === 'input' && form !== 'function') source = 'receiver';
+      else (source === 'option' ? this.options : this.positionals).push(name);
+      this.parameters.push({ name, source, omittedFrom: mark === '?' ? optional-- : Infinity });
+    }
+    if (forms.includes('o') && !this.inPlace) this.options.push('out');
+  }
+
+  call(context: Context, receiver: Tensor | undefined, args: unknown[]): unknown {
+    let count = args.length;
+    while (count > 0 && args[count - 1] === undefined) count--;
+    const options = count > 0 ? optionsIn(args[count - 1]) : undefined;
+    if (options !== undefined) {
+      checkOptionNames(this.name, options, this.options);
+      count--;
+    }
+    const omitted = this.positionals.length - count;
+    if (omitted < 0) this.refuseCount(count);
+
+    const request = context.request.begin(this.name);
+    const { parameters } = this;
+    let returns = this.returns;
+    for (let i = 0, next = 0; i < parameters.length; i++) {
+      const { name, source, omittedFrom } = parameters[i];
+      if (source === 'receiver') {
+        request.tensor(this.inPlace ? Tag.Target : Tag.Tensor, name, receiver);
+        continue;
+      }
+      let value;
+      if (source === 'option') value = options?.[name];
+      else if (omitted < omittedFrom && next < count) value = args[next++];
+      if (value == null && name === this.condition) returns = 'Tensor';
+      request.argument(name, value);
+    }
+
+    const out = options?.out ?? undefined;
+    if (returns !== 'Tensor') return this.finishOther(context, returns, out);
+    if (out !== undefined) request.tensor(Tag.Out, 'out', out);
+    const status = context.native.call(this.index, request.length);
+    return context.tensor(status, this.name, this.inPlace ? receiver : (out as Tensor | undefined));
+  }
+
+  /** The rest of a call that returns anything but one tensor. */
+  private finishOther(context: Context, returns: Exclude<Returns, 'Tensor'>, out: unknown) {
+    const { request } = context;
+    if (returns === 'boolean') context.refuseWhilePlanning(this.name);
+    const outs = out === undefined ? [] : this.listOuts(returns, out);
+    for (const tensor of outs) request.tensor(Tag.Out, 'out', tensor);
+    const status = context.native.call(this.index, request.length);
+    const results = context.tensors(status, this.name, outs as Tensor[]);
+
+    if (returns === 'Tensor[]') return results;
+    if (returns !== 'boolean') return Object.fromEntries(returns.map((f, i) => [f, results[i]]));
+    const answer = results[0].item();
+    results[0].dispose();
+    return answer;
+  }
+
+  private listOuts(returns: Returns, out: unknown): unknown[] {
+    if (Array.isArray(returns)) {
+      if (!isRecord(out)) refuseValue(this.name, 'out', out, `{${returns.join(', ')}}`);
+      checkOptionNames(this.name, out, returns);
+      return returns.map((field) => out[field]);
+    }
+    if (!Array.isArray(out) || out.length === 0) {
+      refuseValue(this.name, 'out', out, 'an array with a tensor for each result');
+    }
+    return out;
+  }
+
+  private refuseCount(count: number): never {
+    const expected = [...this.positionals];
+    if (this.options.length > 0) expected.push(`{${this.options.join(', ')}}`);
+    refuse(this.name, `got ${count} positional arguments; expected (${expected.join(', ')})`);
+  }
+}
+
+/** The last argument, if it is the options rather than a value. */
+function optionsIn(last: unknown): Record<string, unknown> | undefined {
+  if (typeof last !== 'object' || last instanceof Tensor) return undefined;
+  return isRecord(last) && !('re' in last) ? last : undefined;
+}
+
+// Unlike assignment, this keeps an object with hundreds of properties out of dictionary mode.
+function define(object: object, name: string, value: unknown, enumerable: boolean): void {
+  Object.defineProperty(object, name, { value, enumerable, writable: true, configurable: true });
+}
+
+function methodOf(index: number, form: Form) {
+  let caller: Caller | undefined;
+  return function (this: unknown, ...args: unknown[]) {
+    if (!(this instanceof Tensor)) refuseValue(DECLARATIONS[index][0], 'this', this, 'a tensor');
+    return (caller ??= new Caller(index, form)).call(this.context, this, args);
+  };
+}
+
+function functionOf(context: Context, index: number) {
+  let caller: Caller | undefined;
+  return (...args: unknown[]) =>
+    (caller ??= new Caller(index, 'function')).call(context, undefined, args);
+}
+
+export function addMethods(prototype: Tensor): void {
+  DECLARATIONS.forEach(([name, forms], index) => {
+    if (forms.includes('m')) define(prototype, name, methodOf(index, 'method'), false);
+    if (forms.includes('i')) define(prototype, `${name}_`, methodOf(index, 'inPlace'), false);
+  });
+}
+
+export function addFunctions<T extends object>(
+  runtime: T,
+  context: Context,
+): T & OperatorFunctions {
+  DECLARATIONS.forEach(([name, forms], index) => {
+    if (forms.includes('f')) define(runtime, name, functionOf(context, index), true);
+  });
+  return runtime as T & OperatorFunctions;
+}

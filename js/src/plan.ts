@@ -1,0 +1,177 @@
+import { callSync, checkOptions, refuseValue } from './checks.ts';
+import type { Context } from './context.ts';
+import type { DType } from './dtypes.ts';
+import { Handle, HandleKind } from './handle.ts';
+import { Tag } from './request.ts';
+import { matchOut, putTogether, type Structure, takeApart } from './structure.ts';
+import type { Tensor } from './tensor.ts';
+import { Workspace } from './workspace.ts';
+
+/** What runs a step: SIMD128 kernels ('aicore') or scalar ones ('aicpu'). */
+export type Engine = 'aicore' | 'aicpu';
+
+/** One pass over memory, in which several operators may be fused. */
+export interface Step {
+  ops: string[];
+  engine: Engine;
+  /** Why it runs on that engine. */
+  reason: string;
+  /** Of its first output. */
+  dtype: DType;
+  /** Of its first output. A size that is known only after the run shows its capacity. */
+  shape: number[];
+  /** Read and written. */
+  bytes: number;
+}
+
+/** A part of the workspace, which the steps from `firstStep` to `lastStep` use. */
+export interface Region {
+  offset: number;
+  bytes: number;
+  firstStep: number;
+  lastStep: number;
+  /** Whether it is one step's own, rather than a tensor that steps hand to each other. */
+  scratch: boolean;
+}
+
+/** What a plan's function may return, besides nothing. */
+export type Tensors = Tensor | readonly Tensors[] | { readonly [field: string]: Tensors };
+
+/** The memory of one run. */
+export interface RunOptions<Result> {
+  /** In place of the planned inputs, with their shapes, strides and dtypes. */
+  inputs?: readonly Tensor[];
+  /** Where to write the results, in the structure that the function returned. */
+  out?: Result;
+  /** At least `workspaceSize` bytes. Without it the runtime lends one. */
+  workspace?: Workspace;
+}
+
+interface Description {
+  steps: Step[];
+  regions: Region[];
+  explanation: string;
+}
+
+const RUN = 'plan.run';
+const RUN_OPTIONS = ['inputs', 'out', 'workspace'];
+
+/** The outcome of phase 1. It keeps its inputs, and the tensors that it captured, alive. */
+export class Plan<Result = unknown> extends Handle {
+  /** The bytes that phase 2 needs. */
+  readonly workspaceSize: number;
+  /** @internal */
+  private readonly inputCount: number;
+  /** @internal Undefined if the function returned nothing. */
+  private readonly structure: Structure | undefined;
+
+  /** @internal */
+  constructor(context: Context, id: number, inputCount: number, structure?: Structure) {
+    super(context, HandleKind.Plan, id);
+    this.workspaceSize = context.native.workspaceSize(id);
+    this.inputCount = inputCount;
+    this.structure = structure;
+  }
+
+  /** What a run does, in order. */
+  get steps(): Step[] {
+    return this.describe('plan.steps').steps;
+  }
+
+  /** The layout of the workspace. */
+  get regions(): Region[] {
+    return this.describe('plan.regions').regions;
+  }
+
+  /** The steps and the layout of the workspace, as text. */
+  explain(): string {
+    return this.describe('plan.explain').explanation;
+  }
+
+  /** Phase 2. Returns what the function returned, as new tensors or in `out`. */
+  run(options?: RunOptions<Result>): Result {
+    const { context, structure } = this;
+    const id = this.idFor(context, RUN, 'plan');
+    context.refuseWhilePlanning(RUN);
+    const request = context.request.begin(RUN);
+    let workspace = 0;
+    let outs: Tensor[] | undefined;
+    if (options !== undefined) {
+      checkOptions(RUN, options, RUN_OPTIONS);
+      if (options.workspace !== undefined) workspace = this.workspaceId(options.workspace);
+      if (options.inputs !== undefined) this.writeInputs(options.inputs);
+      if (options.out !== undefined) outs = this.writeOuts(options.out);
+    }
+
+    const status = context.native.run(id, workspace, request.length);
+    if (structure === 0) return context.tensor(status, RUN, outs?.[0]) as Result;
+    if (structure === undefined) return context.nothing(status, RUN) as Result;
+    return putTogether(structure, context.tensors(status, RUN, outs)) as Result;
+  }
+
+  /** @internal */
+  private workspaceId(workspace: unknown): number {
+    if (workspace instanceof Workspace) return workspace.idFor(this.context, RUN, 'workspace');
+    refuseValue(RUN, 'workspace', workspace, 'one made by op.workspace');
+  }
+
+  /** @internal */
+  private writeInputs(inputs: unknown): void {
+    if (!Array.isArray(inputs) || inputs.length !== this.inputCount) {
+      refuseValue(RUN, 'inputs', inputs, `an array of length ${this.inputCount}`);
+    }
+    for (const input of inputs) this.context.request.tensor(Tag.Tensor, 'inputs', input);
+  }
+
+  /** @internal */
+  private writeOuts(out: unknown): Tensor[] {
+    if (this.structure === undefined) refuseValue(RUN, 'out', out, 'none: there are no results');
+    const outs: Tensor[] = [];
+    matchOut(this.structure, out, outs);
+    for (const tensor of outs) this.context.request.tensor(Tag.Out, 'out', tensor);
+    return outs;
+  }
+
+  /** @internal */
+  private describe(caller: string): Description {
+    const { context } = this;
+    return context.json(context.native.describePlan(this.idFor(context, caller, 'plan')), caller);
+  }
+}
+
+/** Writes a request of tensors alone, and returns its length. */
+function writeTensors(context: Context, name: string, tensors: readonly unknown[]): number {
+  const request = context.request.begin('plan');
+  for (const tensor of tensors) request.tensor(Tag.Tensor, name, tensor);
+  return request.length;
+}
+
+/** @internal */
+export function plan<Result>(
+  context: Context,
+  fn: (...inputs: Tensor[]) => Result,
+  inputs: readonly Tensor[] = [],
+): Plan<Result> {
+  const { native, tracer } = context;
+  context.refuseWhilePlanning('plan');
+  if (!Array.isArray(inputs)) refuseValue('plan', 'inputs', inputs, 'an array of tensors');
+
+  const made = context.lifetimes.scope(() => {
+    try {
+      const begun = native.beginPlan(writeTensors(context, 'inputs', inputs));
+      const placeholders = context.tensors(begun, 'plan');
+      context.planning = true;
+      const result = callSync('plan', fn, ...placeholders);
+
+      const results: Tensor[] = [];
+      const structure = result === undefined ? undefined : takeApart(result, results);
+      const id = context.check(native.finishPlan(writeTensors(context, 'result', results)), 'plan');
+      return new Plan<Result>(context, id, placeholders.length, structure);
+    } finally {
+      context.planning = false;
+      native.endPlan();
+    }
+  });
+  if (tracer.enabled) tracer.deliver([made]);
+  return made;
+}

@@ -1,0 +1,153 @@
+import { callSync, checkInteger, checkOptions, refuseValue } from './checks.ts';
+import { Context } from './context.ts';
+import type { DType } from './dtypes.ts';
+import { LEAST_MEMORY, load, MOST_MEMORY } from './load.ts';
+import type { OperatorFunctions } from './operators.generated.ts';
+import { addFunctions, addMethods } from './operators.ts';
+import { type Engine, type Plan, plan, type Tensors } from './plan.ts';
+import { type Profile, profile } from './profile.ts';
+import { type FloatScalar, scalar } from './scalars.ts';
+import { Tensor } from './tensor.ts';
+import { type TensorData, type TensorOptions, upload } from './upload.ts';
+import { Workspace } from './workspace.ts';
+
+/** A table of which engine runs each operator and dtype. */
+export type Platform = 'simd128' | 'scalar' | 'ascend910' | 'ascend910b' | 'ascend950';
+
+/** The settings of `createRuntime`. */
+export interface RuntimeOptions {
+  /** 'simd128' by default. */
+  platform?: Platform;
+  /** The most threads to use; 1 by default. `op.threads` tells how many there are. */
+  threads?: number;
+  /** The bytes that the heap may grow to: from 1 MiB to 4 GiB, which is the default. */
+  maxMemory?: number;
+  /** Where oplane.wasm is, or its bytes, or its compiled module. By default, the package's own. */
+  wasm?: string | URL | ArrayBuffer | ArrayBufferView | Response | WebAssembly.Module;
+  /** Gets lines about both phases, as each call returns. */
+  logger?: (line: string) => void;
+}
+
+/** A parameter of an operator. */
+export interface ParameterInfo {
+  name: string;
+  /** Such as 'Tensor', 'Scalar' or 'Ints'. */
+  type: string;
+  /** Its default as written, or ''. */
+  fallback: string;
+  /** False if it goes in the options object. */
+  positional: boolean;
+  optional: boolean;
+}
+
+/** An operator's declaration, with the engines of this runtime's platform. */
+export interface OperatorInfo {
+  name: string;
+  summary: string;
+  parameters: ParameterInfo[];
+  returns: string;
+  /** Of the input, after promotion. */
+  dtypes: DType[];
+  /** A dtype that the platform refuses has none. */
+  engines: Partial<Record<DType, Engine>>;
+  /** The bound on its error in units in the last place; 0 if it is exact. */
+  maxUlp: number;
+  /** Whether there is `op.name()`. */
+  function: boolean;
+  /** Whether there is `x.name()`. */
+  method: boolean;
+  /** Whether there is `x.name_()`. */
+  inPlace: boolean;
+  /** Whether its result may share its input's storage. */
+  view: boolean;
+}
+
+/** What a runtime holds. */
+export interface MemoryUsage {
+  /** Live tensor handles. */
+  tensors: number;
+  /** In the storage of tensors and workspaces. */
+  bytes: number;
+  /** The size of the heap, which never shrinks. */
+  heapBytes: number;
+}
+
+/** A heap of tensors, and the operators on them. Its functions need no `this`. */
+export interface Runtime extends OperatorFunctions {
+  readonly platform: Platform;
+  /** The threads that run operators. */
+  readonly threads: number;
+  readonly operators: readonly OperatorInfo[];
+
+  /**
+   * Copies data into a new tensor. A typed array of the dtype's storage type is taken as storage;
+   * anything else is converted by value.
+   */
+  tensor(data: TensorData, options?: TensorOptions): Tensor;
+  /** Makes a whole number promote as a float. */
+  scalar(value: number, kind: 'float'): FloatScalar;
+
+  /**
+   * Phase 1: calls `fn` once with a placeholder for each input, and plans what it does. Nothing is
+   * computed. Scalars are frozen now, while captured tensors are read on every run.
+   */
+  plan<Result extends Tensors | [] | void>(
+    fn: (...inputs: Tensor[]) => Result,
+    inputs?: readonly Tensor[],
+  ): Plan<Result>;
+  /** Allocates `size` bytes for `plan.run`. */
+  workspace(size: number): Workspace;
+
+  /** Runs `fn`, and releases the tensors, plans and workspaces that it made but did not return. */
+  scope<T>(fn: () => T): T;
+  /** Runs `fn`, and times every step that runs meanwhile. */
+  profile<T>(fn: () => T): Profile<T>;
+  memory(): MemoryUsage;
+}
+
+const CREATE = 'createRuntime';
+const OPTIONS = ['platform', 'threads', 'maxMemory', 'wasm', 'logger'];
+
+addMethods(Tensor.prototype);
+
+function runtimeOf(context: Context, platform: Platform): Runtime {
+  const { native, memory, lifetimes } = context;
+  let operators: OperatorInfo[] | undefined;
+  const core: Omit<Runtime, keyof OperatorFunctions> = {
+    platform,
+    threads: 1,
+    get operators() {
+      return (operators ??= context.json<OperatorInfo[]>(native.describeOperators(), 'operators'));
+    },
+    tensor: (data, options) => upload(context, data, options),
+    scalar,
+    plan: (fn, inputs) => plan(context, fn, inputs),
+    workspace: (size) => new Workspace(context, size),
+    scope: (fn) => lifetimes.scope(() => callSync('scope', fn)),
+    profile: (fn) => profile(context, fn),
+    memory: () => ({
+      tensors: native.tensorCount(),
+      bytes: native.byteCount(),
+      heapBytes: memory.buffer.byteLength,
+    }),
+  };
+  return addFunctions(core, context);
+}
+
+/** Loads a runtime. Each has its own heap, and its tensors belong to it alone. */
+export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
+  checkOptions(CREATE, options, OPTIONS);
+  const { platform = 'simd128', threads = 1, maxMemory = MOST_MEMORY, wasm, logger } = options;
+  if (typeof platform !== 'string') refuseValue(CREATE, 'platform', platform, 'a name');
+  checkInteger(CREATE, 'threads', threads, 1);
+  checkInteger(CREATE, 'maxMemory', maxMemory, LEAST_MEMORY);
+  if (logger !== undefined && typeof logger !== 'function') {
+    refuseValue(CREATE, 'logger', logger, 'a function');
+  }
+
+  const { native, memory } = await load(wasm, maxMemory);
+  const context = new Context(native, memory);
+  context.check(native.open(platform), CREATE);
+  if (logger) context.tracer.listen(({ line }) => logger(line));
+  return runtimeOf(context, platform);
+}

@@ -1,0 +1,136 @@
+import { refuse } from './checks.ts';
+import type { Context } from './context.ts';
+import type { DType, StorageArray } from './dtypes.ts';
+import { readerOf, readNested, storageView } from './elements.ts';
+import { OplaneError } from './errors.ts';
+import { Handle, HandleKind } from './handle.ts';
+import { type Layout, readLayout } from './layout.ts';
+import { owners } from './lifetimes.ts';
+import type { TensorMethods } from './operators.generated.ts';
+import { printTensor } from './print.ts';
+import type { Nested, Scalar, Value } from './scalars.ts';
+
+/** A tensor, or a scalar that stands for one. */
+export type Operand = Tensor | Scalar;
+
+// Beyond this, an engine may end the process rather than throw.
+const MOST_NESTED = 2 ** 26;
+
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
+   -- operators.ts adds the methods. */
+export interface Tensor extends TensorMethods {}
+
+/** A handle on a strided view of a storage in the runtime's heap. */
+export class Tensor extends Handle {
+  /** @internal Read on first use: most results are only passed on. */
+  declare private knownLayout: Layout | undefined;
+
+  /** @internal */
+  constructor(context: Context, id: number) {
+    super(context, HandleKind.Tensor, id);
+    this.knownLayout = undefined;
+  }
+
+  get dtype(): DType {
+    return this.layout('dtype').dtype;
+  }
+
+  /** The size of each dimension. */
+  get shape(): readonly number[] {
+    return this.sizedLayout('shape').shape;
+  }
+
+  /** The step along each dimension, in elements. It may be negative or zero. */
+  get strides(): readonly number[] {
+    return this.sizedLayout('strides').strides;
+  }
+
+  /** The number of dimensions. */
+  get ndim(): number {
+    return this.layout('ndim').shape.length;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    return this.sizedLayout('size').size;
+  }
+
+  /**
+   * The elements of a contiguous tensor in place, for reading and writing. The array is valid until
+   * `dispose` or the next allocation, whose input it may be; read the property again afterwards.
+   */
+  get data(): StorageArray {
+    const layout = this.readableLayout('data');
+    if (!layout.contiguous) {
+      const problem = `the tensor has shape [${layout.shape}] and strides [${layout.strides}]`;
+      refuse('data', `${problem}; expected a contiguous one. Use contiguous() or toTypedArray()`);
+    }
+    const data = storageView(this.context.memory.buffer, layout);
+    owners.set(data, this);
+    return data;
+  }
+
+  /** A row-major copy in the dtype's storage type. */
+  toTypedArray(): StorageArray {
+    const layout = this.readableLayout('toTypedArray');
+    if (layout.contiguous) return storageView(this.context.memory.buffer, layout).slice();
+    const dense = this.contiguous();
+    try {
+      return dense.toTypedArray();
+    } finally {
+      dense.dispose();
+    }
+  }
+
+  /** The elements in nested arrays; for rank 0, the one element. */
+  toArray(): Nested {
+    const layout = this.readableLayout('toArray');
+    let items = 1;
+    if (layout.shape.some((extent) => (items *= extent) > MOST_NESTED)) {
+      const problem = `shape [${layout.shape}] has over ${MOST_NESTED} items; use toTypedArray()`;
+      throw new OplaneError('OUT_OF_MEMORY', `toArray: ${problem}`);
+    }
+    return readNested(this.context.memory.buffer, layout);
+  }
+
+  /** The element of a tensor that has exactly one. */
+  item(): Value {
+    const layout = this.readableLayout('item');
+    if (layout.size !== 1) {
+      const problem = `the tensor has shape [${layout.shape.join(', ')}]; expected one element`;
+      throw new OplaneError('SHAPE_MISMATCH', `item: ${problem}`);
+    }
+    return readerOf(this.context.memory.buffer, layout)(0);
+  }
+
+  /** Its values, shape and dtype, abridged when it is large. */
+  override toString(): string {
+    if (this.disposed) return 'tensor(<disposed>)';
+    return printTensor(this.context.memory.buffer, this.layout('toString'));
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.toString();
+  }
+
+  /** @internal */
+  layout(caller: string): Layout {
+    const id = this.idFor(this.context, caller, 'tensor');
+    return (this.knownLayout ??= readLayout(this.context, id, caller));
+  }
+
+  /** @internal */
+  private sizedLayout(caller: string): Layout {
+    const layout = this.layout(caller);
+    if (layout.lateDim < 0) return layout;
+    refuse(caller, `the size of dimension ${layout.lateDim} is known only when the plan runs`);
+  }
+
+  /** @internal */
+  private readableLayout(caller: string): Layout {
+    const layout = this.layout(caller);
+    this.context.refuseWhilePlanning(caller);
+    return layout;
+  }
+}

@@ -1,0 +1,56 @@
+// Passes the events of src/runtime/tracer.h to the logger and to profiles.
+import type { Context } from './context.ts';
+import type { Handle } from './handle.ts';
+import type { Step } from './plan.ts';
+
+export interface TraceEvent {
+  line: string;
+  /** The step that ran, if one did. Times are in nanoseconds. */
+  step: Step | null;
+  start: number;
+  duration: number;
+}
+
+type Listener = (event: TraceEvent) => void;
+
+export class Tracer {
+  enabled = false;
+  private readonly context: Context;
+  private readonly listeners = new Set<Listener>();
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  /** Returns the function that stops it. */
+  listen(listener: Listener): () => void {
+    this.listeners.add(listener);
+    this.enable(true);
+    return () => {
+      this.listeners.delete(listener);
+      this.enable(this.listeners.size > 0);
+    };
+  }
+
+  /** Hands over the last call's events. If a listener throws, what the call `made` is released. */
+  deliver(made: Handle[]): void {
+    const { context, listeners } = this;
+    // Otherwise a logger that used the runtime would log itself without end.
+    this.enable(false);
+    try {
+      for (const event of context.json<TraceEvent[]>(context.native.takeEvents(), 'logger')) {
+        for (const listener of listeners) listener(event);
+      }
+    } catch (error) {
+      for (const handle of made) handle.dispose();
+      throw error;
+    } finally {
+      this.enable(listeners.size > 0);
+    }
+  }
+
+  private enable(enabled: boolean): void {
+    this.enabled = enabled;
+    this.context.native.trace(Number(enabled));
+  }
+}

@@ -1,0 +1,17 @@
+import { checkInteger } from './checks.ts';
+import type { Context } from './context.ts';
+import { Handle, HandleKind } from './handle.ts';
+
+/** Memory for the intermediates of a plan's run. Any plan that needs no more may use it. */
+export class Workspace extends Handle {
+  /** In bytes. */
+  readonly size: number;
+
+  /** @internal */
+  constructor(context: Context, size: number) {
+    checkInteger('workspace', 'size', size, 0);
+    const id = context.check(context.native.allocateWorkspace(size), 'workspace');
+    super(context, HandleKind.Workspace, id);
+    this.size = size;
+  }
+}

@@ -1,0 +1,129 @@
+// The text of js/src/operators.generated.ts: the table that the wrapper binds, and its types.
+
+const TYPES = {
+  Tensor: 'Operand',
+  'Tensor[]': 'readonly Tensor[]',
+  Scalar: 'Scalar',
+  Int: 'number',
+  Ints: 'number | readonly number[]',
+  Float: 'number',
+  Floats: 'number | readonly number[]',
+  Bool: 'boolean',
+  DType: 'DType',
+  String: 'string',
+};
+
+/** What an operator returns, as `kind`: a name or a list of fields. See Declaration for `condition`. */
+export function parseReturns({ name, returns }) {
+  const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(returns);
+  if (kind.startsWith('{')) return { kind: kind.match(/\w+/g), condition };
+  if (['Tensor', 'Tensor[]', 'boolean'].includes(kind)) return { kind, condition };
+  throw new Error(`${name}: unknown result "${returns}"`);
+}
+
+export const takesOut = ({ view, returns }) => !view && returns !== 'boolean';
+
+function typeOf({ name, type }) {
+  if (type.startsWith("'")) return type;
+  if (!TYPES[type]) throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
+  return TYPES[type];
+}
+
+function declaration(operator) {
+  const { kind, condition } = parseReturns(operator);
+  const { function: f, method: m, inPlace: i } = operator;
+  const forms = Object.entries({ f, m, i, o: takesOut(operator) }).filter(([, has]) => has);
+  const mark = ({ positional, optional }) => (positional ? (optional ? '?' : '') : '*');
+  return JSON.stringify([
+    operator.name,
+    forms.map(([letter]) => letter).join(''),
+    operator.parameters.map((parameter) => parameter.name + mark(parameter)).join(' '),
+    ...(kind === 'Tensor' ? [] : [kind]),
+    ...(condition ? [condition] : []),
+  ]);
+}
+
+/** The parameter lists that leaving out optional positional parameters gives, the last first. */
+function shortenings(parameters) {
+  const last = parameters.findLastIndex(({ positional, optional }) => positional && optional);
+  return last < 0 ? [parameters] : [...shortenings(parameters.toSpliced(last, 1)), parameters];
+}
+
+/** `[parameters, kind]` for each kind of result that a call with `parameters` may have. */
+function outcomes(operator, parameters) {
+  const { kind, condition } = parseReturns(operator);
+  if (!condition) return [[parameters, kind]];
+  const index = parameters.findIndex(({ name }) => name === condition);
+  if (index < 0) return [[parameters, 'Tensor']];
+  const given = [parameters.with(index, { ...parameters[index], optional: false }), kind];
+  return parameters[index].positional
+    ? [given]
+    : [[parameters.toSpliced(index, 1), 'Tensor'], given];
+}
+
+function overload(name, parameters, result, out) {
+  const list = parameters
+    .filter(({ positional }) => positional)
+    .map((p) => `${p.name}: ${typeOf(p)}${p.optional ? ' | undefined' : ''}`);
+  const named = parameters.filter(({ positional }) => !positional);
+  const options = named.map((p) => {
+    const comment = p.fallback ? `/** ${p.fallback} by default. */ ` : '';
+    return `${comment}${p.name}${p.optional ? '?' : ''}: ${typeOf(p)};`;
+  });
+  if (out) options.push(`/** Where to write the result. */ out?: ${result};`);
+  const mark = named.every(({ optional }) => optional) ? '?' : '';
+  if (options.length > 0) list.push(`options${mark}: {\n    ${options.join('\n    ')}\n  }`);
+  return `${name}(${list.join(', ')}): ${result};`;
+}
+
+/** The overloads of one form: 'function', 'method' or 'inPlace'. */
+function members(operator, form) {
+  const inPlace = form === 'inPlace';
+  const name = inPlace ? `${operator.name}_` : operator.name;
+  const notes = [operator.summary];
+  if (inPlace) notes.push('Writes this tensor, and returns it.');
+  if (operator.maxUlp > 0) notes.push(`Within ${operator.maxUlp} ULP.`);
+  const comment = `/** ${notes.join(' ').replaceAll('*/', '* /')} */`;
+
+  const own = operator.parameters.filter((p) => form === 'function' || p.name !== 'input');
+  return shortenings(own)
+    .flatMap((parameters) => outcomes(operator, parameters))
+    .map(([parameters, kind]) => {
+      const result = Array.isArray(kind)
+        ? `{ ${kind.map((f) => `${f}: Tensor`).join('; ')} }`
+        : kind;
+      const out = takesOut(operator) && !inPlace;
+      return `  ${comment}\n  ${overload(name, parameters, result, out)}`;
+    });
+}
+
+export function operatorTypes(operators, fingerprint) {
+  const membersOf = (...forms) =>
+    operators
+      .flatMap((operator) => forms.flatMap((f) => (operator[f] ? members(operator, f) : [])))
+      .join('\n');
+  return `// Written by scripts/generate-operators.mjs from the declarations in src/ops.
+import type { DType } from './dtypes.ts';
+import type { Declaration } from './operators.ts';
+import type { Scalar } from './scalars.ts';
+import type { Operand, Tensor } from './tensor.ts';
+
+/** @internal Tells the module that this was written from. */
+export const FINGERPRINT = ${fingerprint};
+
+/** @internal */
+export const DECLARATIONS: Declaration[] = [
+${operators.map((operator) => `  ${declaration(operator)},`).join('\n')}
+];
+
+/** The operators, as functions of a runtime. */
+export interface OperatorFunctions {
+${membersOf('function')}
+}
+
+/** The operators, as methods of a tensor. */
+export interface TensorMethods {
+${membersOf('method', 'inPlace')}
+}
+`;
+}

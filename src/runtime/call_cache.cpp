@@ -1,0 +1,58 @@
+#include "runtime/call_cache.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace oplane {
+namespace {
+
+// A loop, since memcmp compares bytes.
+bool same_key(const std::vector<uint64_t>& a, const std::vector<uint64_t>& b) {
+  if (a.size() != b.size()) return false;
+  uint64_t difference = 0;
+  for (size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
+  return difference == 0;
+}
+
+}  // namespace
+
+CallCache::Entry*& CallCache::bucket_of(const std::vector<uint64_t>& key) {
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  uint64_t hash = 0;
+  for (const uint64_t word : key) hash = (std::rotl(hash, 5) ^ word) * kGoldenRatio;
+  return buckets_[hash >> (64 - kBucketBits)];
+}
+
+PlannedCall* CallCache::find(const std::vector<uint64_t>& key) {
+  for (Entry* entry = bucket_of(key); entry != nullptr; entry = entry->next) {
+    if (!same_key(entry->call->key, key)) continue;
+    entry->last_use = ++clock_;
+    return entry->call.get();
+  }
+  return nullptr;
+}
+
+void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
+  if (call->bytes > kMaxBytes / 2) return;
+  while (bytes_ + call->bytes > kMaxBytes) {
+    const auto age = [](const Entry& entry) { return entry.call ? entry.last_use : UINT64_MAX; };
+    evict(*std::ranges::min_element(entries_, {}, age));
+  }
+  Entry& entry = *std::ranges::min_element(entries_, {}, &Entry::last_use);
+  if (entry.call) evict(entry);
+
+  bytes_ += call->bytes;
+  Entry*& bucket = bucket_of(call->key);
+  entry = {std::move(call), ++clock_, bucket};
+  bucket = &entry;
+}
+
+void CallCache::evict(Entry& entry) {
+  Entry** link = &bucket_of(entry.call->key);
+  while (*link != &entry) link = &(*link)->next;
+  *link = entry.next;
+  bytes_ -= entry.call->bytes;
+  entry = {};
+}
+
+}  // namespace oplane

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/call_cache.h"
+#include "runtime/launcher.h"
+#include "runtime/request.h"
+
+namespace oplane {
+
+// Both phases in one call: a plan of one operator, cached by everything but its addresses.
+class Eager {
+ public:
+  Eager(const Platform& platform, Launcher& launcher, Reply& reply, Tracer& tracer)
+      : platform_(platform), launcher_(launcher), reply_(reply), tracer_(tracer) {}
+
+  void call(const Operator& op, const Request& request);
+
+ private:
+  void plan_and_run(const Operator& op, const Request& request);
+  void add_results(const std::vector<PlannedCall::Result>& results, const Request& request);
+
+  const Platform& platform_;
+  Launcher& launcher_;
+  Reply& reply_;
+  Tracer& tracer_;
+  CallCache cache_;
+  std::vector<uint64_t> key_;
+};
+
+}  // namespace oplane

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "executor/executor.h"
+#include "runtime/reply.h"
+#include "runtime/tracer.h"
+
+namespace oplane {
+
+// Phase 2 of an eager call or a plan: bind the externals, then the results, then run.
+class Launcher {
+ public:
+  Launcher(Reply& reply, Tracer& tracer) : reply_(reply), tracer_(tracer) {}
+
+  void clear() {
+    addresses_.clear();
+    layouts_.clear();
+  }
+  // An external, or a new result.
+  void bind(const Tensor& tensor) { addresses_.push_back(tensor.data()); }
+  // A result in the caller's tensor. Either all results are, or none.
+  void bind_out(const Tensor& tensor) {
+    bind(tensor);
+    layouts_.push_back(&tensor.view);
+  }
+  std::span<std::byte* const> addresses() const { return addresses_; }
+
+  // Lends a workspace if `workspace` is null.
+  void run(Executor& executor, const Storage* workspace = nullptr);
+
+ private:
+  void run_in(Executor& executor, const Storage& workspace);
+
+  Reply& reply_;
+  Tracer& tracer_;
+  std::vector<std::byte*> addresses_;
+  std::vector<const View*> layouts_;
+  Storage spare_workspace_{0};
+};
+
+}  // namespace oplane

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "executor/executor.h"
+#include "runtime/tensor.h"
+
+namespace oplane {
+
+// The tensors that one call returns. They are all made before anything runs, so that running out of
+// memory writes nothing.
+class Reply {
+ public:
+  // New storages count in `tally`.
+  Reply(Tensors& tensors, uint64_t& tally) : tensors_(tensors), tally_(tally) {}
+
+  std::span<const Handle> handles() const { return handles_; }
+
+  void clear() {
+    handles_.clear();
+    made_.clear();
+  }
+  // Releases the handles that were made for it.
+  void undo() noexcept;
+
+  void add_existing(Handle handle) { handles_.push_back(handle); }
+  // A new handle; without a storage, a placeholder.
+  Tensor& add_view(const Storage& storage, const View& view) { return add(storage, view, false); }
+  // A new handle on a new storage. The view is row-major.
+  Tensor& add_new(const View& view) { return add(Storage(view.bytes(), &tally_), view, true); }
+
+  // Gives late dimensions the sizes that the run found, and returns the room they did not need.
+  void settle(const Executor& executor);
+
+ private:
+  struct Made {
+    Handle handle;
+    bool owns_storage;
+  };
+
+  Tensor& add(Storage storage, const View& view, bool owns_storage);
+
+  Tensors& tensors_;
+  uint64_t& tally_;
+  std::vector<Handle> handles_;
+  std::vector<Made> made_;
+};
+
+}  // namespace oplane
