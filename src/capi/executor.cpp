@@ -1,0 +1,96 @@
+#include "capi/executor.h"
+
+#include <functional>
+
+#include "capi/status.h"
+
+namespace oplane::capi {
+namespace {
+
+std::span<std::byte> checked_workspace(void* workspace, uint64_t size, uint64_t needed) {
+  if (size < needed) {
+    fail(Status::kWorkspaceTooSmall, "'workspaceSize' is {}; expected at least {}", size, needed);
+  }
+  if (needed == 0) return {};
+  refuse_null(workspace, "workspace");
+  const auto address = reinterpret_cast<uintptr_t>(workspace);
+  if (address % OPLANE_WORKSPACE_ALIGNMENT != 0) {
+    fail(Status::kInvalidArgument, "'workspace' is misaligned; expected a multiple of {}",
+         int{OPLANE_WORKSPACE_ALIGNMENT});
+  }
+  if (needed > UINTPTR_MAX - address) {
+    fail(Status::kOutOfMemory, "a workspace of {} bytes does not fit in memory", needed);
+  }
+  return {static_cast<std::byte*>(workspace), static_cast<size_t>(needed)};
+}
+
+// The tensor may have moved since phase 1, so its memory is checked on every run.
+std::byte* checked_address(const Slot& slot, ByteRange reach, std::span<std::byte> workspace) {
+  const Tensor& tensor = *slot.tensor;
+  if (reach.empty()) return tensor.first_element();
+  if (tensor.data == nullptr) {
+    fail(Status::kInvalidArgument, "'{}' has no memory; expected a call of oplaneSetTensorData",
+         slot.parameter);
+  }
+  const int64_t begin = tensor.capacity.offset + reach.begin;
+  const int64_t end = tensor.capacity.offset + reach.end;
+  if (end > tensor.bytes) {
+    fail(Status::kIndexOutOfRange, "'{}' has {} bytes of memory; expected at least {}",
+         slot.parameter, tensor.bytes, end);
+  }
+  const std::less<> precedes;
+  if (!workspace.empty() && precedes(tensor.data + begin, workspace.data() + workspace.size()) &&
+      precedes(workspace.data(), tensor.data + end)) {
+    fail(Status::kOverlap, "'workspace' overlaps '{}'; expected memory of its own", slot.parameter);
+  }
+  return tensor.first_element();
+}
+
+void run(OplaneExecutor& executor, void* memory, uint64_t size) {
+  const std::span<std::byte> workspace = checked_workspace(memory, size, executor.workspace_size());
+  for (size_t i = 0; i < executor.slots.size(); ++i) {
+    executor.addresses[i] = checked_address(executor.slots[i], executor.plan.reach(i), workspace);
+  }
+  executor.plan.run({.addresses = executor.addresses,
+                     .layouts = {},
+                     .workspace = workspace.data(),
+                     .workspace_bytes = static_cast<int64_t>(workspace.size())});
+  for (const Output& output : executor.outputs) {
+    output.tensor->shape = executor.plan.actual(output.written).shape;
+  }
+}
+
+}  // namespace
+
+OplaneStatus run_named(const char* name, void* workspace, uint64_t workspace_size,
+                       OplaneExecutor* executor, OplaneStream* /*stream*/) {
+  return guarded(name, [&] {
+    const std::string_view planned = required(executor, "executor").op->name;
+    if (planned != name) {
+      fail(Status::kInvalidArgument, "'executor' was planned for {}; expected one for {}", planned,
+           name);
+    }
+    run(*executor, workspace, workspace_size);
+  });
+}
+
+}  // namespace oplane::capi
+
+using namespace oplane::capi;
+
+OplaneStatus oplaneRun(void* workspace, uint64_t workspaceSize, OplaneExecutor* executor,
+                       OplaneStream* stream) {
+  const char* name = executor == nullptr ? __func__ : executor->op->name;
+  return run_named(name, workspace, workspaceSize, executor, stream);
+}
+
+OplaneStatus oplaneExplainExecutor(OplaneExecutor* executor, const char** text) {
+  return guarded(__func__, [&] {
+    refuse_null(text, "text");
+    std::string& explanation = required(executor, "executor").explanation;
+    if (explanation.empty()) explanation = executor->plan.explain();
+    *text = explanation.c_str();
+  });
+}
+
+void oplaneDestroyExecutor(OplaneExecutor* executor) { delete executor; }
