@@ -1,16 +1,50 @@
+#include "kernels/elementwise/exponential.h"
+
 #include "kernels/elementwise.h"
+#include "kernels/elementwise/scalar_math.h"
 #include "kernels/map.h"
+#include "simd/math/exp.h"
 #include "simd/math/log1p.h"
 
 namespace oplane::kernels {
 namespace {
+
+struct Exp {
+  template <std::floating_point T>
+  T operator()(T x) const {
+    return static_cast<T>(scalar::exp(x));
+  }
+  template <class V>
+  simd::ReducedExp<V> begin(V x) const {
+    return simd::reduce_exp(x);
+  }
+  template <class V>
+  V finish(const simd::ReducedExp<V>& reduced) const {
+    return simd::finish_exp(reduced);
+  }
+};
+
+struct Log {
+  template <std::floating_point T>
+  T operator()(T x) const {
+    return static_cast<T>(scalar::log(x));
+  }
+  template <class V>
+  simd::ReducedLog<V> begin(V x) const {
+    return simd::reduce_log(x);
+  }
+  template <class V>
+  V finish(const simd::ReducedLog<V>& reduced) const {
+    return simd::finish_log(reduced);
+  }
+};
 
 struct Log1p {
   static constexpr size_t kUnroll = 1;
 
   template <std::floating_point T>
   T operator()(T x) const {
-    return static_cast<T>(std::log1p(double{x}));
+    return static_cast<T>(scalar::log1p(double{x}));
   }
 
   template <class T>
@@ -63,7 +97,7 @@ struct Log1p {
   static double log_hypot(double x, double y) {
     const bool large = simd::abs(x) > 1 || simd::abs(y) > 1;
     const double scale = large ? 0x1p-64 : 0x1p64;
-    return std::log(std::hypot(x * scale, y * scale)) + (large ? 64 : -64) * std::numbers::ln2;
+    return scalar::log(std::hypot(x * scale, y * scale)) + (large ? 64 : -64) * std::numbers::ln2;
   }
 
   template <class T>
@@ -74,6 +108,8 @@ struct Log1p {
 
 }  // namespace
 
+constinit const MapKernels kExp = table<Exp, Floats>;
+constinit const MapKernels kLog = table<Log, Floats>;
 constinit const MapKernels kLog1p = table<Log1p, Floats, Complexes>;
 
 }  // namespace oplane::kernels

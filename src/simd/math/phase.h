@@ -5,7 +5,7 @@
 
 namespace oplane::simd {
 
-// P in atan(t) = t + t^3 P(t^2), for |t| <= 1/2. From scripts/fit_log1p.py.
+// P in atan(t) = t + t^3 P(t^2), for |t| <= 1/2. From scripts/fit_polynomials.py.
 template <class T>
 inline constexpr std::array kPhaseTail = {
     -0.3333333333333333,  0.19999999999999488, -0.14285714285599188, 0.11111111100917376,

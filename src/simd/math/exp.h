@@ -1,0 +1,109 @@
+// Exponentials of scalars and vectors, without tables or branches.
+#pragma once
+
+#include <numbers>
+
+#include "simd/math/polynomial.h"
+
+namespace oplane::simd {
+
+// P in exp(r) = 1 + r + r^2 P(r), for |r| <= ln(2) / 2. From scripts/fit_polynomials.py.
+template <class T>
+inline constexpr std::array kExpTail = {0.5,
+                                        0.1666666666666667,
+                                        0.04166666666666667,
+                                        0.00833333333332612,
+                                        0.0013888888888883737,
+                                        0.00019841269874873975,
+                                        2.480158732558584e-05,
+                                        2.755725533255441e-06,
+                                        2.7557273594799413e-07,
+                                        2.510524515390137e-08,
+                                        2.0914707069612355e-09};
+template <>
+inline constexpr std::array kExpTail<float> = {0.5F, 0.16666576F, 0.041666556F, 0.008363195F,
+                                               0.0013926204F};
+
+// ln 2 in two parts, the first short enough that its product with any exponent is exact.
+template <class T>
+inline constexpr T kLn2High = static_cast<T>(sizeof(T) == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1);
+template <class T>
+inline constexpr T kLn2Low =
+    static_cast<T>((0x1.62e42fefa39efp-1 - double{kLn2High<T>}) + 0x1.abc9e3b39803fp-56);
+
+// Past this magnitude exp(x) is 0 or infinite, and so is x exp(x).
+template <class T>
+inline constexpr T kExpLimit = sizeof(T) == 4 ? 112 : 760;
+
+// 2^n, for an integer n up to twice the exponents' range.
+template <Float V>
+struct PowerOfTwo {
+  using T = LaneOf<V>;
+  static constexpr int kFractionBits = Limits<V>::digits - 1;
+  static constexpr int kBias = Limits<V>::max_exponent - 1;
+  // Adding this rounds to an integer, and leaves it in the low bits with twice the bias.
+  static constexpr T kShift = 3 * static_cast<T>(uint64_t{1} << (kFractionBits - 1)) + 2 * kBias;
+
+  V shifted;
+
+  static PowerOfTwo nearest(V n) { return {n + kShift}; }
+  V exponent() const { return shifted - kShift; }
+
+  // x 2^n for any n, rounded once if x is near 1.
+  V times(V x) const {
+    const auto whole = to_bits(shifted);
+    const auto half = whole >> 1;
+    return x * reinterpret<T>(half << kFractionBits) *
+           reinterpret<T>((whole - half) << kFractionBits);
+  }
+
+  // 2^n and 2^-n, where they are normal.
+  V value() const { return reinterpret<T>((to_bits(shifted) - kBias) << kFractionBits); }
+  V inverse() const { return reinterpret<T>((3 * kBias - to_bits(shifted)) << kFractionBits); }
+};
+
+// An exponential as 2^n exp(r), with |r| <= ln(2) / 2.
+template <class V>
+struct ReducedExp {
+  V r;
+  PowerOfTwo<V> scale;
+};
+
+// NaN passes through.
+template <Float V>
+[[gnu::always_inline]] inline V clamp_magnitude(V x, LaneOf<V> limit) {
+  return min(max(x, -limit), limit);
+}
+
+// For NaN or |x| <= kExpLimit.
+template <Float V>
+[[gnu::always_inline]] inline ReducedExp<V> reduce_bounded_exp(V x) {
+  using T = LaneOf<V>;
+  const auto scale = PowerOfTwo<V>::nearest(x * std::numbers::log2e_v<T>);
+  const V n = scale.exponent();
+  return {(x - n * kLn2High<T>)-n * kLn2Low<T>, scale};
+}
+
+// The first half of exp, for any x. finish_exp is the second.
+template <Float V>
+[[gnu::always_inline]] inline ReducedExp<V> reduce_exp(V x) {
+  return reduce_bounded_exp(clamp_magnitude(x, kExpLimit<LaneOf<V>>));
+}
+
+// exp(r) - 1 for the r of a ReducedExp.
+template <Float V>
+[[gnu::always_inline]] inline V expm1_near_zero(V r) {
+  return r + r * r * polynomial_in_pairs(r, kExpTail<LaneOf<V>>);
+}
+
+template <Float V>
+[[gnu::always_inline]] inline V finish_exp(const ReducedExp<V>& reduced) {
+  return reduced.scale.times(1 + expm1_near_zero(reduced.r));
+}
+
+template <Float V>
+inline V exp(V x) {
+  return finish_exp(reduce_exp(x));
+}
+
+}  // namespace oplane::simd
