@@ -1,0 +1,205 @@
+#include "kernels/elementwise/arithmetic.h"
+
+#include "kernels/elementwise/logic.h"
+#include "kernels/elementwise/sharing.h"
+#include "simd/math/complex_arithmetic.h"
+
+namespace oplane::kernels {
+namespace {
+
+struct Add {
+  template <simd::Real V>
+  V operator()(V a, V b) const {
+    return simd::wrapping_add(a, b);
+  }
+  template <class V>
+  Complex<V> operator()(Complex<V> a, Complex<V> b) const {
+    return a + b;
+  }
+};
+
+struct Sub {
+  template <simd::Real V>
+  V operator()(V a, V b) const {
+    return simd::wrapping_sub(a, b);
+  }
+  template <class V>
+  Complex<V> operator()(Complex<V> a, Complex<V> b) const {
+    return a - b;
+  }
+};
+
+struct Mul {
+  template <simd::Real V>
+  V operator()(V a, V b) const {
+    return simd::wrapping_mul(a, b);
+  }
+  template <class V>
+  Complex<V> operator()(Complex<V> a, Complex<V> b) const {
+    return a * b;
+  }
+};
+
+struct Neg {
+  template <simd::Real V>
+  V operator()(V x) const {
+    return simd::wrapping_neg(x);
+  }
+  template <class V>
+  Complex<V> operator()(Complex<V> z) const {
+    return -z;
+  }
+};
+
+struct Abs {
+  template <simd::Real V>
+  V operator()(V x) const {
+    return simd::abs(x);
+  }
+};
+
+struct Div {
+  template <simd::Float V>
+  V operator()(V a, V b) const {
+    return a / b;
+  }
+};
+
+struct Sqrt {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::sqrt(x);
+  }
+};
+
+struct ComplexAbs {
+  static constexpr size_t kUnroll = 1;
+  template <class V>
+  V operator()(Complex<V> z) const {
+    return simd::modulus(z);
+  }
+};
+
+struct ComplexDiv {
+  static constexpr size_t kUnroll = 1;
+  template <class V>
+  Complex<V> operator()(Complex<V> a, Complex<V> b) const {
+    return simd::quotient(a, b);
+  }
+};
+
+struct ComplexSqrt {
+  static constexpr size_t kUnroll = 1;
+  template <class V>
+  Complex<V> operator()(Complex<V> z) const {
+    return simd::sqrt(z);
+  }
+};
+
+// The two orders of simd::min differ only for NaN and for zeros, where ORing them gives NaN and -0.
+struct Minimum {
+  template <simd::Integer V>
+  V operator()(V a, V b) const {
+    return simd::min(a, b);
+  }
+  template <simd::Float V>
+  V operator()(V a, V b) const {
+    return simd::reinterpret<simd::LaneOf<V>>(simd::to_bits(simd::min(a, b)) |
+                                              simd::to_bits(simd::min(b, a)));
+  }
+};
+
+struct Maximum {
+  template <simd::Integer V>
+  V operator()(V a, V b) const {
+    return simd::max(a, b);
+  }
+  template <simd::Float V>
+  V operator()(V a, V b) const {
+    return -Minimum{}(-a, -b);
+  }
+};
+
+struct Floor {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::floor(x);
+  }
+};
+
+struct Ceil {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::ceil(x);
+  }
+};
+
+struct Trunc {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::trunc(x);
+  }
+};
+
+struct Round {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::nearest(x);
+  }
+};
+
+struct Sign {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::keep_if(x > 0, V(1)) - simd::keep_if(x < 0, V(1));
+  }
+};
+
+struct Relu {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return simd::max(x, 0);
+  }
+};
+
+struct Copysign {
+  template <simd::Float V>
+  V operator()(V a, V b) const {
+    return simd::copysign(a, b);
+  }
+};
+
+constexpr auto kAddRows =
+    join(table<Or, bool>, signless_table<Add>, table<Add, Floats>, partwise_complex_table<Add>);
+constexpr auto kSubRows =
+    join(signless_table<Sub>, table<Sub, Floats>, partwise_complex_table<Sub>);
+constexpr auto kMulRows =
+    join(table<And, bool>, signless_table<Mul>, table<Mul, Floats, Complexes>);
+constexpr auto kNegRows =
+    join(signless_table<Neg>, table<Neg, Floats>, partwise_complex_table<Neg>);
+constexpr auto kAbsRows = join(table<Abs, SignedIntegers, Floats>, table<ComplexAbs, Complexes>);
+constexpr auto kDivRows = join(table<Div, Floats>, table<ComplexDiv, Complexes>);
+constexpr auto kSqrtRows = join(table<Sqrt, Floats>, table<ComplexSqrt, Complexes>);
+constexpr auto kMaximumRows = join(table<Or, bool>, table<Maximum, Integers, Floats>);
+constexpr auto kMinimumRows = join(table<And, bool>, table<Minimum, Integers, Floats>);
+
+}  // namespace
+
+constinit const MapKernels kAdd = kAddRows;
+constinit const MapKernels kSub = kSubRows;
+constinit const MapKernels kMul = kMulRows;
+constinit const MapKernels kNeg = kNegRows;
+constinit const MapKernels kAbs = kAbsRows;
+constinit const MapKernels kDiv = kDivRows;
+constinit const MapKernels kSqrt = kSqrtRows;
+constinit const MapKernels kMaximum = kMaximumRows;
+constinit const MapKernels kMinimum = kMinimumRows;
+constinit const MapKernels kFloor = table<Floor, Floats>;
+constinit const MapKernels kCeil = table<Ceil, Floats>;
+constinit const MapKernels kTrunc = table<Trunc, Floats>;
+constinit const MapKernels kRound = table<Round, Floats>;
+constinit const MapKernels kSign = table<Sign, Floats>;
+constinit const MapKernels kRelu = table<Relu, Floats>;
+constinit const MapKernels kCopysign = table<Copysign, Floats>;
+
+}  // namespace oplane::kernels
