@@ -79,6 +79,17 @@ describe('op.scope', () => {
     expect(unwrap(result).toArray()).toEqual([8, 9, 10, 11]);
   });
 
+  test('releases more handles than are swept at once, and plans and workspaces', () => {
+    const kept = op.scope(() => {
+      const first = op.tensor([1]);
+      for (let i = 0; i < 5000; i++) first.log1p();
+      op.workspace(op.plan((x) => x.log1p(), [first.clone()]).workspaceSize + 64);
+      return new Map([['first', first]]);
+    });
+    expect(liveMemory(op)).toEqual({ tensors: 1, bytes: 4 });
+    expect(kept.get('first').item()).toBe(1);
+  });
+
   test('keeps what it did not make', () => {
     const x = op.zeros([1]);
     expect(op.scope(() => x.log1p_().log1p().item())).toBe(0);

@@ -61,6 +61,28 @@ describe('planning', () => {
     expectRefusal(op, 'INVALID_ARGUMENT', () => op.plan(async (t) => t.log1p(), [x]));
   });
 
+  test('refuses to plan or to run a plan', () => {
+    const x = op.ones([2]);
+    const inner = op.plan((t) => t.log1p(), [x]);
+    for (const fn of [() => op.plan(() => {}, []), () => inner.run()]) {
+      expectRefusal(op, 'INVALID_ARGUMENT', () => op.plan(() => void fn(), []));
+    }
+  });
+
+  test('refuses a size that only a run finds', () => {
+    const x = op.ones([2]);
+    const count = (t) => void t.maskedSelect(true).size;
+    expectRefusal(op, 'INVALID_ARGUMENT', () => op.plan(count, [x]));
+  });
+
+  test('refuses a result that is not made of tensors', () => {
+    const cyclic = [];
+    cyclic.push(cyclic);
+    for (const result of [1, null, { a: 'b' }, cyclic]) {
+      expectRefusal(op, 'INVALID_ARGUMENT', () => op.plan(() => result, []));
+    }
+  });
+
   test('describes its steps', () => {
     const plan = op.plan((x) => x.log1p(), [op.ones([2, 3])]);
     expect(plan.steps).toMatchObject([
@@ -191,6 +213,32 @@ describe('running', () => {
     const plan = op.plan((t) => t.bitwiseOr(0), [op.zeros([length], { dtype: 'int32' })]);
     plan.run({ inputs: [base.index(':-1')], out: base.index('1:') });
     expect(base.toArray()).toEqual([0, ...Array(length).keys()]);
+  });
+
+  test('refuses an input whose storage the plan would overrun', () => {
+    const head = ints(1, 2, 3).index(':1');
+    const plan = op.plan((t) => t.asStrided([3], [1]).bitwiseOr(0), [head]);
+    expect(plan.run({ inputs: [ints(4, 5, 6).index(':1')] }).toArray()).toEqual([4, 5, 6]);
+    const inputs = [ints(7)];
+    expectRefusal(op, 'INDEX_OUT_OF_RANGE', () => plan.run({ inputs }));
+  });
+
+  test('refuses an out that overlaps itself', () => {
+    const plan = op.plan((t) => t.bitwiseOr(1), [ints(1, 2)]);
+    const out = ints(0).expand([2]);
+    expectRefusal(op, 'OVERLAP', () => plan.run({ out }));
+  });
+
+  test('returns the part of `out` that a late result filled', () => {
+    const plan = op.plan((t) => t.maskedSelect(t.to('bool')), [ints(1, 0, 3)]);
+    const out = ints(9, 9, 9, 9);
+    expect(plan.run({ out: out.flip([0]) }).toArray()).toEqual([1, 3]);
+    expect(out.toArray()).toEqual([9, 9, 3, 1]);
+  });
+
+  test('starts each run from the data given to op.tensor', () => {
+    const plan = op.plan((t) => ints(8).bitwiseOr_(t), [ints(1)]);
+    expect([plan.run().item(), plan.run({ inputs: [ints(2)] }).item()]).toEqual([9, 10]);
   });
 
   test('tells apart two inputs that were one tensor at planning', () => {

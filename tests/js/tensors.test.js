@@ -1,7 +1,7 @@
 const util = require('node:util');
 const vm = require('node:vm');
 const { createRuntime } = require('oplane');
-const { ALL, DTYPES } = require('./support/dtypes');
+const { ALL, DTYPES, valuesOf } = require('./support/dtypes');
 const { expectRefusal, iota } = require('./support/runtime');
 
 let op;
@@ -92,10 +92,21 @@ describe('op.tensor', () => {
     ['complex64', Int8Array.of(3), [{ re: 3, im: 0 }]],
     ['bool', Float32Array.of(0, 0.5), [false, true]],
     ['float64', [0.1], [0.1]],
+    ['float32', [2n ** 60n + 2n ** 36n + 1n], [2 ** 60 + 2 ** 37]],
     ['int32', [2 ** 24 + 1], [2 ** 24 + 1]],
     ['uint64', [2n ** 64n - 1n], [2n ** 64n - 1n]],
   ])('converts other data to %s by value', (dtype, data, values) => {
     expect(op.tensor(data, { dtype }).toArray()).toEqual(values);
+  });
+
+  test('refuses cyclic arrays and detached buffers', () => {
+    const cyclic = [];
+    cyclic.push(cyclic);
+    const detached = Float32Array.of(1);
+    structuredClone(detached, { transfer: [detached.buffer] });
+    for (const data of [cyclic, detached]) {
+      expectRefusal(op, 'INVALID_ARGUMENT', () => op.tensor(data));
+    }
   });
 
   test('follows strides and an offset, counted in elements', () => {
@@ -119,6 +130,10 @@ describe('op.tensor', () => {
       ['rank 9', [[[[[[[[[1]]]]]]]]]],
       ['a shape with too many elements', [1, 2, 3], { shape: [2, 2] }],
       ['a shape with too few elements', [1, 2, 3], { shape: [2] }],
+      ['an integer out of range', [256], { dtype: 'uint8' }],
+      ['a bigint out of range', [2n ** 63n]],
+      ['NaN as an integer', [NaN], { dtype: 'int32' }],
+      ['a complex number as a real one', [{ re: 1, im: 2 }], { dtype: 'float32' }],
       ['a fractional extent', [1, 2, 3], { shape: [1.5, 2] }],
       ['an unknown dtype', [1], { dtype: 'float' }],
       ['an unknown option', [1], { size: [1] }],
@@ -171,6 +186,11 @@ describe('creation', () => {
 describe('reading', () => {
   test('toTypedArray is row-major for any view', () => {
     expect([...iota(op, [2, 3]).transpose(0, 1).toTypedArray()]).toEqual([0, 3, 1, 4, 2, 5]);
+  });
+
+  test.each(['float16', 'bfloat16'])('toArray decodes every %s', (dtype) => {
+    const storage = Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits);
+    expect(op.tensor(storage, { dtype }).toArray()).toEqual([...valuesOf({ dtype, storage })]);
   });
 
   test('item needs exactly one element', () => {
