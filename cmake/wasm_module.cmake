@@ -8,7 +8,7 @@ endif()
 
 add_library(oplane_bindings OBJECT ${sources})
 target_link_libraries(oplane_bindings PUBLIC oplane_runtime embind)
-target_compile_options(oplane_bindings PRIVATE -Os)
+target_compile_options(oplane_bindings PRIVATE -Oz)
 target_compile_definitions(oplane_bindings PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_link_options(oplane_bindings INTERFACE
   --no-entry -sMODULARIZE -sEXPORT_NAME=createModule -sFILESYSTEM=0

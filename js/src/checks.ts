@@ -8,7 +8,7 @@ export function tagOf(value: unknown): string {
 
 /** Whether `value` is an ordinary object, and so neither an array nor a tensor. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && tagOf(value) === 'Object';
+  return Object.prototype.toString.call(value) === '[object Object]';
 }
 
 function show(value: unknown): string {

@@ -20,10 +20,18 @@ export const MAX_RANK = 8;
 export const sizeOf = (shape: readonly number[]): number =>
   shape.reduce((size, extent) => size * extent, 1);
 
-export function readLayout(context: Context, id: number, caller: string): Layout {
+function describe(context: Context, id: number, caller: string): Float64Array {
   const { native, memory } = context;
   context.check(native.describeTensor(id), caller);
-  const numbers = new Float64Array(memory.buffer, native.numbersAddress(), HEADER + 2 * MAX_RANK);
+  return new Float64Array(memory.buffer, native.numbersAddress(), HEADER + 2 * MAX_RANK);
+}
+
+/** Several times cheaper than the whole layout. */
+export const readAddress = (context: Context, id: number, caller: string): number =>
+  describe(context, id, caller)[1];
+
+export function readLayout(context: Context, id: number, caller: string): Layout {
+  const numbers = describe(context, id, caller);
   const shape: number[] = [];
   const strides: number[] = [];
   for (let dim = 0; dim < numbers[4]; dim++) {

@@ -115,7 +115,7 @@ export class Tensor extends Handle {
   }
 
   /** @internal */
-  layout(caller: string): Layout {
+  private layout(caller: string): Layout {
     const id = this.idFor(this.context, caller, 'tensor');
     return (this.knownLayout ??= readLayout(this.context, id, caller));
   }

@@ -3,7 +3,7 @@ import { checkInteger, checkOptions, refuse, refuseValue, tagOf } from './checks
 import type { Context } from './context.ts';
 import { type DType, DTYPES, partsOf, type StorageArray, storageOf } from './dtypes.ts';
 import { OplaneError } from './errors.ts';
-import { sizeOf } from './layout.ts';
+import { readAddress, sizeOf } from './layout.ts';
 import { type Packed, packNested } from './nested.ts';
 import type { Scalar } from './scalars.ts';
 import { Tensor } from './tensor.ts';
@@ -89,7 +89,7 @@ function copyIn(context: Context, { storage, held }: Packed, shape: readonly num
 
   const heap = context.memory.buffer;
   const bytes = new Uint8Array(inHeap ? heap : buffer, byteOffset, byteLength);
-  new Uint8Array(heap, tensor.layout('tensor').address, byteLength).set(bytes);
+  new Uint8Array(heap, readAddress(context, tensor.id, 'tensor'), byteLength).set(bytes);
   return tensor;
 }
 

@@ -2,34 +2,18 @@
 
 #include <array>
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "executor/executor.h"
+#include "runtime/planning/planned_call.h"
 
 namespace oplane {
-
-// What phase 1 of an eager call found. It holds no tensor, and serves any with the same layouts.
-struct PlannedCall {
-  struct Result {
-    // The operand whose storage it shares, if it is not one of the executor's results.
-    std::optional<size_t> operand;
-    // Its offset counts from that operand's first element.
-    View view;
-  };
-
-  std::vector<uint64_t> key;
-  Executor executor;
-  std::vector<Result> results;
-  // An estimate of the memory it holds.
-  size_t bytes = 0;
-};
 
 // The most recently used calls, bounded in count and in bytes.
 class CallCache {
  public:
   PlannedCall* find(const std::vector<uint64_t>& key);
-  // Drops a call that is too large to keep.
+  // Drops a call that is too large to keep, or that only gives views: those cost no planning, and
+  // their bounds depend on the storage.
   void insert(std::unique_ptr<PlannedCall> call) noexcept;
 
  private:

@@ -1,18 +1,6 @@
 #include "runtime/eager.h"
 
 namespace oplane {
-namespace {
-
-// Roughly what an executor keeps for each node and each buffer.
-constexpr size_t kBytesPerPart = 1024;
-
-size_t estimate_bytes(const Graph& graph) {
-  size_t bytes = (graph.nodes().size() + graph.buffers().size()) * kBytesPerPart;
-  for (const Buffer& buffer : graph.buffers()) bytes += buffer.contents.size();
-  return bytes;
-}
-
-}  // namespace
 
 void Eager::call(const Operator& op, const Request& request) {
   launcher_.clear();
@@ -21,49 +9,18 @@ void Eager::call(const Operator& op, const Request& request) {
   key_.clear();
   key_.push_back(reinterpret_cast<uintptr_t>(&op));
   request.append_key(key_);
-  PlannedCall* planned = cache_.find(key_);
-  if (planned == nullptr) return plan_and_run(op, request);
+  if (PlannedCall* cached = cache_.find(key_)) return run(op, *cached, request, /*cached=*/true);
 
-  tracer_.planned(op.name, planned->executor, /*cached=*/true);
-  add_results(planned->results, request);
-  launcher_.run(planned->executor);
+  auto planned = std::make_unique<PlannedCall>(platform_, op, request, key_, launcher_.addresses());
+  run(op, *planned, request, /*cached=*/false);
+  cache_.insert(std::move(planned));
 }
 
-[[gnu::cold, gnu::noinline]] void Eager::plan_and_run(const Operator& op, const Request& request) {
-  Graph graph;
-  std::vector<View> views;
-  for (const auto& [handle, tensor] : request.operands()) {
-    views.push_back(graph.external(tensor->view, tensor->storage.size()));
-  }
-
-  std::vector<PlannedCall::Result> results;
-  std::vector<View> computed;
-  for (const View& view : request.lower(graph, platform_, op, views)) {
-    const Buffer& buffer = graph.buffer_of(view);
-    results.push_back({std::nullopt, view});
-    if (buffer.kind == Buffer::Kind::kExternal) {
-      results.back().operand = buffer.slot;
-    } else {
-      computed.push_back(view);
-    }
-  }
-  // Views are not cached: they cost no planning, and their bounds depend on the storage.
-  if (graph.nodes().empty() && computed.empty()) return add_results(results, request);
-
-  const size_t bytes = estimate_bytes(graph) + key_.size() * sizeof(uint64_t);
-  Executor executor(std::move(graph), std::move(computed), launcher_.addresses(),
-                    plan_options(platform_));
-  size_t next = 0;
-  for (PlannedCall::Result& result : results) {
-    if (!result.operand) result.view = executor.result(next++);
-  }
-  auto planned =
-      std::make_unique<PlannedCall>(key_, std::move(executor), std::move(results), bytes);
-
-  tracer_.planned(op.name, planned->executor, /*cached=*/false);
-  add_results(planned->results, request);
-  launcher_.run(planned->executor);
-  cache_.insert(std::move(planned));
+void Eager::run(const Operator& op, PlannedCall& planned, const Request& request, bool cached) {
+  add_results(planned.results, request);
+  if (!planned.executor) return;
+  tracer_.planned(op.name, *planned.executor, cached);
+  launcher_.run(*planned.executor);
 }
 
 void Eager::add_results(const std::vector<PlannedCall::Result>& results, const Request& request) {

@@ -17,7 +17,7 @@ class Eager {
   void call(const Operator& op, const Request& request);
 
  private:
-  void plan_and_run(const Operator& op, const Request& request);
+  void run(const Operator& op, PlannedCall& planned, const Request& request, bool cached);
   void add_results(const std::vector<PlannedCall::Result>& results, const Request& request);
 
   const Platform& platform_;

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "runtime/eager.h"
-#include "runtime/recording.h"
+#include "runtime/planning/recording.h"
 
 namespace oplane {
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ops/platform.h"
 #include "runtime/plan.h"
 
 namespace oplane {
@@ -11,6 +12,7 @@ class Recording {
  public:
   // Replies with a placeholder for each operand of `inputs`.
   Recording(const Platform& platform, const Request& inputs, Reply& reply);
+  ~Recording();
 
   void call(const Operator& op, const Request& request, Reply& reply);
   // Phase 1, for the operands of `results`. The recording is spent.

@@ -1,4 +1,6 @@
-#include "runtime/recording.h"
+#include "runtime/planning/recording.h"
+
+#include "runtime/planning/lower_request.h"
 
 namespace oplane {
 
@@ -8,6 +10,8 @@ Recording::Recording(const Platform& platform, const Request& inputs, Reply& rep
     reply.add_view({}, add_external(*input.tensor));
   }
 }
+
+Recording::~Recording() = default;
 
 View Recording::add_external(const Tensor& tensor) {
   externals_.push_back(tensor);
@@ -32,7 +36,7 @@ std::vector<View> Recording::views_of(const Request& request) {
 }
 
 void Recording::call(const Operator& op, const Request& request, Reply& reply) {
-  const Results results = request.lower(graph_, platform_, op, views_of(request));
+  const Results results = lower_request(graph_, platform_, op, request, views_of(request));
   const auto targets = request.targets();
   for (size_t i = 0; i < results.size(); ++i) {
     // A late result fills only part of its out, unless that was late already.

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "ops/call.h"
+#include "runtime/request.h"
+
+namespace oplane {
+
+// `lower`, for a request. `views` stand for its operands in the graph.
+Results lower_request(Graph& graph, const Platform& platform, const Operator& op,
+                      const Request& request, std::span<const View> views);
+
+}  // namespace oplane

@@ -1,0 +1,51 @@
+#include "runtime/planning/planned_call.h"
+
+#include "runtime/planning/lower_request.h"
+
+namespace oplane {
+namespace {
+
+// Roughly what an executor keeps for each node and each buffer.
+constexpr size_t kBytesPerPart = 1024;
+
+size_t estimate_bytes(const Graph& graph) {
+  size_t bytes = (graph.nodes().size() + graph.buffers().size()) * kBytesPerPart;
+  for (const Buffer& buffer : graph.buffers()) bytes += buffer.contents.size();
+  return bytes;
+}
+
+}  // namespace
+
+PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Request& request,
+                         std::span<const uint64_t> call_key,
+                         std::span<std::byte* const> addresses) {
+  Graph graph;
+  std::vector<View> views;
+  for (const auto& [handle, tensor] : request.operands()) {
+    views.push_back(graph.external(tensor->view, tensor->storage.size()));
+  }
+
+  std::vector<View> computed;
+  for (const View& view : lower_request(graph, platform, op, request, views)) {
+    const Buffer& buffer = graph.buffer_of(view);
+    results.push_back({std::nullopt, view});
+    if (buffer.kind == Buffer::Kind::kExternal) {
+      results.back().operand = buffer.slot;
+    } else {
+      computed.push_back(view);
+    }
+  }
+  if (graph.nodes().empty() && computed.empty()) return;
+
+  key.assign(call_key.begin(), call_key.end());
+  bytes = estimate_bytes(graph) + call_key.size_bytes();
+  executor.emplace(std::move(graph), std::move(computed), addresses, plan_options(platform));
+  size_t next = 0;
+  for (Result& result : results) {
+    if (!result.operand) result.view = executor->result(next++);
+  }
+}
+
+PlannedCall::~PlannedCall() = default;
+
+}  // namespace oplane
