@@ -53,6 +53,10 @@ class Arguments {
 
   // An Ints or Floats parameter of any length.
   const std::vector<Scalar>& scalars(const char* name) const;
+  // Whether such a parameter was given as a list, rather than as one number.
+  bool is_list(const char* name) const {
+    return values_[require(name)].kind == Argument::Kind::kScalars;
+  }
   // An Ints parameter of at most kMaxRank values, as given.
   Dims ints(const char* name) const;
   // The same, as distinct dimensions of a tensor of `rank`.
