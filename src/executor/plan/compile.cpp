@@ -31,19 +31,13 @@ class Compiler {
       : fusion_(fusion), stage_(stage), traversal_(traversal), draft_(draft), mover_(mover) {}
 
   Program run(const std::vector<ValueId>& order) && {
-    for (const ValueId id : order) count_uses(id);
-    for (const ValueId id : stage_.streams) {
-      value(id).is_stream = true;
-      ++value(id).uses;
+    // What the step overwrites is all loaded before anything is stored.
+    for (const ValueId id : order) {
+      if (needs_snapshot(value(id))) emit(id);
     }
-    for (const bool is_early : {true, false}) {
-      for (const ValueId id : order) {
-        if (fusion_.resolve(id) == id && needs_snapshot(value(id)) == is_early) emit(id);
-      }
-      // What was loaded early may be stored only once all such loads are done.
-      for (const ValueId id : order) {
-        if (is_early && fusion_.resolve(id) == id && needs_snapshot(value(id))) emit_stores(id);
-      }
+    for (const ValueId id : order) {
+      if (!needs_snapshot(value(id))) emit(id);
+      emit_stores(id);
     }
     for (const ValueId id : stage_.streams) program_.streams.push_back(value(id).slot);
     choose_block();
@@ -52,17 +46,6 @@ class Compiler {
 
  private:
   Value& value(ValueId id) { return fusion_.values[fusion_.resolve(id)]; }
-
-  // Also points operands past copies, which keeps long runs of them from being walked again.
-  void count_uses(ValueId id) {
-    Value& user = fusion_.values[id];
-    for (size_t i = 0; i < user.arity; ++i) {
-      user.operands[i] = fusion_.resolve(user.operands[i]);
-      if (user.map() == nullptr) continue;
-      ++value(user.operands[i]).uses;
-      value(user.operands[i]).feeds_kernel = true;
-    }
-  }
 
   bool is_overwritten(const Value& load) const {
     return load.is_load() && std::ranges::any_of(stage_.stores, [&](const Store& store) {
@@ -136,7 +119,7 @@ class Compiler {
 
   void choose_map(Value& result, Instruction& instruction) {
     instruction.kind = kMap;
-    instruction.map = result.map();
+    instruction.map = result.map;
     instruction.arity = static_cast<uint8_t>(result.arity);
     result.is_hoisted = may_hoist(result);
     for (size_t i = 0; i < result.arity; ++i) {
@@ -173,7 +156,6 @@ class Compiler {
       Value& operand = value(result.operands[i]);
       if (--operand.uses == 0) registers_.give_back(operand.slot);
     }
-    if (!needs_snapshot(result)) emit_stores(id);
   }
 
   void emit_stores(ValueId id) {

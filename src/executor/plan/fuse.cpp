@@ -102,6 +102,7 @@ class Fuser {
       fusion_.values[id].operands[i] = operand;
     }
     fusion_.values[id].node = &node;
+    fusion_.values[id].map = node.map;
     fusion_.values[id].arity = node.streams.size();
     if (const auto engine = required_engine(node)) stage_of(id).engine = engine;
   }
@@ -195,7 +196,7 @@ class Fuser {
 }  // namespace
 
 ValueId Fusion::resolve(ValueId id) const {
-  while (!values[id].is_load() && values[id].map() == nullptr) id = values[id].operands[0];
+  while (!values[id].is_load() && values[id].map == nullptr) id = values[id].operands[0];
   return id;
 }
 

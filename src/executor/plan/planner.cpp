@@ -45,7 +45,7 @@ class Scheduler {
   }
 
   void add(Fusion& fusion, const Stage& stage) {
-    const std::vector<ValueId> order = evaluation_order(fusion, stage);
+    std::vector<ValueId> order = evaluation_order(fusion, stage);
     schedule_.infos.push_back(describe(fusion, stage, order));
     for (const ValueId id : order) {
       if (fusion.values[id].is_load()) touch(fusion.values[id].view);
@@ -56,6 +56,7 @@ class Scheduler {
       for (const View& output : stage.routine->outputs) touch(output);
     }
 
+    combine_kernels(fusion, stage, order);
     std::unique_ptr<Step> step = compile(fusion, stage, order, draft_, mover_);
     const int64_t scratch = step->scratch_bytes + step->shared_bytes;
     scratch_regions_.push_back(scratch > 0 ? add_region(scratch, true) : kNoRegion);

@@ -12,13 +12,14 @@ namespace oplane {
 
 using ValueId = uint32_t;
 
-// With no operands, a load of `view`. Otherwise the result of its node's kernel or, if there is no
+// With no operands, a load of `view`. Otherwise the result of its kernel or, if there is no
 // kernel, simply its operand.
 struct Value {
   View view;
   // The position of the node whose stage it was made for.
   size_t owner = 0;
   const Node* node = nullptr;
+  MapFunction map = nullptr;
   size_t arity = 0;
   std::array<ValueId, kMaxArity> operands{};
 
@@ -29,10 +30,10 @@ struct Value {
   uint32_t slot = 0;
   bool feeds_kernel = false;
   bool is_stream = false;
+  bool is_stored = false;
   bool is_hoisted = false;
 
   bool is_load() const { return arity == 0; }
-  MapFunction map() const { return node != nullptr ? node->map : nullptr; }
 };
 
 struct Store {
