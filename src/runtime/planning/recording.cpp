@@ -51,6 +51,7 @@ void Recording::call(const Operator& op, const Request& request, Reply& reply) {
 Plan Recording::finish(const Request& results) {
   std::vector<View> views = views_of(results);
   std::vector<std::byte*> addresses;
+  addresses.reserve(externals_.size());
   for (const Tensor& tensor : externals_) addresses.push_back(tensor.data());
   return {Executor(std::move(graph_), std::move(views), addresses, plan_options(platform_)),
           std::move(externals_), inputs_};
