@@ -35,7 +35,7 @@ def exp_tail(r):
     return mp.hyp1f1(1, 3, r) / 2
 
 
-@fit("-0.5", "0.5", float64=7)
+@fit("-0.5", "0.5", float64=6)
 def short_exp2(r):
     """P in 2^r = 1 + r P(r)."""
     return mp.ln2 * mp.hyp1f1(1, 2, r * mp.ln2)
@@ -54,7 +54,7 @@ def long_log_tail(z):
     return (log_tail(z) - mp.mpf(2) / 3) / z
 
 
-@fit(0, "0.04", float64=6)
+@fit(0, "0.04", float64=5)
 def short_log2(z):
     """P in log2((1 + s) / (1 - s)) = s P(s^2)."""
     return (2 + z * log_tail(z)) / mp.ln2

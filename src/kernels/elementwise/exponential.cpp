@@ -1,115 +1,114 @@
 #include "kernels/elementwise/exponential.h"
 
 #include "kernels/elementwise.h"
-#include "kernels/elementwise/scalar_math.h"
-#include "kernels/map.h"
-#include "simd/math/exp.h"
+#include "kernels/elementwise/complex_math.h"
+#include "kernels/elementwise/in_double.h"
 #include "simd/math/log1p.h"
+#include "simd/math/logistic.h"
 
 namespace oplane::kernels {
 namespace {
 
-struct Exp {
-  template <std::floating_point T>
-  T operator()(T x) const {
-    return static_cast<T>(scalar::exp(x));
-  }
-  template <class V>
-  simd::ReducedExp<V> begin(V x) const {
-    return simd::reduce_exp(x);
-  }
-  template <class V>
-  V finish(const simd::ReducedExp<V>& reduced) const {
-    return simd::finish_exp(reduced);
-  }
+struct Exp : InDouble<scalar::exp, scalar::exp> {
+  static auto begin(simd::Float auto x) { return simd::reduce_exp(x); }
+  static auto finish(const auto& reduced) { return simd::finish_exp(reduced); }
 };
 
-struct Log {
-  template <std::floating_point T>
-  T operator()(T x) const {
-    return static_cast<T>(scalar::log(x));
-  }
-  template <class V>
-  simd::ReducedLog<V> begin(V x) const {
-    return simd::reduce_log(x);
-  }
-  template <class V>
-  V finish(const simd::ReducedLog<V>& reduced) const {
-    return simd::finish_log(reduced);
-  }
+struct Exp2 : InDouble<scalar::exp2, scalar::exp2> {
+  static auto begin(simd::Float auto x) { return simd::reduce_exp2(x); }
+  static auto finish(const auto& reduced) { return simd::finish_exp(reduced); }
 };
 
-struct Log1p {
+struct Expm1 : InDouble<scalar::expm1, scalar::expm1> {
+  static auto begin(simd::Float auto x) { return simd::reduce_expm1(x); }
+  static auto finish(const auto& reduced) { return simd::finish_expm1(reduced); }
+};
+
+struct Sigmoid : InDouble<scalar::sigmoid, scalar::sigmoid> {
+  static auto begin(simd::Float auto x) { return simd::reduce_logistic(x); }
+  static auto finish(const auto& reduced) { return simd::finish_sigmoid(reduced); }
+};
+
+struct Silu : InDouble<scalar::silu, scalar::silu> {
+  static auto begin(simd::Float auto x) { return simd::reduce_logistic(x); }
+  static auto finish(const auto& reduced) { return simd::finish_silu(reduced); }
+};
+
+struct Log : InDouble<scalar::log, scalar::log> {
+  static auto begin(simd::Float auto x) { return simd::reduce_log(x); }
+  static auto finish(const auto& reduced) { return simd::finish_log(reduced); }
+};
+
+struct Log2 : InDouble<scalar::log2, scalar::log2> {
+  static auto begin(simd::Float auto x) { return simd::reduce_log(x); }
+  static auto finish(const auto& reduced) { return simd::finish_log2(reduced); }
+};
+
+struct Log10 : InDouble<scalar::log10, scalar::log10> {
+  static auto begin(simd::Float auto x) { return simd::reduce_log(x); }
+  static auto finish(const auto& reduced) { return simd::finish_log10(reduced); }
+};
+
+struct Log1p : InDouble<scalar::log1p, scalar::log1p> {
+  static auto begin(simd::Float auto x) { return simd::reduce_log1p(x); }
+  static auto finish(const auto& reduced) { return simd::finish_log(reduced); }
+
   static constexpr size_t kUnroll = 1;
-
-  template <std::floating_point T>
-  T operator()(T x) const {
-    return static_cast<T>(scalar::log1p(double{x}));
-  }
-
-  template <class T>
-  simd::ReducedLog<Vec<T>> begin(Vec<T> x) const {
-    return simd::reduce_log1p(x);
-  }
-
-  template <class V>
-  V finish(const simd::ReducedLog<V>& reduced) const {
-    return simd::finish_log(reduced);
-  }
-
-  template <std::floating_point T>
-  Complex<T> operator()(Complex<T> z) const {
-    return {log_modulus<T>(z.re, z.im), angle<T>(z.re, z.im)};
-  }
+  using InDouble::operator();
 
   template <class T>
   Complex<Vec<T>> operator()(Complex<Vec<T>> z) const {
     Complex<Vec<T>> result = {simd::log_modulus_of_one_plus(z), simd::phase_of_one_plus(z)};
-    if (const auto extreme = is_extreme(z); any(extreme)) [[unlikely]] {
-      result.re = patch_lanes(extreme, result.re, log_modulus<T>, z.re, z.im);
-      result.im = patch_lanes(extreme, result.im, angle<T>, z.re, z.im);
+    const auto extreme = is_extreme(z);
+    if (any(extreme)) [[unlikely]] {
+      result.re = patch_lanes(extreme, result.re, real_part<T>, z.re, z.im);
+      result.im = patch_lanes(extreme, result.im, imaginary_part<T>, z.re, z.im);
     }
     // All ones is a NaN.
-    const auto undefined = Vec<T>::from_raw(((isnan(z.re) || isnan(z.im)) && !is_extreme(z)).raw);
+    const auto undefined = Vec<T>::from_raw(((isnan(z.re) || isnan(z.im)) && !extreme).raw);
     return {result.re | undefined, result.im | undefined};
   }
 
  private:
   // Whether |1 + z|^2 may leave the normal range. NaN is not extreme, unless beside an infinity.
-  template <class V>
-  static simd::MaskOf<V> is_extreme(Complex<V> z) {
-    constexpr auto kLimit =
-        static_cast<simd::LaneOf<V>>(sizeof(simd::LaneOf<V>) == 4 ? 0x1p50 : 0x1p480);
-    const V across = simd::abs(1 + z.re);
-    const V up = simd::abs(z.im);
+  template <class T>
+  static Mask<sizeof(T)> is_extreme(Complex<Vec<T>> z) {
+    constexpr auto kLimit = static_cast<T>(sizeof(T) == 4 ? 0x1p50 : 0x1p480);
+    const Vec<T> across = abs(1 + z.re);
+    const Vec<T> up = abs(z.im);
     return across > kLimit || up > kLimit || across + up < 1 / kLimit;
   }
 
   template <class T>
-  static T log_modulus(T re, T im) {
-    const Complex<double> z = {re, im};
-    if (is_extreme(z)) return static_cast<T>(log_hypot(1 + z.re, z.im));
-    if (std::isunordered(re, im)) return re + im;
-    return static_cast<T>(simd::log_modulus_of_one_plus(z));
-  }
-
-  // The scaling keeps the hypotenuse from overflowing, or from losing bits as a subnormal.
-  static double log_hypot(double x, double y) {
-    const bool large = simd::abs(x) > 1 || simd::abs(y) > 1;
-    const double scale = large ? 0x1p-64 : 0x1p64;
-    return scalar::log(std::hypot(x * scale, y * scale)) + (large ? 64 : -64) * std::numbers::ln2;
+  static T real_part(T re, T im) {
+    return static_cast<T>(scalar::log1p({re, im}).re);
   }
 
   template <class T>
-  static T angle(T re, T im) {
-    return static_cast<T>(std::atan2(double{im}, 1 + double{re}));
+  static T imaginary_part(T re, T im) {
+    return static_cast<T>(scalar::log1p({re, im}).im);
   }
+};
+
+struct LogAddExp : BinaryInDouble<scalar::logaddexp, scalar::logaddexp> {
+  template <simd::Float V>
+  static auto begin(V a, V b) {
+    return simd::reduce_logaddexp(a, b);
+  }
+  static auto finish(const auto& reduced) { return simd::finish_logaddexp(reduced); }
 };
 
 }  // namespace
 
-constinit const MapKernels kExp = table<Exp, Floats>;
-constinit const MapKernels kLog = table<Log, Floats>;
+constinit const MapKernels kExp = table<Exp, Floats, Complexes>;
+constinit const MapKernels kExp2 = table<Exp2, Floats, Complexes>;
+constinit const MapKernels kExpm1 = table<Expm1, Floats, Complexes>;
+constinit const MapKernels kSigmoid = table<Sigmoid, Floats, Complexes>;
+constinit const MapKernels kSilu = table<Silu, Floats, Complexes>;
+constinit const MapKernels kLog = table<Log, Floats, Complexes>;
+constinit const MapKernels kLog2 = table<Log2, Floats, Complexes>;
+constinit const MapKernels kLog10 = table<Log10, Floats, Complexes>;
 constinit const MapKernels kLog1p = table<Log1p, Floats, Complexes>;
+constinit const MapKernels kLogAddExp = table<LogAddExp, Floats, Complexes>;
 
 }  // namespace oplane::kernels

@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "simd/math/exact.h"
 #include "simd/math/polynomial.h"
 
 namespace oplane::simd {
@@ -90,6 +91,23 @@ template <Float V>
   return reduce_bounded_exp(clamp_magnitude(x, kExpLimit<LaneOf<V>>));
 }
 
+// The same for an argument in two parts.
+template <Float V>
+[[gnu::always_inline]] inline ReducedExp<V> reduce_exp(const Exact<V>& x) {
+  auto reduced = reduce_exp(x.rounded);
+  reduced.r += keep_if(abs(x.rounded) < kExpLimit<LaneOf<V>>, x.error);
+  return reduced;
+}
+
+// The same for 2^x.
+template <Float V>
+[[gnu::always_inline]] inline ReducedExp<V> reduce_exp2(V x) {
+  using T = LaneOf<V>;
+  x = clamp_magnitude(x, kExpLimit<T> * std::numbers::log2e_v<T>);
+  const auto scale = PowerOfTwo<V>::nearest(x);
+  return {(x - scale.exponent()) * std::numbers::ln2_v<T>, scale};
+}
+
 // exp(r) - 1 for the r of a ReducedExp.
 template <Float V>
 [[gnu::always_inline]] inline V expm1_near_zero(V r) {
@@ -104,6 +122,29 @@ template <Float V>
 template <Float V>
 inline V exp(V x) {
   return finish_exp(reduce_exp(x));
+}
+
+// A half-done function with the argument whose sign its result needs.
+template <class V, class Reduced>
+struct WithSign {
+  Reduced reduced;
+  V x;
+};
+
+template <class V>
+using SignedExp = WithSign<V, ReducedExp<V>>;
+
+// The limits keep 2^-n in range. Beyond them the result is -1 or infinite anyway.
+template <Float V>
+[[gnu::always_inline]] inline SignedExp<V> reduce_expm1(V x) {
+  return {reduce_bounded_exp(min(max(x, -40), sizeof(LaneOf<V>) == 4 ? 89 : 710)), x};
+}
+
+// 2^n (exp(r) - 2^-n). For the largest n, the bits of 2^-n wrap to something negative.
+template <Float V>
+[[gnu::always_inline]] inline V finish_expm1(const SignedExp<V>& state) {
+  const auto [r, scale] = state.reduced;
+  return copysign(scale.times(expm1_near_zero(r) + (1 - max(scale.inverse(), 0))), state.x);
 }
 
 }  // namespace oplane::simd

@@ -99,6 +99,25 @@ template <Float V, std::same_as<V>... Nudge>
 }
 
 template <Float V>
+[[gnu::always_inline]] inline V finish_log2(const ReducedLog<V>& reduced) {
+  using T = LaneOf<V>;
+  return log_of_fraction(reduced) * std::numbers::log2e_v<T> -
+         reduced.minus_k * (1 / kExponentUnit<T>);
+}
+
+// Only the last sum rounds much, so a power of ten gives a whole number.
+template <Float V>
+[[gnu::always_inline]] inline V finish_log10(const ReducedLog<V>& reduced) {
+  using T = LaneOf<V>;
+  // log10(2) in two positive parts, the first short enough for an exact product.
+  constexpr T kHigh = 0x1.344p-2;
+  constexpr auto kLow = static_cast<T>(0x1.3509f79fef312p-18);
+  const V small = log_of_fraction(reduced) * std::numbers::log10e_v<T> -
+                  reduced.minus_k * (kLow / kExponentUnit<T>);
+  return small - reduced.minus_k * (kHigh / kExponentUnit<T>);
+}
+
+template <Float V>
 inline V log(V x) {
   return finish_log(reduce_log(x));
 }
