@@ -10,6 +10,8 @@
 
 namespace oplane {
 
+class Workers;
+
 struct PlanOptions {
   // The engine that gathers and scatters strided elements.
   Engine mover = Engine::kAiCore;
@@ -28,6 +30,8 @@ struct Launch {
   std::byte* workspace = nullptr;
   int64_t workspace_bytes = 0;
   Observer* observer = nullptr;
+  // A Pool, or null to run on the calling thread alone.
+  Workers* workers = nullptr;
 };
 
 // A planned graph: constructing it is phase 1, and `run` is phase 2. One run at a time.
@@ -52,6 +56,11 @@ class Executor {
 
   // Allocates only the first time that the launch overlaps, or is laid out, unlike the plan.
   void run(const Launch& launch);
+  // The same run in slices: `begin` does none of it, and `advance` does about `work` simple
+  // operations, or one task if that is more, and says whether the run is over. The launch and what
+  // it points to must last until then, or until either throws.
+  void begin(const Launch& launch);
+  bool advance(int64_t work);
   // `view` with its late dimension at the size that the last run found. A new result is packed:
   // after a run it is the row-major tensor of that shape.
   View actual(const View& view) const;

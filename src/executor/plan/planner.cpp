@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/overlap.h"
 #include "executor/plan/compile.h"
 #include "executor/plan/workspace.h"
 
@@ -58,6 +59,7 @@ class Scheduler {
 
     combine_kernels(fusion, stage, order);
     std::unique_ptr<Step> step = compile(fusion, stage, order, draft_, mover_);
+    for (const Store& store : stage.stores) step->is_serial |= overlaps_itself(store.target);
     const int64_t scratch = step->scratch_bytes + step->shared_bytes;
     scratch_regions_.push_back(scratch > 0 ? add_region(scratch, true) : kNoRegion);
     schedule_.steps.push_back({std::move(step), 0});

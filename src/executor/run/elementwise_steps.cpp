@@ -35,6 +35,7 @@ class MapStep final : public RangeStep {
   MapStep(Program program, const View& domain)
       : RangeStep(domain, kTaskSize), program_(std::move(program)) {
     scratch_bytes = static_cast<int64_t>(program_.scratch_bytes);
+    work = program_.work();
   }
 
   void run(const Bindings& bindings, std::byte* scratch, size_t first,
@@ -79,7 +80,9 @@ class CopyStep final : public RangeStep {
         walk_(walk),
         copy_(kernels::copy(width_of(to.dtype), engine)),
         from_{from.buffer, static_cast<Address>(from.offset)},
-        to_{to.buffer, static_cast<Address>(to.offset)} {}
+        to_{to.buffer, static_cast<Address>(to.offset)} {
+    work = (to.bytes() + from.unexpanded().bytes()) / static_cast<int64_t>(sizeof(float));
+  }
 
   void run(const Bindings& bindings, std::byte* /*scratch*/, size_t first,
            size_t last) const noexcept override {

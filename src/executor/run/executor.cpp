@@ -33,7 +33,6 @@ struct Executor::State {
   struct Variant {
     Arrangement arrangement;
     Schedule schedule;
-    Storage borrowed;
   };
   static constexpr size_t kMostVariants = 4;
 
@@ -50,12 +49,18 @@ struct Executor::State {
     for (const std::unique_ptr<Variant>& variant : variants) {
       if (variant && variant->arrangement == arrangement) return *variant;
     }
-    auto variant = std::make_unique<Variant>(
-        Variant{arrangement, plan(graph, sources, arrangement, options), {}});
+    auto variant =
+        std::make_unique<Variant>(Variant{arrangement, plan(graph, sources, arrangement, options)});
     // The first is the plan that users see, and stays; the others take turns.
     const size_t index = variants[0] ? 1 + evictions++ % (kMostVariants - 1) : 0;
     variants[index] = std::move(variant);
     return *variants[index];
+  }
+
+  // A little is kept for the next run.
+  void give_back() {
+    constexpr int64_t kMostKept = 64 << 10;
+    if (borrowed && borrowed.size() > kMostKept) borrowed = {};
   }
 
   const Schedule& planned() const { return variants[0]->schedule; }
@@ -68,6 +73,9 @@ struct Executor::State {
   std::vector<size_t> lengths;
   std::array<std::unique_ptr<Variant>, kMostVariants> variants;
   size_t evictions = 0;
+  // For a variant that needs more than the launch's workspace.
+  Storage borrowed;
+  Progress progress;
 };
 
 Executor::Executor(Graph graph, std::vector<View> results, std::span<std::byte* const> addresses,
@@ -91,27 +99,43 @@ std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; 
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 
 void Executor::run(const Launch& launch) {
+  begin(launch);
+  advance(INT64_MAX);
+}
+
+void Executor::begin(const Launch& launch) {
   State& state = *state_;
+  State::Variant& variant = state.variant_for(launch);
+  std::byte* workspace = launch.workspace;
   if (launch.workspace_bytes < workspace_size()) {
     fail(Status::kWorkspaceTooSmall, "'workspace' has {} bytes; expected at least {}",
          launch.workspace_bytes, workspace_size());
   }
-  State::Variant& variant = state.variant_for(launch);
-  const bool borrows = variant.schedule.workspace_bytes > launch.workspace_bytes;
-  Storage borrowed = variant.borrowed;
-  if (borrows && !borrowed) {
-    constexpr int64_t kMostKept = 64 << 10;
-    borrowed = Storage(variant.schedule.workspace_bytes);
-    if (borrowed.size() <= kMostKept) variant.borrowed = borrowed;
+  if (const int64_t needed = variant.schedule.workspace_bytes; needed > launch.workspace_bytes) {
+    if (!state.borrowed || state.borrowed.size() < needed) state.borrowed = Storage(needed);
+    workspace = state.borrowed.data();
   }
-  variant.schedule.run(launch, borrows ? borrowed.data() : launch.workspace, state.lengths.data());
+  state.progress = {variant.schedule, launch, workspace, state.lengths.data()};
+}
 
-  for (size_t i = 0; i < state.results.size() && !state.lengths.empty(); ++i) {
+bool Executor::advance(int64_t work) {
+  State& state = *state_;
+  try {
+    if (!state.progress.advance(work)) return false;
+  } catch (...) {
+    state.give_back();
+    throw;
+  }
+  state.give_back();
+
+  const Launch& launch = state.progress.launch();
+  for (size_t i = 0; !state.lengths.empty() && i < state.results.size(); ++i) {
     const View& result = state.results[i];
     if (result.late && (launch.layouts.empty() || launch.layouts[i] == nullptr)) {
       pack(launch.addresses[slots() + i], result, actual(result));
     }
   }
+  return true;
 }
 
 View Executor::actual(const View& view) const {

@@ -63,6 +63,8 @@ struct Program {
   // The slots, the streams' addresses and then the registers.
   size_t streams_offset = 0;
   size_t scratch_bytes = 0;
+
+  int64_t work() const { return static_cast<int64_t>(size) * std::ssize(body); }
 };
 
 // One thread's run of a program.

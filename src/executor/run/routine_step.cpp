@@ -1,9 +1,14 @@
+#include <algorithm>
+
 #include "core/error.h"
 #include "core/storage.h"
 #include "executor/run/step.h"
 
 namespace oplane {
 namespace {
+
+// Keeps the estimate of a step's work from overflowing.
+constexpr int64_t kDearestElement = 1 << 20;
 
 class RoutineStep final : public Step {
  public:
@@ -20,6 +25,9 @@ class RoutineStep final : public Step {
     scratch_bytes = static_cast<int64_t>(streams_.scratch_bytes) +
                     round_up<int64_t>(routine_->scratch_bytes(), Storage::kAlignment);
     shared_bytes = routine_->shared_bytes();
+    auto elements = static_cast<int64_t>(streams_.size);
+    for (const View& view : views_) elements += view.size();
+    work = streams_.work() + elements * std::min(routine_->cost_per_element(), kDearestElement);
   }
 
   size_t start(const Bindings& bindings, std::byte* scratch) override {

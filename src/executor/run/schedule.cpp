@@ -1,11 +1,17 @@
 #include "executor/run/schedule.h"
 
+#include <algorithm>
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
 
 namespace oplane {
 namespace {
+
+// About 0.1 ms, which is a few times what waking another thread costs.
+constexpr int64_t kWorthSharing = 1 << 20;
+constexpr int64_t kWorkPerStep = 1 << 10;
 
 // Under AddressSanitizer, makes it an error for a step to touch any part of the workspace but the
 // regions that are alive.
@@ -32,24 +38,54 @@ class WorkspaceGuard {
 
 }  // namespace
 
-void Schedule::run(const Launch& launch, std::byte* workspace, size_t* lengths) {
-  for (const Place& place : externals) {
-    bases[place.buffer] = address_of(launch.addresses[place.position]);
+Progress::Progress(Schedule& schedule, const Launch& launch, std::byte* workspace, size_t* lengths)
+    : schedule_(&schedule),
+      launch_(&launch),
+      workspace_(workspace),
+      bindings_{schedule.bases.data(), lengths} {
+  for (const Schedule::Place& place : schedule.externals) {
+    schedule.bases[place.buffer] = address_of(launch.addresses[place.position]);
   }
-  for (const Place& place : temporaries)
-    bases[place.buffer] = address_of(workspace) + place.position;
+  for (const Schedule::Place& place : schedule.temporaries) {
+    schedule.bases[place.buffer] = address_of(workspace) + place.position;
+  }
+}
 
-  const Bindings bindings{bases.data(), lengths};
-  for (size_t i = 0; i < steps.size(); ++i) {
-    const WorkspaceGuard guard(*this, workspace, i);
-    Step& step = *steps[i].step;
-    std::byte* const scratch = pointer_to(address_of(workspace) + steps[i].scratch_offset);
-    if (launch.observer != nullptr) launch.observer->before(infos[i]);
-    const size_t tasks = step.start(bindings, scratch);
-    if (tasks > 0) step.run(bindings, scratch, 0, tasks);
-    step.finish(bindings, scratch);
-    if (launch.observer != nullptr) launch.observer->after(infos[i]);
+inline int64_t Progress::advance_step(int64_t work) {
+  const WorkspaceGuard guard(*schedule_, workspace_, step_);
+  const auto& [step, scratch_offset] = schedule_->steps[step_];
+  std::byte* const scratch = pointer_to(address_of(workspace_) + scratch_offset);
+  Observer* const observer = launch_->observer;
+  if (next_task_ == 0) {
+    if (observer != nullptr) observer->before(schedule_->infos[step_]);
+    tasks_ = step->start(bindings_, scratch);
   }
+
+  const size_t first = next_task_;
+  size_t count = tasks_ - first;
+  if (work < step->work && count > 1) {
+    const int64_t per_task = divide_up(step->work, static_cast<int64_t>(tasks_));
+    count =
+        static_cast<size_t>(std::clamp(work / per_task, int64_t{1}, static_cast<int64_t>(count)));
+  }
+  next_task_ += count;
+  if (count > 1 && launch_->workers != nullptr && step->work >= kWorthSharing && !step->is_serial) {
+    launch_->workers->share(*step, bindings_, scratch, first, next_task_);
+  } else if (count > 0) {
+    step->run(bindings_, scratch, first, next_task_);
+  }
+  if (next_task_ < tasks_) return work;
+
+  step->finish(bindings_, scratch);
+  if (observer != nullptr) observer->after(schedule_->infos[step_]);
+  next_task_ = 0;
+  ++step_;
+  return step->work + kWorkPerStep;
+}
+
+bool Progress::advance(int64_t work) {
+  while (step_ < schedule_->steps.size() && work > 0) work -= advance_step(work);
+  return step_ == schedule_->steps.size();
 }
 
 }  // namespace oplane

@@ -28,9 +28,30 @@ struct Schedule {
   std::vector<Address> bases;
   std::vector<Region> regions;
   int64_t workspace_bytes = 0;
+};
 
-  // Phase 2. `workspace` is used instead of the launch's.
-  void run(const Launch& launch, std::byte* workspace, size_t* lengths);
+// One run of a schedule, and how far it has come.
+class Progress {
+ public:
+  Progress() = default;
+  // `workspace` is used instead of the launch's.
+  Progress(Schedule& schedule, const Launch& launch, std::byte* workspace, size_t* lengths);
+
+  const Launch& launch() const { return *launch_; }
+  // See Executor::advance.
+  bool advance(int64_t work);
+
+ private:
+  // Returns the work that it did.
+  int64_t advance_step(int64_t work);
+
+  Schedule* schedule_ = nullptr;
+  const Launch* launch_ = nullptr;
+  std::byte* workspace_ = nullptr;
+  Bindings bindings_{};
+  size_t step_ = 0;
+  size_t next_task_ = 0;
+  size_t tasks_ = 0;
 };
 
 }  // namespace oplane

@@ -29,6 +29,20 @@ class Step {
 
   int64_t scratch_bytes = 0;
   int64_t shared_bytes = 0;
+  // Roughly the simple operations of all its tasks, with late dimensions at their capacity.
+  int64_t work = 0;
+  // Its target overlaps itself, so its tasks would race.
+  bool is_serial = false;
+};
+
+class Workers {
+ public:
+  // Runs the tasks in [first, last) before it returns. `scratch` is for the calling thread.
+  virtual void share(const Step& step, const Bindings& bindings, std::byte* scratch, size_t first,
+                     size_t last) noexcept = 0;
+
+ protected:
+  ~Workers() = default;
 };
 
 // `domain` is any view that the program walks; its late dimension, if any, is outermost.

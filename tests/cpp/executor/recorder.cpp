@@ -183,7 +183,8 @@ std::vector<Words> interpret(const Graph& graph, const std::vector<View>& result
   return found;
 }
 
-std::vector<Words> execute(Executor& executor, std::vector<std::byte*> addresses) {
+std::vector<Words> execute(Executor& executor, std::vector<std::byte*> addresses, Workers* workers,
+                           int64_t slice) {
   std::vector<Words> results(executor.result_count());
   for (size_t i = 0; i < results.size(); ++i) {
     results[i].resize(static_cast<size_t>(executor.result(i).size()));
@@ -194,7 +195,10 @@ std::vector<Words> execute(Executor& executor, std::vector<std::byte*> addresses
   launch.addresses = addresses;
   launch.workspace = workspace.data();
   launch.workspace_bytes = workspace.size();
-  executor.run(launch);
+  launch.workers = workers;
+  executor.begin(launch);
+  while (!executor.advance(slice)) {
+  }
   for (size_t i = 0; i < results.size(); ++i) {
     results[i].resize(static_cast<size_t>(executor.actual(executor.result(i)).size()));
   }

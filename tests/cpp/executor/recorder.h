@@ -36,7 +36,9 @@ using Words = std::vector<uint32_t>;
 std::vector<Words> interpret(const Graph& graph, const std::vector<View>& results,
                              const std::vector<std::byte*>& addresses);
 
-// The same through an executor, with a workspace of exactly the size that it asks for.
-std::vector<Words> execute(Executor& executor, std::vector<std::byte*> addresses);
+// The same through an executor, with a workspace of exactly the size that it asks for. Each
+// call of `advance` is given `slice`.
+std::vector<Words> execute(Executor& executor, std::vector<std::byte*> addresses,
+                           Workers* workers = nullptr, int64_t slice = INT64_MAX);
 
 }  // namespace oplane::test

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "core/storage.h"
+#include "executor/run/step.h"
+
+namespace oplane {
+
+// Threads that help a caller with the tasks of a step. The caller takes tasks too, so a helper that
+// is slow to wake, or has not started yet, delays nothing.
+class Pool final : public Workers {
+ public:
+  // Counting the caller's.
+  explicit Pool(size_t threads);
+  Pool(const Pool&) = delete;
+  ~Pool();
+
+  // While the pool is helping one caller, another works alone.
+  void share(const Step& step, const Bindings& bindings, std::byte* scratch, size_t first,
+             size_t last) noexcept override;
+
+ private:
+  struct Job {
+    const Step& step;
+    const Bindings& bindings;
+    std::atomic<size_t> next;
+    size_t last;
+  };
+
+  bool reserve_scratch(int64_t bytes) noexcept;
+  void take_tasks(Job& job, std::byte* scratch) const;
+  void serve(size_t index);
+  void wait_for_news(uint32_t seen);
+  void announce();
+  void stop();
+
+  size_t threads_;
+  Storage scratch_;
+  size_t scratch_pitch_ = 0;
+  std::atomic<bool> is_taken_ = false;
+  std::atomic<Job*> job_ = nullptr;
+  // The helpers that may be looking at the job.
+  std::atomic<size_t> busy_ = 0;
+
+  std::atomic<uint32_t> news_ = 0;
+  std::atomic<size_t> sleepers_ = 0;
+  std::atomic<bool> is_stopping_ = false;
+  std::mutex mutex_;
+  std::condition_variable wakeup_;
+  std::vector<std::thread> helpers_;
+};
+
+}  // namespace oplane
