@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "ops/arguments.h"
 #include "ops/builder.h"
+#include "ops/kernel_lookup.h"
 
 namespace oplane {
 
@@ -23,8 +24,7 @@ DType promote(Builder& builder, List<Term> operands) {
   return op.working_dtype(dtype);
 }
 
-Results lower_elementwise(Builder& builder, const Arguments& arguments) {
-  std::vector<Term> operands = arguments.operands();
+View map_promoted(Builder& builder, std::vector<Term> operands) {
   const DType promoted = promote(builder, operands);
   DType dtype = promoted;
   for (Term& term : operands) {
@@ -33,7 +33,17 @@ Results lower_elementwise(Builder& builder, const Arguments& arguments) {
     term.scalar = std::copysign(HUGE_VAL, term.scalar.real());
     dtype = DType::kFloat32;
   }
-  return {builder.map(*builder.op().kernels, dtype, operands)};
+  return builder.map(*builder.op().kernels, dtype, operands);
+}
+
+Results lower_elementwise(Builder& builder, const Arguments& arguments) {
+  return {map_promoted(builder, arguments.operands())};
+}
+
+Results lower_or_keep(Builder& builder, const Arguments& arguments) {
+  const DType dtype = promote(builder, arguments.operands());
+  if (find_kernel(*builder.op().kernels, dtype) == nullptr) return {arguments.input()};
+  return lower_elementwise(builder, arguments);
 }
 
 }  // namespace oplane

@@ -14,8 +14,14 @@ inline constexpr uint16_t kElementwise = kFunction | kMethod | kInPlace | kTakes
 // the dtype to work in by the operator's Rule.
 DType promote(Builder& builder, List<Term> operands);
 
-// Promotes every Tensor argument, and maps the operator's kernels over them.
+// Promotes the operands, and maps the operator's kernels over them.
+View map_promoted(Builder& builder, std::vector<Term> operands);
+
+// The same over every Tensor argument.
 Results lower_elementwise(Builder& builder, const Arguments& arguments);
+
+// For a unary operator that leaves unchanged each dtype that it has no kernel for.
+Results lower_or_keep(Builder& builder, const Arguments& arguments);
 
 struct Elementwise {
   DTypeSet dtypes = kAllDTypes;

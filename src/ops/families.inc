@@ -1,9 +1,13 @@
 // One line for each file of families/, in alphabetical order.
+OPLANE_FAMILY(kArithmetic)
 OPLANE_FAMILY(kBitwise)
+OPLANE_FAMILY(kComparison)
 OPLANE_FAMILY(kComplex)
 OPLANE_FAMILY(kCopies)
 OPLANE_FAMILY(kCreation)
+OPLANE_FAMILY(kDivision)
 OPLANE_FAMILY(kExponential)
+OPLANE_FAMILY(kRounding)
 OPLANE_FAMILY(kSelection)
 OPLANE_FAMILY(kSlices)
 OPLANE_FAMILY(kViews)

@@ -169,6 +169,41 @@ struct Copysign {
   }
 };
 
+// Measures from the nearer end, so that weights of 0 and 1 give the ends exactly.
+struct Lerp {
+  static constexpr size_t kUnroll = 2;
+  template <simd::Float V>
+  V operator()(V from, V to, V weight) const {
+    const auto is_near = simd::abs(weight) < 0.5F;
+    return simd::select(is_near, from, to) + (weight - simd::keep_if(!is_near, V(1))) * (to - from);
+  }
+};
+
+struct ComplexLerp {
+  static constexpr size_t kUnroll = 1;
+  template <class V>
+  Complex<V> operator()(Complex<V> from, Complex<V> to, Complex<V> weight) const {
+    const auto is_near = weight.re * weight.re + weight.im * weight.im < 0.25F;
+    weight.re -= simd::keep_if(!is_near, V(1));
+    return simd::select(is_near, from, to) + weight * (to - from);
+  }
+};
+
+struct NanToNum {
+  static constexpr size_t kUnroll = 1;
+  template <simd::Float V>
+  V operator()(V x, V nan, V positive, V negative) const {
+    const V replacement = simd::select(x > 0, positive, simd::select(x < 0, negative, nan));
+    return simd::select(simd::isfinite(x), x, replacement);
+  }
+  template <class V>
+  Complex<V> operator()(Complex<V> z, Complex<V> nan, Complex<V> positive,
+                        Complex<V> negative) const {
+    return {(*this)(z.re, nan.re, positive.re, negative.re),
+            (*this)(z.im, nan.im, positive.im, negative.im)};
+  }
+};
+
 constexpr auto kAddRows =
     join(table<Or, bool>, signless_table<Add>, table<Add, Floats>, partwise_complex_table<Add>);
 constexpr auto kSubRows =
@@ -180,6 +215,8 @@ constexpr auto kNegRows =
 constexpr auto kAbsRows = join(table<Abs, SignedIntegers, Floats>, table<ComplexAbs, Complexes>);
 constexpr auto kDivRows = join(table<Div, Floats>, table<ComplexDiv, Complexes>);
 constexpr auto kSqrtRows = join(table<Sqrt, Floats>, table<ComplexSqrt, Complexes>);
+constexpr auto kLerpRows = join(table<Lerp, Floats>, table<ComplexLerp, Complexes>);
+constexpr auto kNanToNumRows = join(table<NanToNum, Floats>, partwise_complex_table<NanToNum>);
 constexpr auto kMaximumRows = join(table<Or, bool>, table<Maximum, Integers, Floats>);
 constexpr auto kMinimumRows = join(table<And, bool>, table<Minimum, Integers, Floats>);
 
@@ -192,6 +229,8 @@ constinit const MapKernels kNeg = kNegRows;
 constinit const MapKernels kAbs = kAbsRows;
 constinit const MapKernels kDiv = kDivRows;
 constinit const MapKernels kSqrt = kSqrtRows;
+constinit const MapKernels kLerp = kLerpRows;
+constinit const MapKernels kNanToNum = kNanToNumRows;
 constinit const MapKernels kMaximum = kMaximumRows;
 constinit const MapKernels kMinimum = kMinimumRows;
 constinit const MapKernels kFloor = table<Floor, Floats>;

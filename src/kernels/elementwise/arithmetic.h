@@ -19,6 +19,8 @@ extern const MapKernels kAbs;
 // Floats and complex.
 extern const MapKernels kDiv;
 extern const MapKernels kSqrt;
+extern const MapKernels kLerp;      // (from, to, weight)
+extern const MapKernels kNanToNum;  // (x, for NaN, for infinity, for -infinity), part by part.
 
 // Every real dtype. NaN wins, and -0 is below +0.
 extern const MapKernels kMaximum;

@@ -1,18 +1,103 @@
-#include "kernels/elementwise.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/bitwise.h"
+
+#include "kernels/elementwise/logic.h"
+#include "kernels/elementwise/sharing.h"
 
 namespace oplane::kernels {
 namespace {
 
-struct BitwiseOr {
-  template <class V>
-  V operator()(V a, V b) const {
-    return static_cast<V>(a | b);
+using simd::LaneOf;
+
+template <class Formula>
+constexpr auto kBytewise =
+    join(table<Formula, bool>,
+         with_signed(join(table<Formula, uint8_t>, partwise<Formula, uint16_t, uint8_t>(),
+                          partwise<Formula, uint32_t, uint8_t>(),
+                          partwise<Formula, uint64_t, uint8_t>())));
+
+enum class Direction : uint8_t { kLeft, kRight };
+
+template <class V>
+constexpr int kBits = 8 * sizeof(LaneOf<V>);
+
+// By `count` modulo the width.
+template <Direction kDirection, class V>
+V shift(V x, LaneOf<V> count) {
+  const auto bits = static_cast<int>(count & (kBits<V> - 1));
+  return static_cast<V>(kDirection == Direction::kLeft ? x << bits : x >> bits);
+}
+
+// Replaces the lanes of `shifted` whose count is out of range.
+template <Direction kDirection, class V>
+V saturated(V shifted, V count) {
+  const auto in_range = (count & static_cast<LaneOf<V>>(-kBits<V>)) == 0;
+  if constexpr (kDirection == Direction::kRight && std::is_signed_v<LaneOf<V>>) {
+    return simd::select(in_range, shifted, static_cast<V>(shifted >> (kBits<V> - 1)));
+  } else {
+    return simd::keep_if(in_range, shifted);
+  }
+}
+
+// For a count that is the same in every lane, which is all that SIMD128 has instructions for.
+template <Direction kDirection>
+struct UniformShift {
+  static constexpr size_t kUnroll = 2;
+  template <simd::Scalar T>
+  T operator()(T x, T count) const {
+    return saturated<kDirection>(shift<kDirection>(x, count), count);
+  }
+  template <class T>
+  Vec<T> operator()(Vec<T> x, Vec<T> count) const {
+    return saturated<kDirection>(shift<kDirection>(x, count[0]), count);
   }
 };
 
+// Shifts once per bit of the count, or once per lane where there are only two.
+template <Direction kDirection>
+struct LanewiseShift {
+  static constexpr size_t kUnroll = 1;
+  template <simd::Scalar T>
+  T operator()(T x, T count) const {
+    return UniformShift<kDirection>{}(x, count);
+  }
+  template <class T>
+  Vec<T> operator()(Vec<T> x, Vec<T> count) const {
+    if constexpr (Vec<T>::kLanes == 2) {
+      x = simd::shuffle<0, 3>(shift<kDirection>(x, count[0]), shift<kDirection>(x, count[1]));
+    } else {
+      unrolled<std::countr_zero(8 * sizeof(T))>([&](size_t bit) {
+        const auto step = static_cast<T>(1 << bit);
+        x = simd::select((count & step) == 0, x, shift<kDirection>(x, step));
+      });
+    }
+    return saturated<kDirection>(x, count);
+  }
+};
+
+template <Direction kDirection, class T>
+void shift_loop(size_t n, const Source* in, std::byte* out) noexcept {
+  constexpr MapFunction kUniform = kernel_of<UniformShift<kDirection>, T>.ai_core;
+  constexpr MapFunction kLanewise = kernel_of<LanewiseShift<kDirection>, T>.ai_core;
+  (in[1].is_repeated() ? kUniform : kLanewise)(n, in, out);
+}
+
+template <Direction kDirection, class... Ts>
+constexpr std::array<MapKernel, sizeof...(Ts)> shifts(Types<Ts...> /*types*/) {
+  return {MapKernel{Element<Ts>::kDType, Element<Ts>::kDType, shift_loop<kDirection, Ts>,
+                    kernel_of<UniformShift<kDirection>, Ts>.ai_cpu}...};
+}
+
+constexpr auto kLeftShifts = with_signed(shifts<Direction::kLeft>(UnsignedIntegers{}));
+constexpr auto kRightShifts = join(shifts<Direction::kRight>(SignedIntegers{}),
+                                   shifts<Direction::kRight>(UnsignedIntegers{}));
+
 }  // namespace
 
-constinit const MapKernels kBitwiseOr = table<BitwiseOr, bool, Integers>;
+constinit const MapKernels kBitwiseAnd = kBytewise<And>;
+constinit const MapKernels kBitwiseOr = kBytewise<Or>;
+constinit const MapKernels kBitwiseXor = kBytewise<Xor>;
+constinit const MapKernels kBitwiseNot = kBytewise<Not>;
+constinit const MapKernels kLeftShift = kLeftShifts;
+constinit const MapKernels kRightShift = kRightShifts;
 
 }  // namespace oplane::kernels

@@ -1,4 +1,5 @@
-#include "kernels/elementwise.h"
+#include "kernels/elementwise/complex.h"
+
 #include "kernels/map.h"
 
 namespace oplane::kernels {
@@ -11,6 +12,14 @@ struct Interleave {
   }
 };
 
+struct Conj {
+  static constexpr size_t kUnroll = 2;
+  template <class V>
+  Complex<V> operator()(Complex<V> z) const {
+    return {z.re, -z.im};
+  }
+};
+
 constexpr MapKernel kInterleaveHalves = {DType::kFloat16, DType::kComplex32,
                                          kernel_of<Interleave, uint16_t>.ai_core,
                                          kernel_of<Interleave, uint16_t>.ai_cpu};
@@ -19,5 +28,6 @@ constexpr auto kInterleave = join(std::array{kInterleaveHalves}, table<Interleav
 }  // namespace
 
 constinit const MapKernels kComplex = kInterleave;
+constinit const MapKernels kConj = table<Conj, Complexes>;
 
 }  // namespace oplane::kernels

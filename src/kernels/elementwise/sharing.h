@@ -12,14 +12,16 @@ constexpr MapKernel relabelled(MapKernel kernel, DType dtype) {
   return kernel;
 }
 
-// All eight integer dtypes, for a formula that gives the same bits signed and unsigned.
+// All eight integer dtypes, from the unsigned ones in order of width.
+constexpr auto with_signed(const std::array<MapKernel, 4>& rows) {
+  return join(rows,
+              std::array{relabelled(rows[0], DType::kInt8), relabelled(rows[1], DType::kInt16),
+                         relabelled(rows[2], DType::kInt32), relabelled(rows[3], DType::kInt64)});
+}
+
+// For a formula that gives the same bits signed and unsigned.
 template <class Formula>
-inline constexpr auto signless_table =
-    join(table<Formula, UnsignedIntegers>,
-         std::array{relabelled(kernel_of<Formula, uint8_t>, DType::kInt8),
-                    relabelled(kernel_of<Formula, uint16_t>, DType::kInt16),
-                    relabelled(kernel_of<Formula, uint32_t>, DType::kInt32),
-                    relabelled(kernel_of<Formula, uint64_t>, DType::kInt64)});
+inline constexpr auto signless_table = with_signed(table<Formula, UnsignedIntegers>);
 
 template <MapFunction kLoop, size_t kParts>
 void over_parts(size_t n, const Source* in, std::byte* out) noexcept {

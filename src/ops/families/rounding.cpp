@@ -1,0 +1,58 @@
+#include <cfloat>
+#include <cstdlib>
+
+#include "kernels/elementwise/arithmetic.h"
+#include "kernels/elementwise/comparison.h"
+#include "ops/family.h"
+
+namespace oplane::families {
+namespace {
+
+using namespace kernels;
+
+// Exact up to 10^22.
+double power_of_ten(int64_t exponent) {
+  double power = 1;
+  while (exponent-- > 0) power *= 10;
+  return power;
+}
+
+Results round(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const int64_t decimals = args.integer("decimals", -DBL_MAX_10_EXP, DBL_MAX_10_EXP);
+  if (decimals < 0) require_dtype(args.operand("input"), kFloats);
+  if (decimals == 0 || kIntegers.contains(dtype)) return lower_or_keep(b, args);
+
+  const double power = power_of_ten(std::abs(decimals));
+  const View input =
+      b.cast(args.input(), power > FLT_MAX ? DType::kFloat64 : compute_type_of(dtype));
+  const View scaled = b.map(decimals > 0 ? kMul : kDiv, {input, power});
+  const View rounded = b.map(decimals > 0 ? kDiv : kMul, {b.map(kRound, {scaled}), power});
+  // A number too large to scale has no digits to drop.
+  return {
+      b.cast(b.map(kWhere, input.dtype, {b.map(kIsInf, {scaled}), input, rounded}, true), dtype)};
+}
+
+Results frac(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const View input = b.widen(args.input());
+  return {b.cast(b.map(kSub, {input, b.map(kTrunc, {input})}), dtype)};
+}
+
+constexpr Elementwise kToWhole = {.dtypes = kIntegers | kFloats, .lower = lower_or_keep};
+
+constexpr Operator kOperators[] = {
+    unary("floor", kFloor, "The nearest whole number that is not larger.", kToWhole),
+    unary("ceil", kCeil, "The nearest whole number that is not smaller.", kToWhole),
+    unary("trunc", kTrunc, "The nearest whole number towards zero.", kToWhole),
+    elementwise("round", "input: Tensor, *, decimals: Int = 0 -> Tensor", kRound,
+                "The nearest number with that many decimals. Ties go to even.",
+                {.dtypes = kToWhole.dtypes, .lower = round}),
+    unary("frac", kTrunc, "input - trunc(input).", {.dtypes = kFloats, .lower = frac}),
+};
+
+}  // namespace
+
+constinit const Family kRounding = kOperators;
+
+}  // namespace oplane::families
