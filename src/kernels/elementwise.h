@@ -6,8 +6,5 @@
 namespace oplane::kernels {
 
 extern const MapKernels kLog1p;
-extern const MapKernels kBitwiseOr;
-// Interleaves its inputs. It computes nothing, so float16 has a kernel of its own.
-extern const MapKernels kComplex;
 
 }  // namespace oplane::kernels

@@ -165,6 +165,7 @@ View Builder::map(const MapKernels& kernels, DType dtype, List<Term> operands,
     fail(Status::kUnsupportedDType, "the operands are {}; expected another dtype", dtype);
   }
   const auto is_condition = [&](size_t i) { return i == 0 && first_is_condition; };
+  const DType scalar_precision = op_.has(kWideScalars) ? kernel->compute : dtype;
 
   std::vector<View> streams;
   for (size_t i = 0; i < operands.size(); ++i) {
@@ -174,16 +175,16 @@ View Builder::map(const MapKernels& kernels, DType dtype, List<Term> operands,
     } else if (is_condition(i)) {
       streams.push_back(constant(term, DType::kBool));
     } else {
-      const DType precision = op_.has(kWideScalars) ? kernel->compute : dtype;
-      streams.push_back(rounded(term, precision, kernel->compute));
+      streams.push_back(rounded(term, scalar_precision, kernel->compute));
     }
   }
   // Casting after broadcasting gives every node one shape, so that they all fuse.
   streams = broadcast(streams);
   for (size_t i = 0; i < operands.size(); ++i) {
     if (operands[i].view == nullptr) continue;
+    const DType precision = operands[i].view->rank() == 0 ? scalar_precision : dtype;
     streams[i] = is_condition(i) ? cast(streams[i], DType::kBool)
-                                 : cast(cast(streams[i], dtype), kernel->compute);
+                                 : cast(cast(streams[i], precision), kernel->compute);
   }
   return cast(apply(*kernel, label(op_.name, false), std::move(streams)),
               result_of(*kernel, dtype));

@@ -76,7 +76,7 @@ struct ComplexAbs {
   static constexpr size_t kUnroll = 1;
   template <class V>
   V operator()(Complex<V> z) const {
-    return simd::modulus(z);
+    return simd::hypot(z.re, z.im);
   }
 };
 

@@ -1,5 +1,10 @@
 // What holds for every map kernel. A line in kOperators covers all of an operator's dtypes.
 #include "kernels/elementwise.h"
+#include "kernels/elementwise/arithmetic.h"
+#include "kernels/elementwise/bitwise.h"
+#include "kernels/elementwise/comparison.h"
+#include "kernels/elementwise/complex.h"
+#include "kernels/elementwise/division.h"
 #include "kernels/map_contract.h"
 
 namespace oplane::test {
@@ -17,6 +22,32 @@ constexpr Operator kOperators[] = {
     {"log1p", &kernels::kLog1p, 1, 4},
     {"bitwise_or", &kernels::kBitwiseOr, 2},
     {"complex", &kernels::kComplex, 2},
+    {"neg", &kernels::kNeg, 1},
+    {"abs", &kernels::kAbs, 1},
+    {"sqrt", &kernels::kSqrt, 1},
+    {"round", &kernels::kRound, 1},
+    {"sign", &kernels::kSign, 1},
+    {"relu", &kernels::kRelu, 1},
+    {"conj", &kernels::kConj, 1},
+    {"signbit", &kernels::kSignbit, 1},
+    {"bitwise_not", &kernels::kBitwiseNot, 1},
+    {"add", &kernels::kAdd, 2},
+    {"sub", &kernels::kSub, 2},
+    {"mul", &kernels::kMul, 2},
+    {"div", &kernels::kDiv, 2},
+    {"maximum", &kernels::kMaximum, 2},
+    {"minimum", &kernels::kMinimum, 2},
+    {"trunc_divide", &kernels::kTruncDivide, 2},
+    {"floor_divide", &kernels::kFloorDivide, 2},
+    {"fmod", &kernels::kFmod, 2},
+    {"remainder", &kernels::kRemainder, 2},
+    {"eq", &kernels::kEq, 2},
+    {"lt", &kernels::kLt, 2},
+    {"left_shift", &kernels::kLeftShift, 2},
+    {"right_shift", &kernels::kRightShift, 2},
+    {"lerp", &kernels::kLerp, 3},
+    {"nan_to_num", &kernels::kNanToNum, 4},
+    {"where", &kernels::kWhere, 3, 0, true},
 };
 
 void PrintTo(const Operator& op, std::ostream* stream) { *stream << op.name; }

@@ -20,6 +20,7 @@ def declare(suite):
     roots(suite)
     signs(suite)
     extremes(suite)
+    replacements(suite)
     rounding(suite)
 
 
@@ -95,7 +96,14 @@ def extremes(suite):
     op.case(x, min=nan).case(x, min=0, max=nan).case(x, min=nan, max=0)
     op.refuses("INVALID_ARGUMENT", x)
 
-    op = suite.op("nanToNum").unary(specials=REALS + COMPLEXES)
+
+def replacements(suite):
+    def by_parts(x, **options):
+        if x.dtype not in COMPLEXES:
+            return torch.nan_to_num(x, **options)
+        return torch.view_as_complex(torch.nan_to_num(torch.view_as_real(x), **options))
+
+    op = suite.op("nanToNum", reference=by_parts).unary(specials=REALS + COMPLEXES)
     op.each_dtype(lambda d: Call(special(d), nan=0.1, posinf=-inf, neginf=7.0), INEXACT)
 
 
