@@ -1,0 +1,33 @@
+// Matrix products of blocks that fit the caches.
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace oplane::kernels {
+
+// c = a b, or c += a b, where a is rows x depth and b is depth x columns. All three are positive.
+struct Product {
+  size_t rows;
+  size_t columns;
+  size_t depth;
+  Plane<const std::byte> a;
+  Plane<const std::byte> b;
+  std::byte* c;  // Its rows are dense.
+  ptrdiff_t c_stride;
+  bool accumulates;
+};
+
+enum class ProductMethod : uint8_t {
+  kTiles,  // Keeps a tile of c in registers. The rows of b are dense.
+  kDots,   // For few columns: streams the rows of a. They and the columns of b are dense.
+  kRows,   // For few rows: streams the rows of b, which are dense and at most kWidestRow bytes.
+};
+
+inline constexpr size_t kWidestRow = 4096;
+
+using ProductFunction = void (*)(const Product&) noexcept;
+
+// For int32, int64, float32, float64, complex64 and complex128. int64 has no AI Core kernel.
+ProductFunction product(DType dtype, ProductMethod method, Engine engine);
+
+}  // namespace oplane::kernels
