@@ -1,7 +1,6 @@
 #include "ops/closeness.h"
 
 #include "core/error.h"
-#include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/comparison.h"
 #include "ops/arguments.h"
 #include "ops/builder.h"
@@ -29,10 +28,7 @@ View is_close(Builder& b, const Arguments& args) {
   const View x = b.cast(both[0], wide);
   const View y = b.cast(both[1], wide);
 
-  const View error = b.map(kAbs, {b.map(kSub, {x, y})});
-  const View allowed = b.map(kAdd, {b.map(kMul, {b.map(kAbs, {y}), rtol}), atol});
-  const View within = b.map(kLogicalAnd, {b.map(kLe, {error, allowed}), b.map(kIsFinite, {error})});
-  const View close = b.map(kLogicalOr, {within, b.map(kEq, {x, y})});
+  const View close = b.map(kIsClose, wide, {x, y, rtol, atol});
   if (!args.flag("equalNan")) return close;
   return b.map(kLogicalOr, {close, b.map(kLogicalAnd, {b.map(kNe, {x, x}), b.map(kNe, {y, y})})});
 }

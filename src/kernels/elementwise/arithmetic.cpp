@@ -96,6 +96,15 @@ struct ComplexSqrt {
   }
 };
 
+template <simd::Float V>
+V nan_if(simd::MaskOf<V> condition, V x) {
+  if constexpr (simd::Vector<V>) {
+    return x | V::from_raw(condition.raw);
+  } else {
+    return condition ? simd::Limits<V>::quiet_NaN() : x;
+  }
+}
+
 // The two orders of simd::min differ only for NaN and for zeros, where ORing them gives NaN and -0.
 struct Minimum {
   template <simd::Integer V>
@@ -109,6 +118,7 @@ struct Minimum {
   }
 };
 
+// ANDing those of simd::max gives +0, but loses NaN.
 struct Maximum {
   template <simd::Integer V>
   V operator()(V a, V b) const {
@@ -116,7 +126,18 @@ struct Maximum {
   }
   template <simd::Float V>
   V operator()(V a, V b) const {
-    return -Minimum{}(-a, -b);
+    const V x = simd::max(a, b);
+    const V y = simd::max(b, a);
+    return nan_if(x != y, simd::reinterpret<simd::LaneOf<V>>(simd::to_bits(x) & simd::to_bits(y)));
+  }
+};
+
+struct Clamp {
+  template <simd::Real V>
+  V operator()(V x, V low, V high) const {
+    const V clamped = simd::min(simd::max(x, low), high);
+    if constexpr (simd::Float<V>) return nan_if(simd::isnan(low) || simd::isnan(high), clamped);
+    return clamped;
   }
 };
 
@@ -138,6 +159,13 @@ struct Trunc {
   template <simd::Float V>
   V operator()(V x) const {
     return simd::trunc(x);
+  }
+};
+
+struct Frac {
+  template <simd::Float V>
+  V operator()(V x) const {
+    return x - simd::trunc(x);
   }
 };
 
@@ -233,9 +261,11 @@ constinit const MapKernels kLerp = kLerpRows;
 constinit const MapKernels kNanToNum = kNanToNumRows;
 constinit const MapKernels kMaximum = kMaximumRows;
 constinit const MapKernels kMinimum = kMinimumRows;
+constinit const MapKernels kClamp = table<Clamp, uint8_t, int32_t, Floats>;
 constinit const MapKernels kFloor = table<Floor, Floats>;
 constinit const MapKernels kCeil = table<Ceil, Floats>;
 constinit const MapKernels kTrunc = table<Trunc, Floats>;
+constinit const MapKernels kFrac = table<Frac, Floats>;
 constinit const MapKernels kRound = table<Round, Floats>;
 constinit const MapKernels kSign = table<Sign, Floats>;
 constinit const MapKernels kRelu = table<Relu, Floats>;

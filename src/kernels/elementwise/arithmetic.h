@@ -26,7 +26,11 @@ extern const MapKernels kNanToNum;  // (x, for NaN, for infinity, for -infinity)
 extern const MapKernels kMaximum;
 extern const MapKernels kMinimum;
 
+// (x, low, high), for the everyday dtypes: uint8, int32 and floats.
+extern const MapKernels kClamp;
+
 // Floats.
+extern const MapKernels kFrac;
 extern const MapKernels kFloor;
 extern const MapKernels kCeil;
 extern const MapKernels kTrunc;

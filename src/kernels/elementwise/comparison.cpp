@@ -2,6 +2,7 @@
 
 #include "kernels/elementwise/logic.h"
 #include "kernels/elementwise/sharing.h"
+#include "simd/math/hypot.h"
 
 namespace oplane::kernels {
 namespace {
@@ -70,6 +71,24 @@ struct Signbit {
   }
 };
 
+struct IsClose {
+  template <simd::Float V>
+  simd::MaskOf<V> operator()(V a, V b, V rtol, V atol) const {
+    return a == b || is_within(simd::abs(a - b), atol + rtol * simd::abs(b));
+  }
+  template <std::floating_point T>
+  bool operator()(Complex<T> a, Complex<T> b, Complex<T> rtol, Complex<T> atol) const {
+    const T error = simd::hypot(a.re - b.re, a.im - b.im);
+    return a == b || is_within(error, atol.re + rtol.re * simd::hypot(b.re, b.im));
+  }
+
+  // An infinite error never is.
+  template <class V>
+  static simd::MaskOf<V> is_within(V error, V allowed) {
+    return error <= simd::min(allowed, simd::Limits<V>::max());
+  }
+};
+
 struct Where {
   static constexpr bool kFirstIsCondition = true;
   template <class Condition, class V>
@@ -98,6 +117,7 @@ constinit const MapKernels kNe = kNeRows;
 constinit const MapKernels kLt = table<Lt, bool, Integers, Floats>;
 constinit const MapKernels kLe = table<Le, bool, Integers, Floats>;
 constinit const MapKernels kWhere = kWhereRows;
+constinit const MapKernels kIsClose = table<IsClose, Floats, Complexes>;
 constinit const MapKernels kIsNan = table<IsNan, Floats>;
 constinit const MapKernels kIsInf = table<IsInf, Floats>;
 constinit const MapKernels kIsFinite = table<IsFinite, Floats>;

@@ -14,6 +14,9 @@ extern const MapKernels kWhere;  // Its first input is a condition.
 extern const MapKernels kLt;
 extern const MapKernels kLe;
 
+// (a, b, rtol, atol), for floats and complex.
+extern const MapKernels kIsClose;
+
 // Floats.
 extern const MapKernels kIsNan;
 extern const MapKernels kIsInf;

@@ -42,12 +42,14 @@ T truncated_remainder(T a, T b) {
   return static_cast<T>(std::fmod(double{a}, double{b}));
 }
 
+Vec<float> in_doubles(Vec<float> a, Vec<float> b, auto function) {
+  return simd::narrow(function(simd::widen_low(a), simd::widen_low(b)),
+                      function(simd::widen_high(a), simd::widen_high(b)));
+}
+
 Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
   const auto rest = [](Vec<double> x, Vec<double> y) { return x - simd::trunc(x / y) * y; };
-  const Vec<float> result =
-      simd::copysign(simd::narrow(rest(simd::widen_low(a), simd::widen_low(b)),
-                                  rest(simd::widen_high(a), simd::widen_high(b))),
-                     a);
+  const Vec<float> result = simd::copysign(in_doubles(a, b, rest), a);
   // Where a is not finite, or b is 0 or NaN, the result is already NaN.
   const auto rare =
       (simd::abs(a) > simd::abs(b) * kExactQuotient && !simd::isnan(result)) || simd::isinf(b);
@@ -77,21 +79,32 @@ struct Fmod {
   }
 };
 
+// As Python does it: floor(a / b) is 1 too large where the division rounds up to a whole number.
+template <simd::Float V>
+[[gnu::noinline]] V floored_quotient(V a, V b) {
+  const V rest = truncated_remainder(a, b);
+  const V nearly_whole = (a - rest) / b - keep_if(rounded_up(rest, b), V(1));
+  const V below = simd::floor(nearly_whole);
+  const V whole = below + keep_if(nearly_whole - below > 0.5F, V(1));
+  return select(b == 0, a / b, simd::copysign(whole, a / b));
+}
+
 struct FloorDivide {
   static constexpr size_t kUnroll = 1;
   template <Divisible V>
   V operator()(V a, V b) const {
-    const V rest = truncated_remainder(a, b);
-    const V excess = keep_if(rounded_up(rest, b), V(1));
     if constexpr (simd::Integer<V>) {
-      return truncated_quotient(a, b) - excess;
+      return truncated_quotient(a, b) - keep_if(rounded_up(truncated_remainder(a, b), b), V(1));
     } else {
-      // As Python does it: floor(a / b) is 1 too large where the division rounds up to a whole.
-      const V nearly_whole = (a - rest) / b - excess;
-      const V below = simd::floor(nearly_whole);
-      const V whole = below + keep_if(nearly_whole - below > 0.5F, V(1));
-      return select(b == 0, a / b, simd::copysign(whole, a / b));
+      return floored_quotient(a, b);
     }
+  }
+  Vec<float> operator()(Vec<float> a, Vec<float> b) const {
+    // Below this, floored_quotient is exact too, so that a lane never depends on its neighbours.
+    constexpr float kSmallQuotient = 0x1p21F;
+    if (!simd::all(simd::abs(a) < simd::abs(b) * kSmallQuotient && simd::isfinite(b)))
+      return floored_quotient(a, b);
+    return in_doubles(a, b, [](Vec<double> x, Vec<double> y) { return simd::floor(x / y); });
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "ops/family.h"
+#include "ops/kernel_lookup.h"
 
 namespace oplane::families {
 namespace {
@@ -60,11 +61,17 @@ Results rsqrt(Builder& b, const Arguments& args) {
   return {b.cast(b.map(kDiv, {1, root}), dtype)};
 }
 
+View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
+  if (find_kernel(kClamp, dtype) != nullptr) return b.map(kClamp, dtype, {x, low, high});
+  return b.map(kMinimum, dtype, {b.map(kMaximum, dtype, {x, low}), high});
+}
+
 Results sign(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   if (kFloats.contains(dtype)) return lower_elementwise(b, args);
-  const View capped = b.map(kMinimum, dtype, {args.operand("input"), 1});
-  return {kSigned.contains(dtype) ? b.map(kMaximum, {capped, -1}) : capped};
+  const Term input = args.operand("input");
+  return {kSigned.contains(dtype) ? clamped(b, dtype, input, -1, 1)
+                                  : b.map(kMinimum, dtype, {input, 1})};
 }
 
 Results relu(Builder& b, const Arguments& args) {
@@ -75,13 +82,12 @@ Results relu(Builder& b, const Arguments& args) {
 
 Results clamp(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
-  if (!args.has("min") && !args.has("max")) {
+  const std::vector<Term> operands = args.operands();
+  if (operands.size() == 1) {
     fail(Status::kInvalidArgument, "'min' and 'max' are missing; expected at least one");
   }
-  View result = b.cast(args.operand("input"), dtype);
-  if (args.has("min")) result = b.map(kMaximum, dtype, {result, args.operand("min")});
-  if (args.has("max")) result = b.map(kMinimum, dtype, {result, args.operand("max")});
-  return {result};
+  if (operands.size() == 2) return {b.map(args.has("min") ? kMaximum : kMinimum, dtype, operands)};
+  return {clamped(b, dtype, operands[0], operands[1], operands[2])};
 }
 
 double largest_finite(DType dtype) {

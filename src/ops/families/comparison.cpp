@@ -78,7 +78,7 @@ constexpr Operator kOperators[] = {
     elementwise("isclose",
                 "input: Tensor, other: Tensor, *, rtol: Float = 1e-5, atol: Float = 1e-8, "
                 "equalNan: Bool = false -> Tensor",
-                kLe, "Whether input is within atol + rtol * abs(other) of other.",
+                kIsClose, "Whether input is within atol + rtol * abs(other) of other.",
                 {.traits = kNotInPlace, .lower = isclose}),
     unary("isnan", kIsNan, "Whether a number, or either of its parts, is NaN.",
           {.traits = kNotInPlace, .lower = in_any_part}),

@@ -33,12 +33,6 @@ Results round(Builder& b, const Arguments& args) {
       b.cast(b.map(kWhere, input.dtype, {b.map(kIsInf, {scaled}), input, rounded}, true), dtype)};
 }
 
-Results frac(Builder& b, const Arguments& args) {
-  const DType dtype = promote(b, args.operands());
-  const View input = b.widen(args.input());
-  return {b.cast(b.map(kSub, {input, b.map(kTrunc, {input})}), dtype)};
-}
-
 constexpr Elementwise kToWhole = {.dtypes = kIntegers | kFloats, .lower = lower_or_keep};
 
 constexpr Operator kOperators[] = {
@@ -48,7 +42,7 @@ constexpr Operator kOperators[] = {
     elementwise("round", "input: Tensor, *, decimals: Int = 0 -> Tensor", kRound,
                 "The nearest number with that many decimals. Ties go to even.",
                 {.dtypes = kToWhole.dtypes, .lower = round}),
-    unary("frac", kTrunc, "input - trunc(input).", {.dtypes = kFloats, .lower = frac}),
+    unary("frac", kFrac, "input - trunc(input).", {.dtypes = kFloats}),
 };
 
 }  // namespace
