@@ -14,7 +14,7 @@ export type Declaration = [
   parameters: string,
   /** 'Tensor' if left out, 'Tensor[]', 'boolean', or the names of the fields. */
   returns?: Returns,
-  /** The parameter without which it returns one tensor instead. */
+  /** The parameter without which, or with which false, it returns one tensor instead. */
   condition?: string,
 ];
 
@@ -80,7 +80,7 @@ class Caller {
       let value;
       if (source === 'option') value = options?.[name];
       else if (omitted < omittedFrom && next < count) value = args[next++];
-      if (value == null && name === this.condition) returns = 'Tensor';
+      if (name === this.condition && (value ?? false) === false) returns = 'Tensor';
       request.argument(name, value);
     }
 

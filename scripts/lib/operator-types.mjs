@@ -23,7 +23,8 @@ export function parseReturns({ name, returns }) {
 
 export const takesOut = ({ view, returns }) => !view && returns !== 'boolean';
 
-function typeOf({ name, type }) {
+function typeOf({ name, type, literal }) {
+  if (literal) return literal;
   if (type.startsWith("'")) return type;
   if (!TYPES[type]) throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
   return TYPES[type];
@@ -55,7 +56,14 @@ function outcomes(operator, parameters) {
   if (!condition) return [[parameters, kind]];
   const index = parameters.findIndex(({ name }) => name === condition);
   if (index < 0) return [[parameters, 'Tensor']];
-  const given = [parameters.with(index, { ...parameters[index], optional: false }), kind];
+  const having = (changes) => parameters.with(index, { ...parameters[index], ...changes });
+  if (parameters[index].type === 'Bool') {
+    return [
+      [having({ literal: 'false' }), 'Tensor'],
+      [having({ literal: 'true', optional: false }), kind],
+    ];
+  }
+  const given = [having({ optional: false }), kind];
   return parameters[index].positional
     ? [given]
     : [[parameters.toSpliced(index, 1), 'Tensor'], given];

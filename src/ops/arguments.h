@@ -69,6 +69,10 @@ class Arguments {
   DType dtype_or(const char* name, DType fallback) const;
   // Of the first `out`.
   std::optional<DType> out_dtype() const;
+  // For an operator that makes a tensor: the `dtype` option, or else that of `out`.
+  DType result_dtype(DType fallback) const {
+    return dtype_or("dtype", out_dtype().value_or(fallback));
+  }
 
  private:
   // The number of parameters if there is none of that name.

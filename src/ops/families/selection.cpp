@@ -1,45 +1,211 @@
+// Operators that work on the positions where a mask is true.
 #include <algorithm>
+#include <atomic>
 
 #include "kernels/compact.h"
+#include "kernels/indexed.h"
+#include "kernels/positions.h"
 #include "ops/family.h"
 
 namespace oplane::families {
 namespace {
 
-// Streams: the values and the mask.
-class Compact final : public Routine {
- public:
-  Compact(size_t width, Engine engine) : width_(width), kernel_(kernels::compact(width, engine)) {}
+constexpr size_t kTaskSize = 1 << 17;
+// How many positions are gathered in scratch at a time.
+constexpr size_t kPositions = 2048;
 
-  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
-    size_t length = 0;
-    for (size_t start = 0; start < frame.stream_size;) {
-      const size_t count = std::min(frame.read_limit, frame.stream_size - start);
+// Its streams are values and a mask. The values that the mask selects are numbered in order.
+//
+// A task must know how many were selected before it. Each publishes that count for the next, and
+// one that finds none counts for itself, so tasks never wait and one thread reads the mask once.
+class Selection : public Routine {
+ public:
+  Selection(const View& values, Engine engine, size_t block)
+      : engine_(engine),
+        compact_(kernels::compact(width_of(values.dtype), engine)),
+        block_(block),
+        most_tasks_(tasks_for(static_cast<size_t>(values.size()))) {}
+
+  int64_t shared_bytes() const final {
+    return static_cast<int64_t>((most_tasks_ - 1) * sizeof(Count));
+  }
+
+  size_t start(Frame& frame) const override {
+    const size_t tasks = tasks_for(frame.stream_size);
+    for (size_t task = 1; task < tasks; ++task) std::construct_at(&before(frame, task), kUnknown);
+    return tasks;
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept final {
+    size_t task = first;
+    while (task > 0 && before(frame, task) == kUnknown) --task;
+    size_t selected = task > 0 ? before(frame, task).load() : 0;
+    for (; task < last; ++task) {
+      const size_t start = task * kTaskSize;
+      const size_t end = start + std::min(kTaskSize, frame.stream_size - start);
+      selected = scan(frame, start, end, selected, /*only_counts=*/task < first);
+      if (end < frame.stream_size) {
+        before(frame, task + 1) = selected;
+      } else if (frame.outputs[0].view->late) {
+        frame.set_length(selected);
+      }
+    }
+  }
+
+ protected:
+  // Does the work for `count` elements, after `selected` earlier ones. Returns how many it selects.
+  virtual size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+                      size_t selected) const = 0;
+
+  size_t scan(Frame& frame, size_t start, size_t end, size_t selected, bool only_counts) const {
+    while (start < end) {
+      const size_t count = std::min(std::min(block_, frame.read_limit), end - start);
       const std::byte* const* streams = frame.read(start, count);
-      length += kernel_(count, streams[0], streams[1], frame.outputs[0].data + length * width_);
+      selected += only_counts ? kernels::count_true(count, streams[1], engine_)
+                              : emit(frame, count, streams, selected);
       start += count;
     }
-    frame.set_length(length);
+    return selected;
+  }
+
+  Engine engine_;
+  CompactFunction compact_;
+
+ private:
+  using Count = std::atomic<size_t>;
+  static constexpr size_t kUnknown = SIZE_MAX;
+
+  static size_t tasks_for(size_t size) { return std::max<size_t>(divide_up(size, kTaskSize), 1); }
+  static Count& before(const Frame& frame, size_t task) {
+    return reinterpret_cast<Count*>(frame.shared)[task - 1];
+  }
+
+  size_t block_;
+  size_t most_tasks_;
+};
+
+class Compact final : public Selection {
+ public:
+  Compact(const View& values, Engine engine)
+      : Selection(values, engine, kTaskSize), width_(width_of(values.dtype)) {}
+
+ private:
+  size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+              size_t selected) const override {
+    return compact_(count, streams[0], streams[1], frame.outputs[0].data + selected * width_);
+  }
+
+  size_t width_;
+};
+
+// Its values are their own positions.
+class Nonzero final : public Selection {
+ public:
+  Nonzero(const View& positions, Engine engine)
+      : Selection(positions, engine, kPositions), shape_(positions.shape) {}
+
+  int64_t scratch_bytes() const override { return kPositions * sizeof(uint32_t); }
+
+ private:
+  size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+              size_t selected) const override {
+    const size_t found = compact_(count, streams[0], streams[1], frame.scratch);
+    if (!shape_.empty()) {
+      kernels::unravel(found, reinterpret_cast<uint32_t*>(frame.scratch), shape_,
+                       frame.outputs[0].data + selected * shape_.size() * sizeof(int64_t));
+    }
+    return found;
+  }
+
+  Dims shape_;
+};
+
+// Its values are their own positions, and its input is the row-major source.
+class MaskedScatter final : public Selection {
+ public:
+  MaskedScatter(const View& positions, Engine engine) : Selection(positions, engine, kPositions) {}
+
+  int64_t scratch_bytes() const override { return kPositions * sizeof(uint32_t); }
+
+  size_t start(Frame& frame) const override {
+    const auto available = static_cast<size_t>(frame.inputs[0].view->size());
+    if (available < frame.stream_size) {
+      const size_t needed = scan(frame, 0, frame.stream_size, 0, /*only_counts=*/true);
+      if (available < needed) {
+        fail(Status::kShapeMismatch,
+             "'source' has {} elements; expected at least the {} that 'mask' selects", available,
+             needed);
+      }
+    }
+    return Selection::start(frame);
   }
 
  private:
-  size_t width_;
-  CompactFunction kernel_;
+  size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+              size_t selected) const override {
+    const size_t found = compact_(count, streams[0], streams[1], frame.scratch);
+    if (found == 0) return 0;
+    const DType dtype = frame.outputs[0].view->dtype;
+    const size_t width = width_of(dtype);
+    const kernels::Places start = kernels::Places::of(frame.scratch, frame.outputs[0].data,
+                                                      frame.inputs[0].data + selected * width);
+    kernels::line_function(kernels::Transfer::kPut, dtype, width,
+                           engine_)({start, {found, {sizeof(uint32_t), 0, width}}, width, width});
+    return found;
+  }
 };
 
+constexpr DTypeSet kMasks = {DType::kBool, DType::kUInt8};
+
 Results masked_select(Builder& b, const Arguments& args) {
-  const View mask = args.tensor("mask", {DType::kBool, DType::kUInt8});
-  const std::vector<View> streams = b.broadcast({args.input(), mask});
+  const std::vector<View> streams = b.broadcast({args.input(), args.tensor("mask", kMasks)});
   const View& values = streams[0];
   return {b.routine(
-      std::make_unique<Compact>(width_of(values.dtype), b.engine()),
+      std::make_unique<Compact>(values, b.engine()),
       {.streams = streams, .outputs = {b.late_temporary(values.dtype, {values.size()})}})};
+}
+
+Results nonzero(Builder& b, const Arguments& args) {
+  const bool as_tuple = args.has("asTuple") && args.flag("asTuple");
+  View mask = args.input();
+  if (as_tuple && mask.rank() == 0) mask = mask.unsqueeze(0);
+  if (mask.width() > 1) mask = b.cast(mask, DType::kBool);
+  View positions = b.counter(mask.shape);
+  positions.late = mask.late;
+  const auto rank = static_cast<int64_t>(mask.rank());
+  const View found = b.routine(std::make_unique<Nonzero>(positions, b.engine()),
+                               {.streams = {positions, mask},
+                                .outputs = {b.late_temporary(DType::kInt64, {mask.size(), rank})}});
+  if (!as_tuple) return {found};
+  Results columns;
+  for (int64_t dim = 0; dim < rank; ++dim) columns.push_back(found.select(1, dim));
+  return columns;
+}
+
+Results masked_scatter(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const View mask = args.tensor("mask", kMasks);
+  const View source = args.tensor("source", {input.dtype});
+  const View result = b.full(broadcast_shapes(input.shape, mask.shape), input, input.dtype);
+  const View positions = b.counter(result.shape);
+  return {b.routine(std::make_unique<MaskedScatter>(positions, b.engine()),
+                    {.streams = {positions, mask},
+                     .inputs = {b.contiguous(source)},
+                     .outputs = {result},
+                     .updates_outputs = true})};
 }
 
 constexpr Operator kOperators[] = {
     {"maskedSelect", "input: Tensor, mask: Tensor -> Tensor",
      "The elements where the mask is true, in row-major order, as a 1-D tensor.", kAllDTypes,
      masked_select, kFunction | kMethod | kTakesLate},
+    {"nonzero", "input: Tensor, *, asTuple?: Bool -> asTuple ? Tensor[] : Tensor",
+     "The int64 coordinates of the elements that are not zero: a row for each, or with asTuple a "
+     "tensor per dimension.",
+     kAllDTypes, nonzero, kFunction | kMethod | kTakesLate},
+    {"maskedScatter", "input: Tensor, mask: Tensor, source: Tensor -> Tensor",
+     "The tensor with the elements of source, in order, wherever the mask is true.", kAllDTypes,
+     masked_scatter, kFunction | kMethod | kInPlace},
 };
 
 }  // namespace

@@ -1,0 +1,56 @@
+// These are scalar on both engines, because processors emulate a vector's 64-bit multiply.
+#include "kernels/elementwise/random.h"
+
+#include "kernels/map.h"
+
+namespace oplane::kernels {
+namespace {
+
+// Steele, Lea and Flood's SplitMix64, which can start anywhere in its sequence.
+uint64_t random_bits(uint64_t position, uint64_t key) {
+  uint64_t z = key + (position + 1) * 0x9E3779B97F4A7C15;
+  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
+  z = (z ^ z >> 27) * 0x94D049BB133111EB;
+  return z ^ z >> 31;
+}
+
+struct RandomBits {
+  uint64_t operator()(uint64_t position, uint64_t key) const { return random_bits(position, key); }
+};
+
+template <class T, class Whole>
+struct RandomFraction {
+  T operator()(uint64_t position, uint64_t key, uint64_t mask) const {
+    constexpr int kDigits = std::numeric_limits<T>::digits;
+    const auto whole = static_cast<Whole>(random_bits(position, key) >> (64 - kDigits) & mask);
+    return static_cast<T>(whole) * (1 / static_cast<T>(uint64_t{1} << kDigits));
+  }
+};
+
+// A draw that would favour some results is thrown away, and the next comes from 2^32 positions on,
+// beyond those of any tensor.
+struct RandomInteger {
+  uint64_t operator()(uint64_t position, uint64_t key, uint64_t low, uint64_t count) const {
+    for (;; position += uint64_t{1} << 32) {
+      const uint64_t bits = random_bits(position, key);
+      if (count <= UINT32_MAX) {
+        // Lemire's method, which seldom divides.
+        const uint64_t scaled = (bits >> 32) * count;
+        const auto fraction = static_cast<uint32_t>(scaled);
+        const auto narrow = static_cast<uint32_t>(count);
+        if (fraction >= narrow || fraction >= -narrow % narrow) return low + (scaled >> 32);
+      } else if (const uint64_t top = bits >> std::countl_zero(count - 1); top < count) {
+        return low + top;
+      }
+    }
+  }
+};
+
+}  // namespace
+
+constinit const MapKernels kRandomBits = table<RandomBits, uint64_t>;
+constinit const MapKernels kRandomFloat = table<RandomFraction<float, int32_t>, uint64_t>;
+constinit const MapKernels kRandomDouble = table<RandomFraction<double, int64_t>, uint64_t>;
+constinit const MapKernels kRandomInteger = table<RandomInteger, uint64_t>;
+
+}  // namespace oplane::kernels

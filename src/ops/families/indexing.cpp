@@ -1,0 +1,203 @@
+// Operators that read or write along one dimension, at the positions that a tensor names.
+#include <utility>
+
+#include "kernels/indexed.h"
+#include "ops/family.h"
+
+namespace oplane::families {
+namespace {
+
+using kernels::Transfer;
+
+constexpr DTypeSet kIndices = {DType::kInt32, DType::kInt64};
+
+// Inputs: the dense indices, and the tensor that is read. That one is the table for kTake, and
+// otherwise the output is. The other of the two has the shape that `index_strides` go over.
+class Indexed final : public Routine {
+ public:
+  Indexed(Transfer transfer, size_t dim, const Dims& index_strides, Engine engine)
+      : transfer_(transfer), engine_(engine), dim_(dim), index_strides_(index_strides) {}
+
+  int64_t cost_per_element() const override { return 2; }
+
+  size_t start(Frame& frame) const override {
+    check_indices(frame.inputs[0], table(frame).view->shape[dim_]);
+    if (plain(frame).view->empty()) return 0;
+    // Writes to one place must keep their order.
+    return transfer_ == Transfer::kTake ? tiling(frame).tiles() : 1;
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    if (first == last) return;
+    const kernels::Tiling tiles = tiling(frame);
+    tiles.run(first, transfer_ == Transfer::kTake ? last : tiles.tiles());
+  }
+
+ private:
+  const Operand& table(const Frame& frame) const {
+    return transfer_ == Transfer::kTake ? frame.inputs[1] : frame.outputs[0];
+  }
+  const Operand& plain(const Frame& frame) const {
+    return transfer_ == Transfer::kTake ? frame.outputs[0] : frame.inputs[1];
+  }
+
+  void check_indices(const Operand& indices, int64_t bound) const {
+    const auto count = static_cast<size_t>(indices.view->size());
+    const size_t width = width_of(indices.view->dtype);
+    const size_t stray = kernels::find_stray_index(count, indices.data, width,
+                                                   static_cast<uint32_t>(bound), engine_);
+    if (stray == count) return;
+    fail(Status::kIndexOutOfRange,
+         "'index' holds {}; expected 0 or more and below {}, the size of dimension {}",
+         width == sizeof(int64_t) ? indices.as<int64_t>()[stray] : indices.as<int32_t>()[stray],
+         bound, dim_);
+  }
+
+  kernels::Tiling tiling(const Frame& frame) const {
+    const Operand& indices = frame.inputs[0];
+    const View& indexed = *table(frame).view;
+    const View& ordered = *plain(frame).view;
+    const size_t width = width_of(ordered.dtype);
+    std::array<kernels::Axis, kMaxRank> axes;
+    for (size_t dim = 0; dim < ordered.rank(); ++dim) {
+      axes[dim] = {static_cast<size_t>(ordered.shape[dim]),
+                   {static_cast<uintptr_t>(index_strides_[dim]) * width_of(indices.view->dtype),
+                    static_cast<uintptr_t>(indexed.strides[dim]) * width,
+                    static_cast<uintptr_t>(ordered.strides[dim]) * width}};
+    }
+    const uintptr_t pitch = std::exchange(axes[dim_].step.table, 0);
+    return {transfer_, ordered.dtype,
+            engine_,   kernels::Places::of(indices.data, table(frame).data, plain(frame).data),
+            pitch,     std::span(axes).first(ordered.rank())};
+  }
+
+  Transfer transfer_;
+  Engine engine_;
+  size_t dim_;
+  Dims index_strides_;
+};
+
+// `index` broadcasts to the shape of the tensor that is taken in order.
+View record(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
+            const View& result) {
+  // From memory rather than as a stream, which would be computed twice: to check and to use.
+  const View dense = b.contiguous(index.unexpanded());
+  Dims strides = dense.strides;
+  for (size_t i = 0; i < dense.rank(); ++i) strides[i] = dense.shape[i] == 1 ? 0 : strides[i];
+  return b.routine(std::make_unique<Indexed>(transfer, dim, strides, b.engine()),
+                   {.inputs = {dense, source},
+                    .outputs = {result},
+                    .updates_outputs = transfer != Transfer::kTake});
+}
+
+View at_least_1d(const View& view) { return view.rank() == 0 ? view.unsqueeze(0) : view; }
+
+// Refuses an index of another rank than `tensor`, or a larger one except along `free_dim`.
+void require_within(const View& index, const char* name, const View& tensor, size_t free_dim) {
+  bool fits = index.rank() == tensor.rank();
+  for (size_t dim = 0; fits && dim < index.rank(); ++dim) {
+    fits = dim == free_dim || index.shape[dim] <= tensor.shape[dim];
+  }
+  if (fits) return;
+  fail(Status::kShapeMismatch,
+       "'index' has shape {} and '{}' has {}; expected one rank, and no larger sizes in 'index'{}",
+       index.shape, name, tensor.shape, free_dim < kMaxRank ? " except along 'dim'" : "");
+}
+
+// A routine whose output is empty never runs, and so cannot refuse these indices itself.
+void require_positions(const View& input, size_t dim, const View& index) {
+  if (input.shape[dim] != 0 || index.empty() || index.late) return;
+  fail(Status::kIndexOutOfRange, "'index' has shape {}; expected an empty one, as dimension {} is",
+       index.shape, dim);
+}
+
+Results index_select(Builder& b, const Arguments& args) {
+  const View input = at_least_1d(args.input());
+  View index = at_least_1d(args.tensor("index", kIndices));
+  const size_t dim = args.dim("dim", input.rank());
+  const bool is_scalar = args.input().rank() == 0;
+  if (is_scalar) index.require_known_size(0);
+  if (index.rank() != 1 || (is_scalar && index.size() != 1)) {
+    fail(Status::kShapeMismatch, "'index' has shape {}; expected {}", index.shape,
+         is_scalar ? "one element for an input of rank 0" : "a vector");
+  }
+  require_positions(input, dim, index);
+
+  Dims shape = input.shape;
+  shape[dim] = index.size();
+  while (index.rank() < input.rank())
+    index = index.unsqueeze(index.rank() <= dim ? 0 : index.rank());
+  Late late = index.late;
+  if (input.late && input.late.dim != dim) {
+    if (late) input.require_known_size(input.late.dim);
+    late = input.late;
+  }
+  const View result =
+      record(b, Transfer::kTake, dim, index, input, b.temporary(input.dtype, shape, late));
+  return {is_scalar ? result.select(0, 0) : result};
+}
+
+Results gather(Builder& b, const Arguments& args) {
+  const View input = at_least_1d(args.input());
+  const View given = args.tensor("index", kIndices);
+  const View index = at_least_1d(given);
+  const size_t dim = args.dim("dim", input.rank());
+  const View result = b.temporary(input.dtype, given.shape);
+  if (index.empty()) return {result};
+  require_within(index, "input", input, dim);
+  record(b, Transfer::kTake, dim, index, input, at_least_1d(result));
+  return {result};
+}
+
+Results scattered(Builder& b, const Arguments& args, Transfer transfer) {
+  const View input = args.input();
+  const View index = at_least_1d(args.tensor("index", kIndices));
+  const Term src = args.operand("src");
+  View source = src.view != nullptr ? at_least_1d(args.tensor("src", {input.dtype}))
+                                    : b.constant(src, input.dtype).expand(index.shape);
+  const size_t dim = args.dim("dim", input.rank());
+  if (index.empty()) return {input};
+  require_within(index, "input", at_least_1d(input), dim);
+  require_within(index, "src", source, kMaxRank);
+  require_positions(at_least_1d(input), dim, index);
+
+  source.shape = index.shape;
+  const DType dtype =
+      transfer == Transfer::kPut ? input.dtype : kernels::accumulator_of(input.dtype);
+  const View result = b.full(input.shape, input, dtype);
+  record(b, transfer, dim, index, b.cast(source.unexpanded(), dtype).expand(index.shape),
+         at_least_1d(result));
+  return {b.cast(result, input.dtype)};
+}
+
+Results scatter(Builder& b, const Arguments& args) {
+  if (!args.has("reduce")) return scattered(b, args, Transfer::kPut);
+  return scattered(b, args, args.text("reduce") == "add" ? Transfer::kAdd : Transfer::kMultiply);
+}
+
+Results scatter_add(Builder& b, const Arguments& args) {
+  return scattered(b, args, Transfer::kAdd);
+}
+
+constexpr const char* kWithIndex = "input: Tensor, dim: Int, index: Tensor -> Tensor";
+
+constexpr Operator kOperators[] = {
+    {"indexSelect", kWithIndex, "The slices along a dimension that a vector of indices names.",
+     kAllDTypes, index_select, kFunction | kMethod | kTakesLate},
+    {"gather", kWithIndex, "For each index, the element at that position along a dimension.",
+     kAllDTypes, gather},
+    {"scatter",
+     "input: Tensor, dim: Int, index: Tensor, src: Tensor, *, reduce?: 'add'|'multiply' -> Tensor",
+     "The tensor with each element of src put where its index says. The last of equal indices "
+     "wins.",
+     kAllDTypes, scatter, kFunction | kMethod | kInPlace},
+    {"scatterAdd", "input: Tensor, dim: Int, index: Tensor, src: Tensor -> Tensor",
+     "The tensor with each element of src added where its index says, in order.", kAllDTypes,
+     scatter_add, kFunction | kMethod | kInPlace},
+};
+
+}  // namespace
+
+constinit const Family kIndexing = kOperators;
+
+}  // namespace oplane::families

@@ -1,0 +1,160 @@
+// Each element is a function of the seed and of its row-major position alone.
+#include "kernels/elementwise/random.h"
+
+#include <atomic>
+#include <bit>
+#include <chrono>
+#include <numbers>
+
+#include "kernels/elementwise.h"
+#include "kernels/elementwise/arithmetic.h"
+#include "kernels/elementwise/exponential.h"
+#include "kernels/elementwise/trigonometric.h"
+#include "ops/family.h"
+
+namespace oplane::families {
+namespace {
+
+// Writes a uint64 that differs on every run. The clocks tell one process from another.
+class FreshSeed final : public Routine {
+ public:
+  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+    static std::atomic<uint64_t> next =
+        std::rotl(ticks<std::chrono::steady_clock>(), 32) ^ ticks<std::chrono::system_clock>();
+    *frame.outputs[0].as<uint64_t>() = next++;
+  }
+
+ private:
+  template <class Clock>
+  static uint64_t ticks() {
+    return static_cast<uint64_t>(Clock::now().time_since_epoch().count());
+  }
+};
+
+// The seed, scrambled so that neighbouring ones give unrelated sequences.
+View key_of(Builder& b, const Arguments& args) {
+  const View seed = args.has("seed") ? args.tensor("seed", kIntegers)
+                                     : b.routine(std::make_unique<FreshSeed>(),
+                                                 {.outputs = {b.temporary(DType::kUInt64, {})}});
+  if (seed.rank() != 0)
+    fail(Status::kShapeMismatch, "'seed' has shape {}; expected []", seed.shape);
+  return b.map(kernels::kRandomBits, DType::kUInt64, {0, seed});
+}
+
+// In [0, 1) and in the compute type of `dtype`, which holds each value exactly.
+View uniform(Builder& b, const View& positions, const View& key, DType dtype) {
+  const int unused_digits = dtype == DType::kFloat16 ? 13 : dtype == DType::kBFloat16 ? 16 : 0;
+  return b.map(dtype == DType::kFloat64 ? kernels::kRandomDouble : kernels::kRandomFloat,
+               DType::kUInt64, {positions, key, UINT64_MAX << unused_digits});
+}
+
+// The uniform numbers at the even and at the odd positions.
+struct Pairs {
+  View first;
+  View second;
+
+  Pairs(Builder& b, int64_t count, const View& key, DType dtype) {
+    const View positions = b.counter({count, 2});
+    first = uniform(b, positions.select(1, 0), key, dtype);
+    second = uniform(b, positions.select(1, 1), key, dtype);
+  }
+};
+
+DType accepted_dtype(Builder& b, const Arguments& args, DType fallback) {
+  const DType dtype = args.result_dtype(fallback);
+  b.accept("dtype", dtype);
+  check_shape(args.ints("shape"));
+  return dtype;
+}
+
+Results rand(Builder& b, const Arguments& args) {
+  const DType dtype = accepted_dtype(b, args, DType::kFloat32);
+  const Dims shape = args.ints("shape");
+  const View key = key_of(b, args);
+  if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.counter(shape), key, dtype), dtype)};
+  const Pairs parts(b, shape.product(), key, real_of(dtype));
+  return {b.reshape(b.cast(b.map(kernels::kComplex, {parts.first, parts.second}), dtype), shape)};
+}
+
+// The Box-Muller transform: two uniform numbers give a complex normal one, which is two real ones.
+Results randn(Builder& b, const Arguments& args) {
+  const DType dtype = accepted_dtype(b, args, DType::kFloat32);
+  const Dims shape = args.ints("shape");
+  const bool is_real = kFloats.contains(dtype);
+  const DType real = compute_type_of(real_of(dtype));
+  const Pairs draws(b, divide_up<int64_t>(shape.product(), is_real ? 2 : 1), key_of(b, args), real);
+
+  const auto times = [&](const View& x, const Term& y) { return b.map(kernels::kMul, {x, y}); };
+  const View logarithm = b.map(kernels::kLog, {b.map(kernels::kSub, {1, draws.first})});
+  const View radius = b.map(kernels::kSqrt, {times(logarithm, is_real ? -2 : -1)});
+  const View angle = times(draws.second, 2 * std::numbers::pi);
+  View values = b.map(kernels::kComplex, {times(radius, b.map(kernels::kCos, {angle})),
+                                          times(radius, b.map(kernels::kSin, {angle}))});
+  if (is_real) values = View::dense(real, {shape.product()}, values.buffer);
+  return {b.reshape(b.cast(values, dtype), shape)};
+}
+
+// Refuses a bound that is no integer, or that `dtype` cannot hold exactly with its neighbours.
+void require_exact(const char* name, const Scalar& bound, const Scalar& drawn, DType dtype) {
+  const int digits = dtype == DType::kFloat64   ? 53
+                     : dtype == DType::kFloat32 ? 24
+                     : dtype == DType::kFloat16 ? 11
+                                                : 8;
+  const int64_t lowest = dtype == DType::kBool ? 0 : -(int64_t{1} << digits);
+  const int64_t highest = dtype == DType::kBool ? 1 : -lowest;
+  const bool fits = kIntegers.contains(dtype)
+                        ? drawn.fits(dtype)
+                        : drawn.dtype() == DType::kInt64 && drawn.integer() >= lowest &&
+                              drawn.integer() <= highest;
+  if (bound.category() == Category::kInteger && fits) return;
+  fail(Status::kInvalidArgument, "'{}' is {}; expected an integer within what {} holds exactly",
+       name, bound.to_string(), dtype);
+}
+
+Results randint(Builder& b, const Arguments& args) {
+  const DType dtype = accepted_dtype(b, args, DType::kInt64);
+  const Scalar& low = args.scalar("low");
+  const Scalar& high = args.scalar("high");
+  const auto order = [](const Scalar& x) { return std::pair(x.dtype(), x.integer()); };
+  if (low.is_integral() && high.is_integral() && order(low) >= order(high)) {
+    fail(Status::kInvalidArgument, "'low' is {} and 'high' is {}; expected low < high",
+         low.to_string(), high.to_string());
+  }
+  const auto first = static_cast<uint64_t>(low.integer());
+  const auto end = static_cast<uint64_t>(high.integer());
+  require_exact("low", low, low, dtype);
+  require_exact("high", high,
+                high.real() > 0 ? Scalar(end - 1) : Scalar(static_cast<int64_t>(end - 1)), dtype);
+
+  const View drawn = b.map(kernels::kRandomInteger, DType::kUInt64,
+                           {b.counter(args.ints("shape")), key_of(b, args), first, end - first});
+  return {b.cast(kFloats.contains(dtype) ? b.cast(drawn, DType::kInt64) : drawn, dtype)};
+}
+
+constexpr const char* kOfShape = "shape: Ints, *, seed?: Tensor, dtype?: DType -> Tensor";
+
+constexpr Operator kOperators[] = {
+    {.name = "rand",
+     .signature = kOfShape,
+     .summary = "Uniform random numbers in [0, 1), float32 by default.",
+     .dtypes = kInexact,
+     .lower = rand,
+     .traits = kFunction,
+     .ai_core = {}},
+    {"randn", kOfShape, "Normal random numbers of mean 0 and variance 1, float32 by default.",
+     kInexact, randn, kFunction},
+    {.name = "randint",
+     .signature =
+         "low: Scalar = 0, high: Scalar, shape: Ints, *, seed?: Tensor, dtype?: DType -> Tensor",
+     .summary = "Uniform random integers in [low, high), int64 by default.",
+     .dtypes = kReals,
+     .lower = randint,
+     .traits = kFunction,
+     .ai_core = {}},
+};
+
+}  // namespace
+
+constinit const Family kRandom = kOperators;
+
+}  // namespace oplane::families
