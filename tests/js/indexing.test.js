@@ -132,6 +132,7 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     const kept = (mask) => mask.nonzero().select(1, 0);
 
     test.each([
+      ['the index of empty rows', (x, m) => op.zeros([4, 0]).indexSelect(0, kept(m)), [2, 0], []],
       ['the index', (x, m) => x.indexSelect(0, kept(m)), [2, 2], [2, 3, 6, 7]],
       ['an inner index', (x, m) => x.transpose(0, 1).indexSelect(1, kept(m)), [2, 2], [2, 6, 3, 7]],
       [

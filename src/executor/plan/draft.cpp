@@ -34,6 +34,7 @@ BufferId add_buffer(Draft& draft, Buffer::Kind kind, int64_t bytes, size_t slot 
 void copy_results(Draft& draft, size_t first_slot, std::span<const View> results,
                   const std::vector<Dims>& strides, Engine mover) {
   const auto copy = [&](const View& from, const View& to) {
+    if (to.late) draft.result_lengths.push_back(to.late.length);
     if (to.empty()) return;
     Node& node = draft.nodes.emplace_back();
     node.label = {"viewCopy", "", mover, "the platform moves data there", true};

@@ -30,6 +30,8 @@ struct Arrangement {
 struct Draft {
   std::vector<Buffer> buffers;
   std::vector<Node> nodes;
+  // The results' late lengths, which are wanted even where a result has no elements.
+  std::vector<LengthId> result_lengths = {};
 
   bool is(Buffer::Kind kind, const View& view) const { return buffers[view.buffer].kind == kind; }
   // Whether `view` is all of a temporary, in row-major order.

@@ -26,6 +26,7 @@ class Fuser {
 
   Fusion run() && {
     for (const Node& node : draft_.nodes) count_writes(node);
+    for (const LengthId length : draft_.result_lengths) is_length_used_[length] = 1;
     for (size_t position = draft_.nodes.size(); position-- > 0;) {
       const Node& node = draft_.nodes[position];
       if (!is_used(node)) continue;
