@@ -29,20 +29,28 @@ struct RandomFraction {
 
 // A draw that would favour some results is thrown away, and the next comes from 2^32 positions on,
 // beyond those of any tensor.
+[[gnu::noinline]] uint64_t draw_below(uint64_t count, uint64_t position, uint64_t key) {
+  for (;; position += uint64_t{1} << 32) {
+    const uint64_t bits = random_bits(position, key);
+    if (count <= UINT32_MAX) {
+      // Lemire's method.
+      const uint64_t scaled = (bits >> 32) * count;
+      const auto narrow = static_cast<uint32_t>(count);
+      if (static_cast<uint32_t>(scaled) >= -narrow % narrow) return scaled >> 32;
+    } else if (const uint64_t top = bits >> std::countl_zero(count - 1); top < count) {
+      return top;
+    }
+  }
+}
+
 struct RandomInteger {
   uint64_t operator()(uint64_t position, uint64_t key, uint64_t low, uint64_t count) const {
-    for (;; position += uint64_t{1} << 32) {
-      const uint64_t bits = random_bits(position, key);
-      if (count <= UINT32_MAX) {
-        // Lemire's method, which seldom divides.
-        const uint64_t scaled = (bits >> 32) * count;
-        const auto fraction = static_cast<uint32_t>(scaled);
-        const auto narrow = static_cast<uint32_t>(count);
-        if (fraction >= narrow || fraction >= -narrow % narrow) return low + (scaled >> 32);
-      } else if (const uint64_t top = bits >> std::countl_zero(count - 1); top < count) {
-        return low + top;
-      }
+    // For a small count, nearly every first draw can be seen to be fair without a division.
+    const uint64_t scaled = (random_bits(position, key) >> 32) * count;
+    if ((scaled & UINT32_MAX) >= count) [[likely]] {
+      return low + (scaled >> 32);
     }
+    return low + draw_below(count, position, key);
   }
 };
 

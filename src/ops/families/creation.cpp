@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "kernels/elementwise/arithmetic.h"
+#include "kernels/elementwise/ramp.h"
 #include "ops/family.h"
 
 namespace oplane::families {
@@ -52,11 +54,17 @@ View positions(Builder& b, int64_t count) {
   return counter;
 }
 
-// start + steps * step, in `dtype`.
-View ramp(Builder& b, const View& steps, const Scalar& start, const Scalar& step, DType dtype) {
-  const View offsets = step.equals(1) ? steps : b.map(kernels::kMul, dtype, {steps, step});
-  return start.equals(0) && step.real() > 0 ? offsets
-                                            : b.map(kernels::kAdd, dtype, {offsets, start});
+// start + steps * step, computed in `exact` and given in `dtype`.
+View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType exact,
+          DType dtype) {
+  if (steps.dtype == DType::kInt32 && exact == DType::kFloat64 && dtype == DType::kFloat32) {
+    const auto words = std::bit_cast<std::array<int32_t, 4>>(std::array{start.real(), step.real()});
+    return b.map(kernels::kRamp, DType::kInt32, {steps, words[0], words[1], words[2], words[3]});
+  }
+  if (!step.equals(1)) steps = b.map(kernels::kMul, exact, {steps, step});
+  // Adding 0 still turns -0 into +0.
+  if (!start.equals(0) || step.real() <= 0) steps = b.map(kernels::kAdd, exact, {steps, start});
+  return b.cast(steps, dtype);
 }
 
 [[noreturn]] void refuse_range(const Arguments& args, const char* expected) {
@@ -96,7 +104,7 @@ Results arange(Builder& b, const Arguments& args) {
     start = start.integer();
     step = step.integer();
   }
-  return {b.cast(ramp(b, steps, start, step, exact), dtype)};
+  return {ramp(b, steps, start, step, exact, dtype)};
 }
 
 Results linspace(Builder& b, const Arguments& args) {
@@ -110,8 +118,8 @@ Results linspace(Builder& b, const Arguments& args) {
          kComplexes);
   }
   const int64_t count = args.integer("steps", 0);
-  const View result = b.temporary(dtype, {count});
   if (count <= 1) return {b.full({count}, args.operand("start"), dtype)};
+  const View result = b.temporary(dtype, {count});
 
   // Each half counts from its own end, so both ends are exact.
   const auto gaps = static_cast<double>(count - 1);
@@ -121,9 +129,9 @@ Results linspace(Builder& b, const Arguments& args) {
   const DType exact = is_complex ? DType::kComplex128 : DType::kFloat64;
   const int64_t half = count / 2;
   const Scalar back = is_complex ? Scalar(-real, -imag) : Scalar(-real);
-  b.copy_into(result.narrow(0, 0, half), ramp(b, positions(b, half), start, step, exact));
+  b.copy_into(result.narrow(0, 0, half), ramp(b, positions(b, half), start, step, exact, dtype));
   b.copy_into(result.narrow(0, half, count - half),
-              ramp(b, positions(b, count - half).flip(0), end, back, exact));
+              ramp(b, positions(b, count - half).flip(0), end, back, exact, dtype));
   return {result};
 }
 

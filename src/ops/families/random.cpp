@@ -6,8 +6,8 @@
 #include <chrono>
 #include <numbers>
 
-#include "kernels/elementwise.h"
 #include "kernels/elementwise/arithmetic.h"
+#include "kernels/elementwise/complex.h"
 #include "kernels/elementwise/exponential.h"
 #include "kernels/elementwise/trigonometric.h"
 #include "ops/family.h"
