@@ -67,7 +67,8 @@ def atan_tail(z):
     return (mp.atan(t) / t - 1) / z
 
 
-@fit(0, "2.4694", weight=lambda z: z**1.5, float32=4, float64=8)
+@fit(0, "2.4694", weight=lambda z: z / mp.sinc(mp.sqrt(z)), float64=8)
+@fit(0, "2.4694", weight=lambda z: z**1.5, float32=4)
 def sin_tail(z):
     """P in sin(r) = r + r^3 P(r^2). As rounded, it must reach 1 at pi / 2, or cos(0) will not."""
     return (mp.sinc(mp.sqrt(z)) - 1) / z
@@ -102,7 +103,7 @@ def normal_tail(t):
     return mp.log(mp.ncdf(-a) * (2 + 2 * a)) + a * a / 2
 
 
-@fit("-0.6", "0.6", float32=17, float64=37)
+@fit("-0.6", "0.6", float32=18, float64=37)
 def lgamma_divisor(t):
     """P in lgamma(x) = (x - 1) (x - 2) / (x / 2 + 5 / 4 + P(t)), where t = (x - 2) / (x + 2)."""
     x = 2 * (1 + t) / (1 - t) + mp.mpf("1e-40")  # Steps past 0 / 0 at 1 and 2.

@@ -1,5 +1,7 @@
 #include "kernels/elementwise/trigonometric.h"
 
+#include "kernels/elementwise/complex_math.h"
+#include "kernels/elementwise/in_double.h"
 #include "kernels/elementwise/two_passes.h"
 #include "simd/math/asin.h"
 #include "simd/math/hypot.h"
@@ -75,20 +77,43 @@ struct Angle {
   static auto finish(const auto& reduced) { return simd::finish_phase(reduced); }
 };
 
+using scalar::Complex128;
+
+// -i f(i z), which turns an odd hyperbolic function into its circular namesake.
+template <Complex128 (*kHyperbolic)(Complex128)>
+Complex128 circular(Complex128 z) noexcept {
+  const Complex128 w = kHyperbolic({-z.im, z.re});
+  return {w.im, -w.re};
+}
+
+Complex128 complex_cos(Complex128 z) noexcept { return scalar::cosh(Complex128{-z.im, z.re}); }
+
+Complex128 complex_acos(Complex128 z) noexcept {
+  const Complex128 w = scalar::acosh(z);
+  return {simd::abs(w.im), simd::copysign(w.re, -z.im)};
+}
+
+template <class Halves, Complex128 (*kComplex)(Complex128) noexcept>
+struct WithComplex : Halves, InDouble<both_passes<Halves, double>, kComplex> {};
+
 }  // namespace
 
-double scalar::sin(double x) noexcept { return TwoPasses<Sin>::in_double(x); }
-double scalar::cos(double x) noexcept { return TwoPasses<Cos>::in_double(x); }
-double scalar::tan(double x) noexcept { return TwoPasses<Tan>::in_double(x); }
-double scalar::atan2(double y, double x) noexcept { return TwoPasses<Atan2>::in_double(y, x); }
+double scalar::sin(double x) noexcept { return both_passes<Sin>(x); }
+double scalar::cos(double x) noexcept { return both_passes<Cos>(x); }
+double scalar::tan(double x) noexcept { return both_passes<Tan>(x); }
+double scalar::atan2(double y, double x) noexcept { return both_passes<Atan2>(y, x); }
 double scalar::hypot(double x, double y) noexcept { return simd::hypot(x, y); }
 
-constinit const MapKernels kSin = table<TwoPasses<Sin>, Floats>;
-constinit const MapKernels kCos = table<TwoPasses<Cos>, Floats>;
-constinit const MapKernels kTan = table<TwoPasses<Tan>, Floats>;
-constinit const MapKernels kAsin = table<TwoPasses<Asin>, Floats>;
-constinit const MapKernels kAcos = table<TwoPasses<Acos>, Floats>;
-constinit const MapKernels kAtan = table<TwoPasses<Atan>, Floats>;
+constinit const MapKernels kSin =
+    table<WithComplex<Sin, circular<scalar::sinh>>, Floats, Complexes>;
+constinit const MapKernels kCos = table<WithComplex<Cos, complex_cos>, Floats, Complexes>;
+constinit const MapKernels kTan =
+    table<WithComplex<Tan, circular<scalar::tanh>>, Floats, Complexes>;
+constinit const MapKernels kAsin =
+    table<WithComplex<Asin, circular<scalar::asinh>>, Floats, Complexes>;
+constinit const MapKernels kAcos = table<WithComplex<Acos, complex_acos>, Floats, Complexes>;
+constinit const MapKernels kAtan =
+    table<WithComplex<Atan, circular<scalar::atanh>>, Floats, Complexes>;
 constinit const MapKernels kAtan2 = table<TwoPasses<Atan2>, Floats>;
 constinit const MapKernels kHypot = table<Hypot, Floats>;
 constinit const MapKernels kAngle = table<Angle, Floats, Complexes>;

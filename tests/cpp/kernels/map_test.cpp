@@ -5,6 +5,8 @@
 #include "kernels/elementwise/comparison.h"
 #include "kernels/elementwise/complex.h"
 #include "kernels/elementwise/division.h"
+#include "kernels/elementwise/special.h"
+#include "kernels/elementwise/trigonometric.h"
 #include "kernels/map_contract.h"
 
 namespace oplane::test {
@@ -48,6 +50,20 @@ constexpr Operator kOperators[] = {
     {"lerp", &kernels::kLerp, 3},
     {"nan_to_num", &kernels::kNanToNum, 4},
     {"where", &kernels::kWhere, 3, 0, true},
+    {"sin", &kernels::kSin, 1, 4},
+    {"cos", &kernels::kCos, 1, 4},
+    {"tan", &kernels::kTan, 1, 4},
+    {"asin", &kernels::kAsin, 1, 4},
+    {"acos", &kernels::kAcos, 1, 4},
+    {"atan", &kernels::kAtan, 1, 4},
+    {"atan2", &kernels::kAtan2, 2, 4},
+    {"hypot", &kernels::kHypot, 2, 4},
+    {"angle", &kernels::kAngle, 1, 4},
+    {"erf", &kernels::kErf, 1, 4},
+    {"erfc", &kernels::kErfc, 1, 4},
+    {"lgamma", &kernels::kLgamma, 1, 4},
+    {"gelu", &kernels::kGelu, 1, 4},
+    {"gelu_tanh", &kernels::kGeluTanh, 1, 4},
 };
 
 void PrintTo(const Operator& op, std::ostream* stream) { *stream << op.name; }

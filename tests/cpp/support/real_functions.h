@@ -4,8 +4,11 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <numbers>
 
 #include "kernels/elementwise.h"
+#include "kernels/elementwise/special.h"
+#include "kernels/elementwise/trigonometric.h"
 
 namespace oplane::test {
 
@@ -17,8 +20,31 @@ struct RealFunction {
   long double (*in_long_double)(long double);
 };
 
+// In long double, the rounding of these exponents costs up to a ULP of float64 in the far tail.
+template <class T>
+T gelu(T x) {
+  return std::isinf(x) ? std::fmax(x, -T{0}) : x * (std::erfc(-x / std::numbers::sqrt2_v<T>) / 2);
+}
+
+template <class T>
+T gelu_tanh(T x) {
+  const T w = std::sqrt(8 / std::numbers::pi_v<T>) * x * (1 + T{44715} / 1000000 * x * x);
+  return std::isinf(x) ? std::fmax(x, -T{0}) : x / (1 + std::exp(-w));
+}
+
 inline constexpr RealFunction kRealFunctions[] = {
     {"log1p", &kernels::kLog1p, 2, ::log1p, ::log1pl},
+    {"sin", &kernels::kSin, 4, ::sin, ::sinl},
+    {"cos", &kernels::kCos, 4, ::cos, ::cosl},
+    {"tan", &kernels::kTan, 4, ::tan, ::tanl},
+    {"asin", &kernels::kAsin, 4, ::asin, ::asinl},
+    {"acos", &kernels::kAcos, 4, ::acos, ::acosl},
+    {"atan", &kernels::kAtan, 4, ::atan, ::atanl},
+    {"erf", &kernels::kErf, 4, ::erf, ::erfl},
+    {"erfc", &kernels::kErfc, 4, ::erfc, ::erfcl},
+    {"lgamma", &kernels::kLgamma, 4, ::lgamma, ::lgammal},
+    {"gelu", &kernels::kGelu, 4, gelu<double>, gelu<long double>},
+    {"gelu_tanh", &kernels::kGeluTanh, 4, gelu_tanh<double>, gelu_tanh<long double>},
 };
 
 inline const MapKernel& kernel_for(MapKernels table, DType compute) {
