@@ -114,10 +114,12 @@ void check(Argument& value, const Parameter& parameter) {
   if (value.kind == Kind::kAbsent && parameter.is_optional) return;
   std::string_view expected = parameter.type;
   bool is_right = value.kind == Kind::kText && find_choice(parameter.type, value.text);
+  std::string_view others = parameter.type;
+  const std::string_view first = take_until(others, '|');
   for (const Type& type : kTypes) {
-    if (parameter.type != type.name) continue;
-    expected = type.expected;
-    is_right = conform(value, type);
+    if (first != type.name) continue;
+    if (others.empty()) expected = type.expected;
+    is_right = is_right || conform(value, type);
   }
   if (!is_right) {
     fail(Status::kInvalidArgument, "'{}' is {}; expected {}", parameter.name, describe(value),

@@ -1,0 +1,75 @@
+// Reduction kernels. Each folds elements into states, merges states, and turns them into results.
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace oplane::kernels {
+
+// A row of partial results. Each field of a state has a dense plane of its own.
+struct States {
+  std::byte* data;
+  size_t plane_bytes;
+
+  States advanced(size_t bytes) const { return {data + bytes, plane_bytes}; }
+};
+
+// Dense rows of elements, at least one of each.
+struct Tile {
+  const std::byte* data;
+  size_t rows;
+  size_t columns;
+  size_t row_bytes;
+  // An element's position is `position + row * row_step + column`. The lowest wins a tie.
+  size_t position;
+  size_t row_step;
+  // The states already hold earlier rows. Splitting a tile this way changes no bits.
+  bool resumes;
+};
+
+// Where finished states go. An extreme with an index may lack `values`.
+struct Outcome {
+  std::byte* values;
+  int64_t* indices;
+  // Of a mean or a variance.
+  double divisor;
+  size_t positions_per_index;
+};
+
+using FoldFunction = void (*)(const Tile& tile, const States& states) noexcept;
+
+// Shorter rows fold in order, so that `along` and `across` give the same bits for them.
+inline constexpr size_t kShortestVectorRow = 16;
+
+struct ReduceFunctions {
+  // One state per row; never resumes. Null on the AI CPU.
+  FoldFunction along;
+  // One state per column, taking the rows in order.
+  FoldFunction across;
+  void (*merge)(size_t n, const States& into, const States& from) noexcept;
+  void (*emit)(size_t n, const States& states, const Outcome& outcome) noexcept;
+};
+
+// One reduction at one input type.
+struct ReduceKernel {
+  DType input;
+  DType result;
+  uint8_t fields;
+  uint8_t field_width;
+  // The most rows that may be folded in order before rounding errors call for merging pairwise.
+  uint16_t leaf_rows;
+  ReduceFunctions ai_core;  // All null where vectors do not win.
+  ReduceFunctions ai_cpu;
+};
+
+// From the narrowest input to the widest.
+using ReduceKernels = std::span<const ReduceKernel>;
+
+extern const ReduceKernels kSum;  // Floats and complex numbers are divided by the divisor.
+extern const ReduceKernels kProduct;
+extern const ReduceKernels kVariance;
+extern const ReduceKernels kGreatest;
+extern const ReduceKernels kLeast;
+extern const ReduceKernels kIndexedGreatest;
+extern const ReduceKernels kIndexedLeast;
+
+}  // namespace oplane::kernels

@@ -1,0 +1,37 @@
+// Running sums and products. Elements are taken in order, and float32 accumulates in float64.
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace oplane::kernels {
+
+// `lines` sequences of `steps` elements, at least one of each. The strides count elements, and hold
+// for `in` and `out` alike.
+struct ScanTile {
+  const std::byte* in;
+  std::byte* out;
+  size_t steps;
+  size_t step_stride;
+  size_t lines;
+  size_t line_stride;
+  // One running total per line, of at most kMaxWidth bytes. Read only if the tile resumes.
+  std::byte* totals;
+  bool resumes;
+};
+
+using ScanFunction = void (*)(const ScanTile& tile) noexcept;
+
+struct ScanKernel {
+  DType input;
+  DType result;
+  ScanFunction ai_core;  // For adjacent lines. Null where vectors do not win.
+  ScanFunction ai_cpu;
+};
+
+// From the narrowest input to the widest.
+using ScanKernels = std::span<const ScanKernel>;
+
+extern const ScanKernels kRunningSum;
+extern const ScanKernels kRunningProduct;
+
+}  // namespace oplane::kernels

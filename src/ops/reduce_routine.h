@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "executor/routine.h"
+#include "kernels/reduce.h"
+
+namespace oplane {
+
+// Reduces a stream of [outer, length, inner] to [outer, inner]. `outer` and `length` are the most
+// that they can be, as one of them may be late.
+struct ReduceTask {
+  const kernels::ReduceKernel* kernel;
+  const kernels::ReduceFunctions* functions;
+  size_t outer;
+  size_t length;
+  size_t inner;
+  // The outputs, in this order.
+  bool gives_values;
+  bool gives_indices;
+  // The results are divided by the length less `correction`.
+  bool divides;
+  double correction;
+};
+
+// Its one input, if it has any, is the result for a length of 0, which is otherwise refused.
+std::unique_ptr<const Routine> make_reduce_routine(const ReduceTask& task);
+
+// Any count of the first stream's elements as one run, pieced together in `spare` if need be.
+const std::byte* read_whole(Frame& frame, size_t start, size_t count, size_t width,
+                            std::byte* spare);
+
+[[noreturn]] void refuse_empty_reduction();
+
+}  // namespace oplane
