@@ -26,6 +26,8 @@ export const takesOut = ({ view, returns }) => !view && returns !== 'boolean';
 function typeOf({ name, type, literal }) {
   if (literal) return literal;
   if (type.startsWith("'")) return type;
+  const [first, ...choices] = type.split('|');
+  if (choices.length > 0) return [typeOf({ name, type: first }), ...choices].join(' | ');
   if (!TYPES[type]) throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
   return TYPES[type];
 }

@@ -225,7 +225,7 @@ constexpr DTypeSet kVectorIndices = kVectorExtremes - DTypeSet{DType::kFloat64};
 constexpr Operator kOperators[] = {
     {"sum", kWithDType, "The sum, taken pairwise. Integers give int64.", kAllDTypes, lower_sum,
      kTraits, 4, nullptr, kVectorSums},
-    {"nansum", kWithDType, "The sum, counting NaN as 0.", kAllDTypes, nansum, kTraits, 4, nullptr,
+    {"nansum", kWithDType, "The sum, counting NaN as 0.", kReals, nansum, kTraits, 4, nullptr,
      kVectorSums},
     {"prod", kWithDType, "The product. Integers give int64.", kAllDTypes, prod, kTraits, 4, nullptr,
      kFloats},
