@@ -86,8 +86,8 @@ constexpr ScanKernel kScan = {Element<Input>::kDType, Element<Result>::kDType,
                               Scan<Operation, Input, Total, Result>::scalars};
 
 constexpr ScanKernel kSums[] = {
-    kScan<Adding, int32_t, int64_t>,     kScan<Adding, int64_t>,
-    kScan<Adding, float, double, float>, kScan<Adding, double>,
+    kScan<Adding, int32_t, int64_t>,      kScan<Adding, int64_t>,
+    kScan<Adding, float, double, float>,  kScan<Adding, double>,
     kScalarScan<Adding, Complex<double>>,
 };
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "ops/arguments.h"
-#include "ops/reduce_routine.h"
+#include "ops/routines/reduce.h"
 
 namespace oplane {
 namespace {

@@ -4,7 +4,6 @@
 namespace oplane::kernels {
 namespace {
 
-
 // `x`, but all ones, which is a NaN, where `witness` is NaN.
 template <class V>
 V poisoned(V x, V witness) {

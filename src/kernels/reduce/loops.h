@@ -73,7 +73,8 @@ class FoldLoops {
         OPLANE_KEEP_ROLLED
         for (i = 2 * kLanes; tile.columns - i >= kTurn; i += kTurn) {
           even = step_over<kTurn / 2>(even, data + i * kWidth, position + i);
-          odd = step_over<kTurn / 2>(odd, data + (i + kTurn / 2) * kWidth, position + i + kTurn / 2);
+          odd =
+              step_over<kTurn / 2>(odd, data + (i + kTurn / 2) * kWidth, position + i + kTurn / 2);
         }
         OPLANE_KEEP_ROLLED
         for (; tile.columns - i >= 2 * kLanes; i += 2 * kLanes) {
@@ -144,7 +145,8 @@ class FoldLoops {
     if constexpr (kCount == kLanes) {
       return lift(data, 0);
     } else {
-      return Fold::merge(tree_of<kCount / 2>(data), tree_of<kCount / 2>(data + kCount / 2 * kWidth));
+      return Fold::merge(tree_of<kCount / 2>(data),
+                         tree_of<kCount / 2>(data + kCount / 2 * kWidth));
     }
   }
 

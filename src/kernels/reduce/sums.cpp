@@ -6,7 +6,6 @@
 namespace oplane::kernels {
 namespace {
 
-
 template <class Operation, class T, class Total = T>
 struct Accumulate {
   using Input = T;

@@ -3,6 +3,8 @@
 #include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/comparison.h"
 #include "kernels/elementwise/exponential.h"
+#include "ops/closeness.h"
+#include "ops/complex_parts.h"
 #include "ops/family.h"
 #include "ops/reduce.h"
 
@@ -34,14 +36,6 @@ class Over {
   Builder& builder_;
   bool keeps_dims_;
 };
-
-// 0 or 1, the real or the imaginary part.
-View part_of(View z, int64_t part) {
-  z.dtype = real_of(z.dtype);
-  z.offset += part * z.width();
-  for (int64_t& stride : z.strides) stride *= 2;
-  return z;
-}
 
 Results accumulate(Builder& b, const Arguments& args, const Reduction& reduction,
                    const View& input) {
@@ -82,7 +76,7 @@ Results spread(Builder& b, const Arguments& args, bool takes_root) {
   const auto variance_of = [&](const View& x) { return reduce(b, reduction, x, over.dims)[0]; };
   View result =
       kComplexes.contains(input.dtype)
-          ? b.map(kernels::kAdd, {variance_of(part_of(input, 0)), variance_of(part_of(input, 1))})
+          ? b.map(kernels::kAdd, {variance_of(real_part(input)), variance_of(imag_part(input))})
           : variance_of(input);
   if (takes_root) result = b.map(kernels::kSqrt, {result});
   return {over.shaped(result, real_of(input.dtype))};
@@ -167,8 +161,8 @@ Results norm(Builder& b, const Arguments& args) {
   const DType given = args.input().dtype;
   const DType dtype = args.dtype_or("dtype", given);
   if (category_of(dtype) != category_of(given) || promote_types(dtype, given) != dtype) {
-    fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} or a wider dtype of its kind", dtype,
-         given);
+    fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} or a wider dtype of its kind",
+         dtype, given);
   }
   const Over over(b, args);
   const double p = args.scalars("p").empty() ? 2 : args.real("p");
@@ -202,9 +196,7 @@ Results equal(Builder& b, const Arguments& args) {
   return {everywhere(b, b.map(kernels::kEq, {input, other}))};
 }
 
-Results allclose(Builder& b, const Arguments& args) {
-  return {everywhere(b, find_operator("isclose")->lower(b, args)[0])};
-}
+Results allclose(Builder& b, const Arguments& args) { return {everywhere(b, is_close(b, args))}; }
 
 constexpr const char* kOverDims = "input: Tensor, *, dim?: Ints, keepdim: Bool = false -> Tensor";
 constexpr const char* kOverOneDim = "input: Tensor, *, dim?: Int, keepdim: Bool = false -> Tensor";
@@ -231,8 +223,8 @@ constexpr Operator kOperators[] = {
      kFloats},
     {"mean", kWithDType, "The arithmetic mean. Integers need a `dtype`.", kInexact, lower_mean,
      kTraits, 4, nullptr, kVectorSums, Rule::kPromote},
-    {"var", kWithCorrection, "The variance, dividing by the count less `correction`.", kInexact, var,
-     kTraits, 4},
+    {"var", kWithCorrection, "The variance, dividing by the count less `correction`.", kInexact,
+     var, kTraits, 4},
     {"std", kWithCorrection, "The square root of the variance.", kInexact, deviation, kTraits, 4},
     {"amax", kOverDims, "The greatest element. NaN wins.", kReals, lower_amax, kTraits, 0, nullptr,
      kVectorExtremes},

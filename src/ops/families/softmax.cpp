@@ -6,7 +6,7 @@
 #include "kernels/elementwise/exponential.h"
 #include "ops/family.h"
 #include "ops/reduce.h"
-#include "ops/reduce_routine.h"
+#include "ops/routines/reduce.h"
 
 namespace oplane::families {
 namespace {
@@ -31,7 +31,8 @@ class SoftmaxRows final : public Routine {
     if (first == last) return;
     const size_t length = row_length(frame);
     const size_t size = task_size(frame);
-    const auto end = static_cast<size_t>(std::min<uint64_t>(uint64_t{last} * size, frame.stream_size));
+    const auto end =
+        static_cast<size_t>(std::min<uint64_t>(uint64_t{last} * size, frame.stream_size));
     for (size_t start = first * size; start < end; start += length) {
       std::byte* const out = frame.outputs[0].data + start * width_;
       const std::byte* const row = read_whole(frame, start, length, width_, out);

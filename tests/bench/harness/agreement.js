@@ -5,6 +5,6 @@ export function disagreement(actual, expected, tolerance = 0) {
   const agrees = (value, i) =>
     Object.is(value, expected[i]) ||
     Math.abs(value - expected[i]) <= tolerance * Math.abs(expected[i]);
-  const at = actual.findIndex((value, i) => !agrees(value, i));
+  const at = actual.findIndex((value, i) => !agrees(Number(value), i));
   return at < 0 ? undefined : `element ${at} is ${actual[at]}, not ${expected[at]}`;
 }

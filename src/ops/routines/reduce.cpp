@@ -1,6 +1,6 @@
 // The order in which elements meet is set by the shape alone. The length is cut into chunks, and
 // those into leaves; a kernel folds each leaf, and leaves and then chunks are merged pairwise.
-#include "ops/reduce_routine.h"
+#include "ops/routines/reduce.h"
 
 #include <algorithm>
 #include <bit>
@@ -37,22 +37,24 @@ struct Cuts {
       run = kRunBytes / width_of(task.kernel->input);
     }
     const size_t worthwhile = run != 0 ? divide_up(length, run) : length / 8;
-    groups = std::bit_floor(std::max<size_t>(
-        std::min(kGroupedBytes / state_bytes / inner, worthwhile), 1));
+    groups = std::bit_floor(
+        std::max<size_t>(std::min(kGroupedBytes / state_bytes / inner, worthwhile), 1));
     leaf = groups * (run != 0 ? run : task.kernel->leaf_rows);
 
     const size_t leaves = divide_up(length, leaf);
     size_t leaves_per_chunk = leaves;
     if (slab >= 2 * kTaskElements) {
       const size_t room = kSharedBytes / state_bytes / inner / outer;
-      const size_t wanted = std::clamp<size_t>(std::min(room, slab / kTaskElements), 1, kMostChunks);
+      const size_t wanted =
+          std::clamp<size_t>(std::min(room, slab / kTaskElements), 1, kMostChunks);
       leaves_per_chunk = divide_up(leaves, wanted);
       chunks = divide_up(leaves, leaves_per_chunk);
     }
     chunk = chunks == 1 ? length : leaves_per_chunk * leaf;
 
     const auto levels = static_cast<size_t>(std::bit_width(leaves_per_chunk));
-    const size_t widest = std::min(kWidestStrip, std::bit_floor(kStackBytes / state_bytes / levels));
+    const size_t widest =
+        std::min(kWidestStrip, std::bit_floor(kStackBytes / state_bytes / levels));
     strip = std::min(has_short_rows() ? outer : inner * groups, widest);
     strips = has_short_rows() ? 1 : divide_up(inner, strip);
     slabs_per_task = std::max<size_t>(kTaskElements / slab, 1);
@@ -283,7 +285,9 @@ class Reduce final : public Routine {
   }
 
  private:
-  int64_t capacity() const { return static_cast<int64_t>(task_.outer * task_.length * task_.inner); }
+  int64_t capacity() const {
+    return static_cast<int64_t>(task_.outer * task_.length * task_.inner);
+  }
 
   Cuts cuts_for(const Frame& frame) const {
     if (static_cast<int64_t>(frame.stream_size) == capacity()) return fullest_;

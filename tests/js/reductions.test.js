@@ -1,0 +1,137 @@
+// What the reference cases are too small to reach: strips, chunks, fusion and late lengths.
+const { createRuntime } = require('oplane');
+
+/** Seeded integers in [0, range). Their sums are exact, so any order gives the same result. */
+function integers(size, range) {
+  let state = size;
+  return Float32Array.from({ length: size }, () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return (state >>> 8) % range;
+  });
+}
+
+/** `reduce` of each line along the middle dimension, in row-major order. */
+function eachLine(data, [outer, length, inner], reduce) {
+  return Array.from({ length: outer * inner }, (_, i) => {
+    const first = Math.floor(i / inner) * length * inner + (i % inner);
+    const line = new Float64Array(length);
+    for (let step = 0; step < length; step++) line[step] = data[first + step * inner];
+    return reduce(line);
+  });
+}
+
+const total = (line) => line.reduce((sum, x) => sum + x, 0);
+const argmax = (line) => line.reduce((best, x, i) => (x > line[best] ? i : best), 0);
+const variance = (line) => {
+  const mean = total(line) / line.length;
+  return total(line.map((x) => (x - mean) ** 2)) / (line.length - 1);
+};
+const worstError = (actual, expected) =>
+  expected.reduce((worst, x, i) => Math.max(worst, Math.abs(actual[i] - x) / (x || 1)), 0);
+
+const SHAPES = [
+  [1, 140001, 1],
+  [3, 2500, 1],
+  [1100, 17, 1],
+  [2100, 3, 1],
+  [1, 50001, 3],
+  [2, 131, 20],
+  [1, 37, 1301],
+  [1, 500, 301],
+  [90, 5, 3],
+];
+
+describe.each(['simd128', 'scalar'])('on %s', (platform) => {
+  let op;
+  beforeAll(async () => {
+    op = await createRuntime({ platform });
+  });
+  const numbers = (tensor) => Array.from(tensor.toTypedArray(), Number);
+
+  test.each(SHAPES)('reduces [%i, %i, %i] along its middle', (...shape) => {
+    const data = integers(shape[0] * shape[1] * shape[2], 100);
+    const x = op.tensor(data, { shape });
+    const expected = (reduce) => eachLine(data, shape, reduce);
+    for (const input of [x, x.to('int32'), x.to('uint8')]) {
+      expect(worstError(numbers(input.sum({ dim: 1 })), expected(total))).toBe(0);
+      expect(worstError(numbers(input.argmax({ dim: 1 })), expected(argmax))).toBe(0);
+    }
+    const running = x.cumsum(1).select(1, -1);
+    expect(worstError(numbers(running), expected(total))).toBe(0);
+    expect(worstError(numbers(x.var({ dim: 1 })), expected(variance))).toBeLessThan(2 ** -23);
+    const ones = expected(() => 1);
+    expect(worstError(numbers(x.softmax(1).sum({ dim: 1 })), ones)).toBeLessThan(1e-6);
+  });
+
+  test.each(SHAPES)('gives the same bits fused and eagerly for [%i, %i, %i]', (...shape) => {
+    const x = op.tensor(integers(shape[0] * shape[1] * shape[2], 1000), { shape });
+    const reductions = [
+      (y) => y.sum({ dim: 1 }),
+      (y) => y.std({ dim: 1 }),
+      (y) => y.argmin({ dim: 1 }),
+      (y) => y.cumsum(1),
+      (y) => y.logSoftmax(1),
+    ];
+    for (const reduce of reductions) {
+      const chain = (input) => reduce(input.log1p());
+      const fused = op.plan(chain, [x]).run();
+      expect(worstError(numbers(fused), numbers(chain(x)))).toBe(0);
+      expect(fused.equal(chain(x))).toBe(true);
+    }
+  });
+
+  test('keeps a long sum of equal terms accurate along and across rows', () => {
+    const tenth = op.tensor(0.1);
+    for (const columns of [1, 3, 200]) {
+      const sums = tenth
+        .expand([2 ** 15, columns])
+        .contiguous()
+        .sum({ dim: 0 });
+      const exact = Array(columns).fill(Math.fround(0.1) * 2 ** 15);
+      expect(worstError(numbers(sums), exact)).toBeLessThanOrEqual(4 * 2 ** -23);
+    }
+  });
+
+  test('never writes out the chain that feeds a reduction', () => {
+    const x = op.zeros([1024, 1024]);
+    for (const name of ['sum', 'var', 'argmax']) {
+      for (const dim of [undefined, 0, 1]) {
+        const plan = op.plan((input) => input.log1p().mul(input)[name]({ dim }), [x]);
+        expect(plan.workspaceSize).toBeLessThanOrEqual(64 << 10);
+      }
+    }
+  });
+
+  test('reduces the actual length of a late tensor', () => {
+    const x = op.tensor([1, 9, 2, 6, 100]);
+    const mask = op.tensor([true, false, true, true, false]);
+    const run = (reduce) =>
+      op
+        .plan(() => reduce(x.maskedSelect(mask)), [])
+        .run()
+        .toArray();
+    expect(run((y) => y.mean())).toBe(3);
+    expect(run((y) => y.var())).toBe(7);
+    expect(run((y) => y.argmax())).toBe(2n);
+    expect(run((y) => y.cumsum(0))).toEqual([1, 3, 9]);
+    expect(run((y) => y.softmax(0))).toEqual(op.tensor([1, 2, 6]).softmax(0).toArray());
+
+    mask.fill_(false);
+    expect(run((y) => y.sum())).toBe(0);
+    expect(run((y) => y.mean())).toBeNaN();
+    expect(run((y) => y.all())).toBe(true);
+    expect(() => run((y) => y.max())).toThrow(/max: 'input' has no elements/);
+  });
+
+  test('equal and allclose give booleans', () => {
+    const x = op.tensor([1, 2, NaN]);
+    const head = x.slice(0, 0, 2);
+    expect([op.equal(head, op.tensor([1n, 2n])), op.equal(x, x), op.equal(x, head)]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    expect([op.allclose(x, x), op.allclose(x, x, { equalNan: true })]).toEqual([false, true]);
+    expect([head.allclose(1.5), head.allclose(1.5, { atol: 0.5 })]).toEqual([false, true]);
+  });
+});
