@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(oplane VERSION 0.1.0 LANGUAGES C CXX)
 
 option(OPLANE_TESTS "Build the GoogleTest suites and the C examples" ${PROJECT_IS_TOP_LEVEL})
-option(OPLANE_SANITIZE "Build natively under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(OPLANE_SANITIZE OFF CACHE STRING "Natively: ON for ASan and UBSan, or thread for TSan")
 
 include(cmake/compiler.cmake)
 

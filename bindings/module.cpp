@@ -6,15 +6,16 @@
 #include <new>
 
 #include "descriptions.h"
-#include "runtime/runtime.h"
+#include "instance.h"
 
 namespace oplane::bindings {
+
+Runtime* runtime = nullptr;
+
 namespace {
 
 enum HandleKind : int { kTensorHandle, kPlanHandle, kWorkspaceHandle };
 
-// One runtime for each instance of the module.
-Runtime* runtime = nullptr;
 std::span<const Operator* const> operators;
 
 std::vector<uint32_t> request;
@@ -85,6 +86,24 @@ int run(int plan, int workspace, int length) {
   return reply(runtime->run(plan, workspace, words(length)));
 }
 
+int enqueue(int plan, int workspace, int length) {
+  return reply(runtime->enqueue(plan, workspace, words(length)));
+}
+
+// Under a millisecond for most steps.
+void advance() { runtime->backlog().queue().advance(1 << 18); }
+
+int collect() {
+  runtime->backlog().collect();
+  return 0;
+}
+
+int check_idle(int handle) {
+  const Tensor& tensor = runtime->tensors()[handle];
+  if (tensor.storage && tensor.storage.is_pinned()) refuse_busy("the tensor");
+  return 0;
+}
+
 void release(int kind, int handle) {
   if (kind == kTensorHandle) runtime->tensors().release(handle);
   if (kind == kPlanHandle) runtime->plans().release(handle);
@@ -142,12 +161,18 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("beginPlan", &Guarded<begin_plan>::call);
   function("finishPlan", &Guarded<finish_plan>::call);
   function("run", &Guarded<run>::call);
+  function("enqueue", &Guarded<enqueue>::call);
+  function("collect", &Guarded<collect>::call);
+  function("checkIdle", &Guarded<check_idle>::call);
   function("describeTensor", &Guarded<describe_tensor>::call);
   function("describePlan", &Guarded<plan_to_json>::call);
   function("describeOperators", &Guarded<operators_to_json>::call);
   function("takeEvents", &Guarded<events_to_json>::call);
 
   function("fingerprint", &fingerprint);
+  function("advance", &advance);
+  function("cancel", +[](int age) { runtime->backlog().cancel(age); });
+  function("canCollect", +[]() -> int { return runtime->backlog().can_collect() ? 1 : 0; });
   function("release", &release);
   function("workspaceSize", &workspace_size);
   function("endPlan", +[] { runtime->end_plan(); });

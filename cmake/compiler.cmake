@@ -18,7 +18,8 @@ if(EMSCRIPTEN)
   # Node 20 knows only the legacy encoding of exceptions.
   set(abi -fwasm-exceptions -sWASM_LEGACY_EXCEPTIONS -msimd128 -Wno-version-check)
   # -fwrapv is for wasm only: natively, UBSan reports the overflow instead.
-  add_compile_options(${abi} -fwrapv $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+  # With atomics, the same objects link into the module with threads and the one without.
+  add_compile_options(${abi} -matomics -mbulk-memory -fwrapv $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
   add_link_options(${abi} -fno-rtti -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)
   add_compile_definitions(NDEBUG)
   # The package is an ES module, and Node must read Emscripten's output as CommonJS.
@@ -33,6 +34,9 @@ endif()
 
 if(OPLANE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  if(OPLANE_SANITIZE STREQUAL "thread")
+    set(sanitizers -fsanitize=thread)
+  endif()
   add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
 elseif(NOT CMAKE_BUILD_TYPE)

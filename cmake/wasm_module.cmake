@@ -1,31 +1,40 @@
 # The WebAssembly module and its glue: `module_release`, and `module_quick` for the edit loop,
-# which links the same objects without Binaryen's optimiser.
+# which links the same objects without Binaryen's optimiser. `threads_release` and `threads_quick`
+# link them with pthreads.
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS bindings/*.cpp)
-if(NOT sources)
-  return()
-endif()
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 
 add_library(oplane_bindings OBJECT ${sources})
 target_link_libraries(oplane_bindings PUBLIC oplane_runtime embind)
 target_compile_options(oplane_bindings PRIVATE -Oz)
-target_compile_definitions(oplane_bindings PRIVATE EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+target_compile_definitions(oplane_bindings PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_link_options(oplane_bindings INTERFACE
   --no-entry -sMODULARIZE -sEXPORT_NAME=createModule -sFILESYSTEM=0
   # No code is built from strings, so the module runs under a strict Content Security Policy.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
   # The wrapper supplies the memory and the instance. That leaves the glue nothing to load, and
   # its web flavour, which imports nothing, runs in every environment.
-  -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
-  -sEXPORTED_RUNTIME_METHODS=UTF8ToString
+  -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
   -sIMPORTED_MEMORY -sINITIAL_MEMORY=1MB -sSTACK_SIZE=256KB)
+
+add_library(oplane_thread_bindings OBJECT EXCLUDE_FROM_ALL bindings/threaded/threads.cpp)
+target_link_libraries(oplane_thread_bindings PUBLIC oplane_bindings)
+target_compile_options(oplane_thread_bindings PRIVATE -Oz -pthread)
 
 function(oplane_add_module flavour)
   add_executable(module_${flavour} EXCLUDE_FROM_ALL)
   target_link_libraries(module_${flavour} PRIVATE oplane_bindings)
-  target_link_options(module_${flavour} PRIVATE ${ARGN})
+  target_link_options(module_${flavour} PRIVATE ${ARGN}
+    -sENVIRONMENT=web -sEXPORTED_RUNTIME_METHODS=UTF8ToString)
   set_target_properties(module_${flavour} PROPERTIES
     OUTPUT_NAME oplane RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${flavour})
+
+  add_executable(threads_${flavour} EXCLUDE_FROM_ALL)
+  target_link_libraries(threads_${flavour} PRIVATE oplane_bindings oplane_thread_bindings)
+  target_link_options(threads_${flavour} PRIVATE ${ARGN} -pthread -Wno-pthreads-mem-growth
+    -sENVIRONMENT=web,worker -sEXPORTED_RUNTIME_METHODS=UTF8ToString,PThread)
+  set_target_properties(threads_${flavour} PROPERTIES
+    OUTPUT_NAME oplane-threads RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${flavour})
 endfunction()
 
 oplane_add_module(release -O3)

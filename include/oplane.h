@@ -102,12 +102,19 @@ typedef struct OplaneScalar OplaneScalar;
 OplaneStatus oplaneCreateScalar(const void* value, OplaneDType dtype, OplaneScalar** scalar);
 void oplaneDestroyScalar(OplaneScalar* scalar);
 
-/* ---- Streams ---- */
+/* ---- Threads and streams ---- */
+
+/* Chooses how many threads, from 1 (the default) to 64, share this thread's later phase 2 calls.
+ * Results have the same bits for any number. Under Emscripten without pthreads it stays 1. */
+OplaneStatus oplaneSetThreads(size_t threads);
+size_t oplaneGetThreads(void);
 
 typedef struct OplaneStream OplaneStream;
 
-/* Runs on one stream happen in order, and are complete once it is synchronised. Today they are
- * complete when phase 2 returns, as they are with a null stream. */
+/* Phase 2 with a stream queues the run and returns. Runs happen in the order they were queued, and
+ * one with a null stream waits for them all. Leave a run's memory and workspace alone until its
+ * stream is synchronised, which gives the first error of its runs and refreshes their late shapes.
+ * Handles may be destroyed meanwhile; destroying the stream waits for it. */
 OplaneStatus oplaneCreateStream(OplaneStream** stream);
 OplaneStatus oplaneSynchronizeStream(OplaneStream* stream);
 void oplaneDestroyStream(OplaneStream* stream);

@@ -1,12 +1,15 @@
 // Builds the package into dist/, redoing only what changed.
-//   npm run build -- [--quick]     --quick skips Binaryen's optimiser and the type declarations
-import { copyFileSync, mkdirSync } from 'node:fs';
+//   npm run build -- [--quick [--threads]]
+// --quick skips Binaryen's optimiser and the type declarations, and links the threaded module again
+// only with --threads.
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { cmakeTree } from './lib/cmake.mjs';
 import { announce, installPackages, progress, root, run } from './lib/process.mjs';
 
-const { quick } = parseArgs({ options: { quick: { type: 'boolean' } } }).values;
+const flag = { type: 'boolean' };
+const { quick, threads } = parseArgs({ options: { quick: flag, threads: flag } }).values;
 const flavour = quick ? 'quick' : 'release';
 
 installPackages();
@@ -15,14 +18,17 @@ const { bundle, emitDeclarations } = await import('./lib/bundle.mjs');
 
 const tree = cmakeTree('wasm');
 announce(`building the wasm module (${flavour}; the first link also builds system libraries)`);
-tree.build([`module_${flavour}`]);
+const linked = (file) => join(tree.folder, flavour, file);
+const skipsThreads = quick && !threads && existsSync(linked('oplane-threads.wasm'));
+tree.build([`module_${flavour}`, ...(skipsThreads ? [] : [`threads_${flavour}`])]);
 
-const glue = join(tree.folder, flavour, 'oplane.cjs');
-const wasm = join(tree.folder, flavour, 'oplane.wasm');
+const [glue, wasm] = [linked('oplane.cjs'), linked('oplane.wasm')];
 run(process.execPath, ['scripts/generate-operators.mjs', glue, wasm], progress);
 
 announce('bundling dist/');
 mkdirSync(join(root, 'dist'), { recursive: true });
-copyFileSync(wasm, join(root, 'dist/oplane.wasm'));
-await bundle(glue);
+for (const file of ['oplane.wasm', 'oplane-threads.wasm']) {
+  copyFileSync(linked(file), join(root, 'dist', file));
+}
+await bundle(glue, linked('oplane-threads.cjs'));
 if (!quick) emitDeclarations();

@@ -10,4 +10,5 @@ const script = (name, ...args) => run(process.execPath, [`scripts/${name}.mjs`, 
 script('build');
 script('test-cpp');
 script('test-cpp', '--wasm');
+script('test-cpp', '--tsan', 'threads');
 script('test-js', 'tests');

@@ -1,10 +1,12 @@
 // One instance of the module, and the state that the wrapper keeps about it.
+import { Backlog } from './backlog.ts';
 import { refuse } from './checks.ts';
 import { type ErrorCode, OplaneError } from './errors.ts';
 import { Lifetimes } from './lifetimes.ts';
 import type { Native } from './native.ts';
 import { Request } from './request.ts';
 import { Tensor } from './tensor.ts';
+import type { Threads } from './threads/start.ts';
 import { Tracer } from './tracer.ts';
 
 // In the order of C++'s Status, after its success.
@@ -17,6 +19,8 @@ const CODES: ErrorCode[] = [
   'WORKSPACE_TOO_SMALL',
   'OUT_OF_MEMORY',
   'DISPOSED',
+  'BUSY',
+  'ABORTED',
 ];
 
 export class Context {
@@ -25,6 +29,9 @@ export class Context {
   readonly lifetimes: Lifetimes;
   readonly request = new Request(this);
   readonly tracer = new Tracer(this);
+  readonly backlog = new Backlog(this);
+  threads: Threads | undefined = undefined;
+  disposed = false;
   /** Whether calls are being recorded for `op.plan`. */
   planning = false;
 
@@ -50,6 +57,13 @@ export class Context {
 
   /** The same for any number of tensors. */
   tensors(status: number, caller: string, targets?: readonly Tensor[]): Tensor[] {
+    const results = this.results(status, caller, targets);
+    if (this.tracer.enabled) this.tracer.deliver(results.filter((t, i) => t !== targets?.[i]));
+    return results;
+  }
+
+  /** The same, without calling the logger. */
+  results(status: number, caller: string, targets?: readonly Tensor[]): Tensor[] {
     this.check(status, caller);
     const { native } = this;
     const ids = new Uint32Array(this.memory.buffer, native.resultsAddress(), native.resultCount());
@@ -57,7 +71,6 @@ export class Context {
     for (let i = 0; i < ids.length; i++) {
       results.push(targets?.[i]?.id === ids[i] ? targets[i] : new Tensor(this, ids[i]));
     }
-    if (this.tracer.enabled) this.tracer.deliver(results.filter((t, i) => t !== targets?.[i]));
     return results;
   }
 
@@ -76,6 +89,29 @@ export class Context {
   refuseWhilePlanning(caller: string): void {
     if (!this.planning) return;
     refuse(caller, 'not possible inside op.plan, which only records operators; do it outside');
+  }
+
+  /** Refuses to let the wrapper read or write a tensor's memory while that is not safe. */
+  checkAccess(id: number, caller: string): void {
+    this.refuseWhilePlanning(caller);
+    if (this.disposed || !this.backlog.isEmpty) this.check(this.native.checkIdle(id), caller);
+  }
+
+  /** Ends the threads, which may be anywhere in the module, and so never calls it again. */
+  dispose(): void {
+    if (this.disposed) return;
+    this.refuseWhilePlanning('dispose');
+    this.disposed = true;
+    this.threads?.stop();
+    const disposed = () => new OplaneError('DISPOSED', 'the runtime was disposed');
+    this.backlog.abandon(disposed());
+    const refuseCall = () => {
+      throw disposed();
+    };
+    for (const name of Object.keys(this.native)) {
+      const isCleanUp = name === 'release' || name === 'trace' || name === 'endPlan';
+      Object.assign(this.native, { [name]: isCleanUp ? () => {} : refuseCall });
+    }
   }
 
   private fail(status: number, caller: string): never {

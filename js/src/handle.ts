@@ -64,7 +64,11 @@ export abstract class Handle {
   }
 }
 
-// Where the symbol is missing, compilers and Node 20 each register a stand-in.
-for (const key of [Symbol.dispose, Symbol.for('Symbol.dispose'), Symbol.for('nodejs.dispose')]) {
-  if (key) Object.assign(Handle.prototype, { [key]: Handle.prototype.dispose });
+/** @internal Lets `using` dispose of it. Without the symbol, compilers and Node 20 have stand-ins. */
+export function allowUsing(target: { dispose(): void }): void {
+  for (const key of [Symbol.dispose, Symbol.for('Symbol.dispose'), Symbol.for('nodejs.dispose')]) {
+    if (key) Object.assign(target, { [key]: target.dispose });
+  }
 }
+
+allowUsing(Handle.prototype);

@@ -12,6 +12,7 @@ export {
   type RuntimeOptions,
 } from './runtime.ts';
 export type { Complex, FloatScalar, Nested, Scalar, Value } from './scalars.ts';
+export type { Stream } from './stream.ts';
 export { type Operand, Tensor } from './tensor.ts';
 export type { TensorData, TensorOptions } from './upload.ts';
 export type { Workspace } from './workspace.ts';

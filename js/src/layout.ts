@@ -1,7 +1,7 @@
 import type { Context } from './context.ts';
 import { type DType, DTYPES } from './dtypes.ts';
 
-/** Where a tensor's elements are. It never changes. */
+/** Where a tensor's elements are. Once its size is known, it never changes. */
 export interface Layout {
   dtype: DType;
   shape: readonly number[];

@@ -21,6 +21,15 @@ export interface Native {
   workspaceSize(plan: number): number;
   run(plan: number, workspace: number, length: number): number;
 
+  /** These are Backlog's and Queue's. */
+  enqueue(plan: number, workspace: number, length: number): number;
+  cancel(age: number): void;
+  advance(): void;
+  canCollect(): number;
+  collect(): number;
+  /** Fails if a queued run uses the tensor. */
+  checkIdle(tensor: number): number;
+
   /**
    * Leaves doubles at `numbersAddress`: the dtype, the address, whether it is contiguous, the late
    * dimension or -1, the rank, and each dimension's size and stride.

@@ -1,8 +1,10 @@
-import { callSync, checkOptions, refuseValue } from './checks.ts';
+import { callSync, checkOptions, refuseValue, tagOf } from './checks.ts';
 import type { Context } from './context.ts';
 import type { DType } from './dtypes.ts';
+import { OplaneError } from './errors.ts';
 import { Handle, HandleKind } from './handle.ts';
 import { Tag } from './request.ts';
+import { Stream } from './stream.ts';
 import { matchOut, putTogether, type Structure, takeApart } from './structure.ts';
 import type { Tensor } from './tensor.ts';
 import { Workspace } from './workspace.ts';
@@ -45,6 +47,10 @@ export interface RunOptions<Result> {
   out?: Result;
   /** At least `workspaceSize` bytes. Without it the runtime lends one. */
   workspace?: Workspace;
+  /** Queues the run and returns at once. Until it is over, its tensors are `BUSY`. */
+  stream?: Stream;
+  /** Cancels the run if it has not started, which makes it `ABORTED`. */
+  signal?: AbortSignal;
 }
 
 interface Description {
@@ -54,7 +60,13 @@ interface Description {
 }
 
 const RUN = 'plan.run';
-const RUN_OPTIONS = ['inputs', 'out', 'workspace'];
+const RUN_OPTIONS = ['inputs', 'out', 'workspace', 'stream', 'signal'];
+
+function checkSignal(signal: AbortSignal): void {
+  if (tagOf(signal) !== 'AbortSignal') refuseValue(RUN, 'signal', signal, 'an AbortSignal');
+  if (!signal.aborted) return;
+  throw new OplaneError('ABORTED', `${RUN}: 'signal' was aborted`, { cause: signal.reason });
+}
 
 /** The outcome of phase 1. It keeps its inputs, and the tensors that it captured, alive. */
 export class Plan<Result = unknown> extends Handle {
@@ -98,15 +110,37 @@ export class Plan<Result = unknown> extends Handle {
     let outs: Tensor[] | undefined;
     if (options !== undefined) {
       checkOptions(RUN, options, RUN_OPTIONS);
+      if (options.signal !== undefined) checkSignal(options.signal);
       if (options.workspace !== undefined) workspace = this.workspaceId(options.workspace);
       if (options.inputs !== undefined) this.writeInputs(options.inputs);
       if (options.out !== undefined) outs = this.writeOuts(options.out);
+      if (options.stream !== undefined) return this.enqueue(options, workspace, outs);
     }
 
     const status = context.native.run(id, workspace, request.length);
     if (structure === 0) return context.tensor(status, RUN, outs?.[0]) as Result;
     if (structure === undefined) return context.nothing(status, RUN) as Result;
     return putTogether(structure, context.tensors(status, RUN, outs)) as Result;
+  }
+
+  /** @internal The request holds the inputs and the outs. */
+  private enqueue(
+    { stream, signal }: RunOptions<Result>,
+    workspace: number,
+    outs?: Tensor[],
+  ): Result {
+    const { context, structure } = this;
+    if (!(stream instanceof Stream) || stream.context !== context) {
+      refuseValue(RUN, 'stream', stream, "one made by this runtime's op.stream");
+    }
+    const status = context.native.enqueue(this.id, workspace, context.request.length);
+    const results = context.results(status, RUN, outs);
+    context.backlog.add(
+      stream,
+      results.filter((tensor, i) => tensor !== outs?.[i]),
+      signal,
+    );
+    return (structure === undefined ? undefined : putTogether(structure, results)) as Result;
   }
 
   /** @internal */

@@ -1,13 +1,18 @@
+import { countCores } from '#wasm-source';
 import { callSync, checkInteger, checkOptions, refuseValue } from './checks.ts';
 import { Context } from './context.ts';
 import type { DType } from './dtypes.ts';
-import { LEAST_MEMORY, load, MOST_MEMORY } from './load.ts';
+import { allowUsing } from './handle.ts';
+import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { addFunctions, addMethods } from './operators.ts';
 import { type Engine, type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
 import { type FloatScalar, scalar } from './scalars.ts';
+import { Stream } from './stream.ts';
 import { Tensor } from './tensor.ts';
+import type { ThreadedNative } from './threads/host.ts';
+import { startThreads, threadCount } from './threads/start.ts';
 import { type TensorData, type TensorOptions, upload } from './upload.ts';
 import { Workspace } from './workspace.ts';
 
@@ -18,12 +23,14 @@ export type Platform = 'simd128' | 'scalar' | 'ascend910' | 'ascend910b' | 'asce
 export interface RuntimeOptions {
   /** 'simd128' by default. */
   platform?: Platform;
-  /** The most threads to use; 1 by default. `op.threads` tells how many there are. */
-  threads?: number;
+  /** Up to 64, or one per core. 1 by default, and where there is no shared memory: see `op.threads`. */
+  threads?: number | 'auto';
   /** The bytes that the heap may grow to: from 1 MiB to 4 GiB, which is the default. */
   maxMemory?: number;
   /** Where oplane.wasm is, or its bytes, or its compiled module. By default, the package's own. */
   wasm?: string | URL | ArrayBuffer | ArrayBufferView | Response | WebAssembly.Module;
+  /** The same for oplane-threads.wasm, which is used instead when there are several threads. */
+  threadsWasm?: RuntimeOptions['wasm'];
   /** Gets lines about both phases, as each call returns. */
   logger?: (line: string) => void;
 }
@@ -97,25 +104,31 @@ export interface Runtime extends OperatorFunctions {
   ): Plan<Result>;
   /** Allocates `size` bytes for `plan.run`. */
   workspace(size: number): Workspace;
+  /** Makes a stream for `plan.run`. */
+  stream(): Stream;
 
   /** Runs `fn`, and releases the tensors, plans and workspaces that it made but did not return. */
   scope<T>(fn: () => T): T;
   /** Runs `fn`, and times every step that runs meanwhile. */
   profile<T>(fn: () => T): Profile<T>;
   memory(): MemoryUsage;
+  /** Ends its threads and queued runs. After this, the runtime and its tensors are `DISPOSED`. */
+  dispose(): void;
+  /** The same as `dispose`, for `using`. */
+  [Symbol.dispose](): void;
 }
 
 const CREATE = 'createRuntime';
-const OPTIONS = ['platform', 'threads', 'maxMemory', 'wasm', 'logger'];
+const OPTIONS = ['platform', 'threads', 'maxMemory', 'wasm', 'threadsWasm', 'logger'];
 
 addMethods(Tensor.prototype);
 
 function runtimeOf(context: Context, platform: Platform): Runtime {
   const { native, memory, lifetimes } = context;
   let operators: OperatorInfo[] | undefined;
-  const core: Omit<Runtime, keyof OperatorFunctions> = {
+  const core: Omit<Runtime, keyof OperatorFunctions | symbol> = {
     platform,
-    threads: 1,
+    threads: context.threads?.count ?? 1,
     get operators() {
       return (operators ??= context.json<OperatorInfo[]>(native.describeOperators(), 'operators'));
     },
@@ -123,6 +136,7 @@ function runtimeOf(context: Context, platform: Platform): Runtime {
     scalar,
     plan: (fn, inputs) => plan(context, fn, inputs),
     workspace: (size) => new Workspace(context, size),
+    stream: () => new Stream(context),
     scope: (fn) => lifetimes.scope(() => callSync('scope', fn)),
     profile: (fn) => profile(context, fn),
     memory: () => ({
@@ -130,24 +144,31 @@ function runtimeOf(context: Context, platform: Platform): Runtime {
       bytes: native.byteCount(),
       heapBytes: memory.buffer.byteLength,
     }),
+    dispose: () => context.dispose(),
   };
-  return addFunctions(core, context);
+  allowUsing(core);
+  return addFunctions(core, context) as Runtime;
 }
 
 /** Loads a runtime. Each has its own heap, and its tensors belong to it alone. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
   checkOptions(CREATE, options, OPTIONS);
-  const { platform = 'simd128', threads = 1, maxMemory = MOST_MEMORY, wasm, logger } = options;
+  const { platform = 'simd128', threads = 1, maxMemory = MOST_MEMORY, logger } = options;
   if (typeof platform !== 'string') refuseValue(CREATE, 'platform', platform, 'a name');
-  checkInteger(CREATE, 'threads', threads, 1);
+  const count = threadCount(threads, countCores);
   checkInteger(CREATE, 'maxMemory', maxMemory, LEAST_MEMORY);
   if (logger !== undefined && typeof logger !== 'function') {
     refuseValue(CREATE, 'logger', logger, 'a function');
   }
 
-  const { native, memory } = await load(wasm, maxMemory);
+  const threaded = count > 1 ? await threadedBuild() : undefined;
+  const wasm = threaded ? options.threadsWasm : options.wasm;
+  const { native, memory } = await load(threaded ?? PLAIN_BUILD, wasm, maxMemory);
   const context = new Context(native, memory);
   context.check(native.open(platform), CREATE);
+  if (threaded) {
+    context.threads = await startThreads(native as ThreadedNative, memory, threaded, count);
+  }
   if (logger) context.tracer.listen(({ line }) => logger(line));
   return runtimeOf(context, platform);
 }

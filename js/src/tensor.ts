@@ -105,7 +105,9 @@ export class Tensor extends Handle {
 
   /** Its values, shape and dtype, abridged when it is large. */
   override toString(): string {
-    if (this.disposed) return 'tensor(<disposed>)';
+    const { context } = this;
+    if (this.disposed || context.disposed) return 'tensor(<disposed>)';
+    if (context.native.checkIdle(this.id) < 0) return 'tensor(<busy>)';
     return printTensor(this.context.memory.buffer, this.layout('toString'));
   }
 
@@ -117,20 +119,23 @@ export class Tensor extends Handle {
   /** @internal */
   private layout(caller: string): Layout {
     const id = this.idFor(this.context, caller, 'tensor');
-    return (this.knownLayout ??= readLayout(this.context, id, caller));
+    const layout = this.knownLayout ?? readLayout(this.context, id, caller);
+    if (layout.lateDim < 0) this.knownLayout = layout;
+    return layout;
   }
 
   /** @internal */
   private sizedLayout(caller: string): Layout {
     const layout = this.layout(caller);
     if (layout.lateDim < 0) return layout;
+    this.context.check(this.context.native.checkIdle(this.id), caller);
     refuse(caller, `the size of dimension ${layout.lateDim} is known only when the plan runs`);
   }
 
   /** @internal */
   private readableLayout(caller: string): Layout {
     const layout = this.layout(caller);
-    this.context.refuseWhilePlanning(caller);
+    this.context.checkAccess(this.id, caller);
     return layout;
   }
 }

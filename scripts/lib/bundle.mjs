@@ -4,38 +4,48 @@ import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { fail, progress, root, runPackage } from './process.mjs';
 
-// The bundles differ only in their format and in how they find oplane.wasm.
+// The three main bundles differ only in their format and in how they find their files. A browser
+// fetches what threads need only when it uses them; Node's bundles have it inside.
 const BUNDLES = [
-  { file: 'oplane.browser.js', format: 'esm', wasmSource: 'browser' },
-  { file: 'oplane.js', format: 'esm', wasmSource: 'node' },
-  { file: 'oplane.cjs', format: 'cjs', wasmSource: 'commonjs' },
+  { file: 'oplane.browser.js', entry: 'index', host: 'browser' },
+  { file: 'oplane.js', entry: 'index', host: 'node' },
+  { file: 'oplane.cjs', entry: 'index', host: 'commonjs' },
+  { file: 'oplane-threads.js', entry: 'threads/browser', host: 'browser' },
+  { file: 'oplane-worker.js', entry: 'threads/worker', host: 'browser' },
+  { file: 'oplane-worker.cjs', entry: 'threads/node-worker', host: 'commonjs' },
 ];
 
-/** An esbuild plugin that resolves each '#name' in `paths` to its file. */
+/** An esbuild plugin that resolves each '#name' in `paths` to its file. A relative one stays out. */
 function resolveImports(paths) {
+  const resolve = ({ path }) => ({ path: paths[path], external: paths[path].startsWith('./') });
   return {
     name: 'resolve-imports',
-    setup: (bundler) => bundler.onResolve({ filter: /^#/ }, ({ path }) => ({ path: paths[path] })),
+    setup: (bundler) => bundler.onResolve({ filter: /^#/ }, resolve),
   };
 }
 
-export async function bundle(glue) {
-  for (const { file, format, wasmSource } of BUNDLES) {
-    const source = join(root, `js/src/wasm-source/${wasmSource}.ts`);
+export async function bundle(glue, threadedGlue) {
+  for (const { file, entry, host } of BUNDLES) {
+    const paths = {
+      '#glue': glue,
+      '#threaded-glue': threadedGlue,
+      '#wasm-source': join(root, `js/src/wasm-source/${host}.ts`),
+      '#threads': host === 'browser' ? './oplane-threads.js' : join(root, 'js/src/threads/node.ts'),
+    };
     await build({
       absWorkingDir: root,
-      entryPoints: ['js/src/index.ts'],
+      entryPoints: [`js/src/${entry}.ts`],
       outfile: `dist/${file}`,
       bundle: true,
-      format,
-      platform: wasmSource === 'browser' ? 'browser' : 'node',
+      format: host === 'commonjs' ? 'cjs' : 'esm',
+      platform: host === 'browser' ? 'browser' : 'node',
       target: 'es2022',
       sourcemap: true,
       // Identifiers stay: users see class and function names in errors, stacks and the console,
       // and esbuild's keepNames would restore them at a cost on every closure created.
       minifySyntax: true,
       minifyWhitespace: true,
-      plugins: [resolveImports({ '#glue': glue, '#wasm-source': source })],
+      plugins: [resolveImports(paths)],
     }).catch(() => fail(`could not bundle dist/${file}`));
   }
 }
@@ -49,7 +59,7 @@ export function emitDeclarations() {
   runPackage('tsc', ['--project', 'js', ...emit, '--outDir', emitted], progress);
 
   for (const file of readdirSync(emitted, { recursive: true })) {
-    if (!file.endsWith('.d.ts') || file.startsWith('wasm-source')) continue;
+    if (!file.endsWith('.d.ts') || /^(wasm-source|threads)/.test(file)) continue;
     const text = readFileSync(join(emitted, file), 'utf8');
     const importing = (extension) => text.replace(/(['"]\.\.?\/[^'"]+)\.ts\b/g, `$1.${extension}`);
     const target = join(types, file);

@@ -1,4 +1,4 @@
-// The two CMake trees: build/wasm, and build/native under the sanitizers.
+// The CMake trees: build/wasm, build/native under ASan and UBSan, and build/tsan.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +7,7 @@ import { emscriptenEnvironment, requireNativeCompiler } from './toolchain.mjs';
 
 const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
 
-/** Configures the tree of `platform`, 'wasm' or 'native', on first use, and returns its commands. */
+/** Configures the tree of `platform`, one of those, on first use, and returns its commands. */
 export function cmakeTree(platform) {
   const folder = join(root, 'build', platform);
   const env = emscriptenEnvironment();
@@ -22,7 +22,10 @@ export function cmakeTree(platform) {
       run('emcmake', ['cmake', ...args, node], { env, stdio: 'pipe' });
     } else {
       requireNativeCompiler();
-      run('cmake', [...args, '-DOPLANE_SANITIZE=ON'], { env, stdio: 'pipe' });
+      run('cmake', [...args, `-DOPLANE_SANITIZE=${platform === 'tsan' ? 'thread' : 'ON'}`], {
+        env,
+        stdio: 'pipe',
+      });
     }
   }
 

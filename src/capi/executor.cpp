@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "capi/status.h"
+#include "capi/stream.h"
 
 namespace oplane::capi {
 namespace {
@@ -46,31 +47,30 @@ std::byte* checked_address(const Slot& slot, ByteRange reach, std::span<std::byt
   return tensor.first_element();
 }
 
-void run(OplaneExecutor& executor, void* memory, uint64_t size) {
+void run(OplaneExecutor& executor, void* memory, uint64_t size, OplaneStream* stream) {
   const std::span<std::byte> workspace = checked_workspace(memory, size, executor.workspace_size());
   for (size_t i = 0; i < executor.slots.size(); ++i) {
     executor.addresses[i] = checked_address(executor.slots[i], executor.plan.reach(i), workspace);
   }
-  executor.plan.run({.addresses = executor.addresses,
-                     .layouts = {},
-                     .workspace = workspace.data(),
-                     .workspace_bytes = static_cast<int64_t>(workspace.size())});
-  for (const Output& output : executor.outputs) {
-    output.tensor->shape = executor.plan.actual(output.written).shape;
-  }
+  submit(executor,
+         {.addresses = executor.addresses,
+          .layouts = {},
+          .workspace = workspace.data(),
+          .workspace_bytes = static_cast<int64_t>(workspace.size())},
+         stream);
 }
 
 }  // namespace
 
 OplaneStatus run_named(const char* name, void* workspace, uint64_t workspace_size,
-                       OplaneExecutor* executor, OplaneStream* /*stream*/) {
+                       OplaneExecutor* executor, OplaneStream* stream) {
   return guarded(name, [&] {
     const std::string_view planned = required(executor, "executor").op->name;
     if (planned != name) {
       fail(Status::kInvalidArgument, "'executor' was planned for {}; expected one for {}", planned,
            name);
     }
-    run(*executor, workspace, workspace_size);
+    run(*executor, workspace, workspace_size, stream);
   });
 }
 

@@ -1,11 +1,130 @@
-#include <oplane.h>
+#include "capi/stream.h"
+
+#include <deque>
+#include <exception>
 
 #include "capi/status.h"
+#include "executor/queue.h"
+#include "executor/run/pool.h"
 
-// Each run is complete when phase 2 returns, so a stream has nothing to hold or to wait for.
-struct OplaneStream {};
+namespace oplane::capi {
+namespace {
 
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+constexpr bool kHasThreads = false;
+#else
+constexpr bool kHasThreads = true;
+#endif
+
+thread_local std::shared_ptr<Pool> chosen_pool;
+
+// The one queue behind all streams. Without threads, its runs happen when something waits for them.
+class Dispatcher {
+ public:
+  static Dispatcher& instance() {
+    static Dispatcher dispatcher;
+    return dispatcher;
+  }
+
+  void push(QueuedRun& run) {
+    if (kHasThreads) std::call_once(started_, [&] { thread_.emplace(queue_); });
+    queue_.push(run);
+  }
+
+  // For `run` or, if it is null, for all.
+  void wait(const QueuedRun* run) {
+    if (queue_.is_idle()) return;
+    if (kHasThreads) return thread_->wait(run);
+    while (run != nullptr ? !run->is_over() : !queue_.is_idle()) queue_.advance(INT64_MAX);
+  }
+
+ private:
+  Queue queue_;
+  std::once_flag started_;
+  std::optional<QueueThread> thread_;
+};
+
+struct Pending {
+  Pending(const OplaneExecutor& executor, const Launch& launch, std::vector<View> written)
+      : name(executor.op->name),
+        outputs(executor.outputs),
+        run(executor.plan, launch, std::move(written)) {}
+
+  const char* name;
+  std::vector<Output> outputs;
+  std::shared_ptr<Pool> pool = chosen_pool;
+  QueuedRun run;
+};
+
+}  // namespace
+}  // namespace oplane::capi
+
+using namespace oplane;
 using namespace oplane::capi;
+
+struct OplaneStream {
+  std::deque<Pending> pending;
+  const char* failed_operator = "";
+  std::exception_ptr first_error;
+
+  // Lets go of the runs that are over, and refreshes the shapes of their outputs.
+  void collect() {
+    for (; !pending.empty() && pending.front().run.is_over(); pending.pop_front()) {
+      const Pending& done = pending.front();
+      try {
+        done.run.check();
+        for (size_t i = 0; i < done.outputs.size(); ++i) {
+          done.outputs[i].tensor->shape = done.run.late_views()[i].shape;
+        }
+      } catch (...) {
+        if (first_error) continue;
+        first_error = std::current_exception();
+        failed_operator = done.name;
+      }
+    }
+  }
+
+  void finish() {
+    if (!pending.empty()) Dispatcher::instance().wait(&pending.back().run);
+    collect();
+  }
+};
+
+void oplane::capi::submit(OplaneExecutor& executor, Launch launch, OplaneStream* stream) {
+  launch.workers = chosen_pool.get();
+  if (stream == nullptr) {
+    Dispatcher::instance().wait(nullptr);
+    executor.plan.run(launch);
+    for (const Output& output : executor.outputs) {
+      output.tensor->shape = executor.plan.actual(output.written).shape;
+    }
+    return;
+  }
+
+  stream->collect();
+  std::vector<View> written;
+  written.reserve(executor.outputs.size());
+  for (const Output& output : executor.outputs) written.push_back(output.written);
+  QueuedRun& run = stream->pending.emplace_back(executor, launch, std::move(written)).run;
+  try {
+    Dispatcher::instance().push(run);
+  } catch (...) {
+    stream->pending.pop_back();
+    throw;
+  }
+}
+
+OplaneStatus oplaneSetThreads(size_t threads) {
+  return guarded(__func__, [&] {
+    if (threads < 1 || threads > Pool::kMostThreads) {
+      fail(Status::kInvalidArgument, "'threads' is {}; expected 1 to {}", threads,
+           Pool::kMostThreads);
+    }
+    chosen_pool = kHasThreads && threads > 1 ? std::make_shared<Pool>(threads) : nullptr;
+  });
+}
+
+size_t oplaneGetThreads(void) { return chosen_pool ? chosen_pool->threads() : 1; }
 
 OplaneStatus oplaneCreateStream(OplaneStream** stream) {
   return guarded(__func__, [&] {
@@ -14,6 +133,15 @@ OplaneStatus oplaneCreateStream(OplaneStream** stream) {
   });
 }
 
-OplaneStatus oplaneSynchronizeStream(OplaneStream* /*stream*/) { return OPLANE_OK; }
+OplaneStatus oplaneSynchronizeStream(OplaneStream* stream) {
+  if (stream == nullptr) return OPLANE_OK;
+  stream->finish();
+  return guarded(stream->failed_operator, [&] {
+    if (stream->first_error) std::rethrow_exception(std::exchange(stream->first_error, nullptr));
+  });
+}
 
-void oplaneDestroyStream(OplaneStream* stream) { delete stream; }
+void oplaneDestroyStream(OplaneStream* stream) {
+  if (stream != nullptr) stream->finish();
+  delete stream;
+}

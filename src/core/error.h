@@ -20,6 +20,8 @@ enum class Status : uint8_t {
   kWorkspaceTooSmall,
   kOutOfMemory,
   kDisposed,
+  kBusy,
+  kAborted,
 };
 
 // Every refusal is an Error; the only other exception the library throws is std::bad_alloc.

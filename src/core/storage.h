@@ -31,6 +31,11 @@ class Storage {
   std::byte* data() const { return reinterpret_cast<std::byte*>(header_ + 1); }
   int64_t size() const { return static_cast<int64_t>(header_->size); }
 
+  // Counts the queued runs that use it.
+  void pin() { ++header_->pins; }
+  void unpin() { --header_->pins; }
+  bool is_pinned() const { return header_->pins > 0; }
+
   // Gives back all but the first `bytes`. Only for the sole reference, as the data may move.
   void shrink(int64_t bytes);
 
@@ -40,6 +45,7 @@ class Storage {
     uint64_t* tally;
     size_t size;
     size_t references;
+    size_t pins = 0;
   };
 
   void release();

@@ -45,7 +45,12 @@ class Executor {
   Executor& operator=(Executor&&) noexcept;
   ~Executor();
 
+  // Another handle on the same plan, which keeps it alive for a queued run.
+  Executor share() const { return Executor(state_); }
+  bool is_shared() const { return state_.use_count() > 1; }
+
   int64_t workspace_size() const;
+  void check_workspace(int64_t bytes) const;
   size_t slots() const;
   size_t result_count() const;
   // Row-major, at its capacity.
@@ -71,7 +76,9 @@ class Executor {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  explicit Executor(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace oplane

@@ -38,6 +38,10 @@ class HandleTable {
     return *slots_[handle - 1]->value;
   }
 
+  bool contains(Handle handle) const {
+    return handle - 1 < slots_.size() && slots_[handle - 1]->value.has_value();
+  }
+
   size_t size() const { return size_; }
 
  private:
@@ -45,10 +49,6 @@ class HandleTable {
     std::optional<T> value;
     Handle next_free = 0;
   };
-
-  bool contains(Handle handle) const {
-    return handle - 1 < slots_.size() && slots_[handle - 1]->value.has_value();
-  }
 
   [[gnu::noinline]] void grow() {
     slots_.push_back(std::make_unique<Slot>());

@@ -17,8 +17,12 @@ void Launcher::run(Executor& executor, const Storage* workspace) {
 }
 
 void Launcher::run_in(Executor& executor, const Storage& workspace) {
-  executor.run({addresses_, layouts_, workspace.data(), workspace.size(),
-                tracer_.enabled ? &tracer_ : nullptr});
+  for (const Tensor* tensor : tensors_) {
+    if (tensor->storage.is_pinned()) refuse_busy("one of its tensors");
+  }
+  if (workspace.is_pinned()) refuse_busy("'workspace'");
+  if (executor.is_shared()) refuse_busy("the plan");
+  executor.run(launch(workspace));
   reply_.settle(executor);
 }
 

@@ -15,26 +15,42 @@ class Launcher {
   Launcher(Reply& reply, Tracer& tracer) : reply_(reply), tracer_(tracer) {}
 
   void clear() {
+    tensors_.clear();
     addresses_.clear();
     layouts_.clear();
   }
   // An external, or a new result.
-  void bind(const Tensor& tensor) { addresses_.push_back(tensor.data()); }
+  void bind(const Tensor& tensor) {
+    tensors_.push_back(&tensor);
+    addresses_.push_back(tensor.data());
+  }
   // A result in the caller's tensor. Either all results are, or none.
   void bind_out(const Tensor& tensor) {
     bind(tensor);
     layouts_.push_back(&tensor.view);
   }
   std::span<std::byte* const> addresses() const { return addresses_; }
+  std::span<const Tensor* const> tensors() const { return tensors_; }
+  Launch launch(const Storage& workspace) const {
+    return {addresses_,
+            layouts_,
+            workspace.data(),
+            workspace.size(),
+            tracer_.enabled ? &tracer_ : nullptr,
+            workers};
+  }
 
   // Lends a workspace if `workspace` is null.
   void run(Executor& executor, const Storage* workspace = nullptr);
+
+  Workers* workers = nullptr;
 
  private:
   void run_in(Executor& executor, const Storage& workspace);
 
   Reply& reply_;
   Tracer& tracer_;
+  std::vector<const Tensor*> tensors_;
   std::vector<std::byte*> addresses_;
   std::vector<const View*> layouts_;
   Storage spare_workspace_{0};

@@ -17,13 +17,8 @@ void Reply::undo() noexcept {
 
 void Reply::settle(const Executor& executor) {
   for (const Made& made : made_) {
-    auto& [storage, view] = tensors_[made.handle];
-    if (!view.late) continue;
-    view.shape = executor.actual(view).shape;
-    view.late = {};
-    if (!made.owns_storage) continue;
-    view = View::dense(view.dtype, view.shape);
-    storage.shrink(view.bytes());
+    Tensor& tensor = tensors_[made.handle];
+    if (tensor.view.late) tensor.settle(executor.actual(tensor.view).shape, made.owns_storage);
   }
 }
 

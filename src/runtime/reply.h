@@ -12,10 +12,16 @@ namespace oplane {
 // memory writes nothing.
 class Reply {
  public:
+  struct Made {
+    Handle handle;
+    bool owns_storage;
+  };
+
   // New storages count in `tally`.
   Reply(Tensors& tensors, uint64_t& tally) : tensors_(tensors), tally_(tally) {}
 
   std::span<const Handle> handles() const { return handles_; }
+  std::span<const Made> made() const { return made_; }
 
   void clear() {
     handles_.clear();
@@ -34,11 +40,6 @@ class Reply {
   void settle(const Executor& executor);
 
  private:
-  struct Made {
-    Handle handle;
-    bool owns_storage;
-  };
-
   Tensor& add(Storage storage, const View& view, bool owns_storage);
 
   Tensors& tensors_;

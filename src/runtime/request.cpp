@@ -11,6 +11,7 @@ void Request::read(Words words, const Tensors& tensors) {
     if (!value.is_tensor()) continue;
     if (value.tag != wire::Tag::kTensor && targets_++ == 0) first_target_ = operands_.size();
     operands_.push_back({value.payload[0], &tensors[value.payload[0]]});
+    if (operands_.back().tensor->awaited != nullptr) refuse_busy("a tensor, to find its size");
   }
 }
 

@@ -49,4 +49,13 @@ Runtime::Handles Runtime::run(Handle plan, Handle workspace, Words inputs_and_ou
   });
 }
 
+Runtime::Handles Runtime::enqueue(Handle plan, Handle workspace, Words inputs_and_outs) {
+  return answer(inputs_and_outs, [&] {
+    Plan& chosen = plans_[plan];
+    chosen.bind(request_, launcher_, reply_);
+    backlog_.add(chosen.executor(), launcher_, reply_,
+                 workspace == 0 ? nullptr : &workspaces_[workspace]);
+  });
+}
+
 }  // namespace oplane

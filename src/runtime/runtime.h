@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/eager.h"
+#include "runtime/planning/backlog.h"
 #include "runtime/planning/recording.h"
 
 namespace oplane {
@@ -19,6 +20,8 @@ class Runtime {
 
   const Platform& platform() const { return platform_; }
   Tracer& tracer() { return tracer_; }
+  Backlog& backlog() { return backlog_; }
+  void use_workers(Workers& workers) { launcher_.workers = &workers; }
   Tensors& tensors() { return tensors_; }
   HandleTable<Plan>& plans() { return plans_; }
   HandleTable<Storage>& workspaces() { return workspaces_; }
@@ -40,6 +43,8 @@ class Runtime {
 
   // `workspace` is 0 to borrow one.
   Handles run(Handle plan, Handle workspace, Words inputs_and_outs);
+  // The same, but it only joins the backlog.
+  Handles enqueue(Handle plan, Handle workspace, Words inputs_and_outs);
 
  private:
   template <class Action>
@@ -58,6 +63,7 @@ class Runtime {
   Launcher launcher_{reply_, tracer_};
   Eager eager_{platform_, launcher_, reply_, tracer_};
   std::unique_ptr<Recording> recording_;
+  Backlog backlog_{tensors_, tracer_};
 };
 
 }  // namespace oplane

@@ -29,6 +29,9 @@ class Tracer final : public Observer {
   void before(const StepInfo& step) override;
   void after(const StepInfo& step) override;
 
+  void append(Tracer& other) {
+    for (Event& event : other.take()) events_.push_back(std::move(event));
+  }
   std::vector<Event> take() { return std::exchange(events_, {}); }
 
  private:

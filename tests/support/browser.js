@@ -17,14 +17,20 @@ const TYPES = {
 const STRICT_POLICY =
   "default-src 'self'; img-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'";
 
-/** Serves a folder as a plain static host would, without COOP or COEP, under a strict CSP. */
-function staticServer(folder) {
+const ISOLATION = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+/** Serves a folder as a plain static host would, under a strict CSP. */
+function staticServer(folder, isolated) {
   return createServer(async (request, response) => {
     const path = join(folder, new URL(request.url, 'http://localhost').pathname);
     const body = await readFile(path).catch(() => undefined);
     response.writeHead(body || request.url === '/favicon.ico' ? 200 : 404, {
       'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream',
       'Content-Security-Policy': STRICT_POLICY,
+      ...(isolated && ISOLATION),
     });
     response.end(body);
   });
@@ -32,10 +38,11 @@ function staticServer(folder) {
 
 /**
  * Gives the enclosing tests a headless Chromium and a server for `folder`. Returns a function that
- * opens a path there, or any URL. An error on a page or in its console fails the test.
+ * opens a path there, or any URL. An error on a page or in its console fails the test. Only an
+ * `isolated` server sends COOP and COEP.
  */
-export function browse(folder) {
-  const server = staticServer(folder);
+export function browse(folder, { isolated = false } = {}) {
+  const server = staticServer(folder, isolated);
   const errors = [];
   let browser;
 

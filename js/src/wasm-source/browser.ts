@@ -2,3 +2,5 @@
 export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
   return fetch(location ?? new URL('./oplane.wasm', import.meta.url));
 }
+
+export const countCores = (): number => globalThis.navigator?.hardwareConcurrency ?? 1;

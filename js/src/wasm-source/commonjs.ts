@@ -1,7 +1,11 @@
 import { join } from 'node:path';
 import { read } from './read.ts';
 
-/** Reads the module, which by default lies beside the CommonJS bundle. */
+export { availableParallelism as countCores } from 'node:os';
+
+/** A file beside the CommonJS bundle. */
+export const locate = (file: string): string | URL => join(__dirname, file);
+
 export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
-  return read(location ?? join(__dirname, 'oplane.wasm'));
+  return read(location ?? locate('oplane.wasm'));
 }

@@ -1,6 +1,10 @@
 import { read } from './read.ts';
 
-/** Reads the module, which by default lies beside the ES module bundle. */
+export { availableParallelism as countCores } from 'node:os';
+
+/** A file beside the ES module bundle. */
+export const locate = (file: string): string | URL => new URL(file, import.meta.url);
+
 export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
   return read(location ?? new URL('./oplane.wasm', import.meta.url));
 }

@@ -80,7 +80,7 @@ struct Executor::State {
 
 Executor::Executor(Graph graph, std::vector<View> results, std::span<std::byte* const> addresses,
                    PlanOptions options)
-    : state_(std::make_unique<State>(std::move(graph), std::move(results), options)) {
+    : state_(std::make_shared<State>(std::move(graph), std::move(results), options)) {
   Launch launch;
   launch.addresses = addresses.first(std::min(addresses.size(), slots()));
   state_->variant_for(launch);
@@ -98,19 +98,23 @@ ByteRange Executor::reach(size_t slot) const { return state_->footprints.reach(s
 std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 
+void Executor::check_workspace(int64_t bytes) const {
+  if (bytes < workspace_size()) {
+    fail(Status::kWorkspaceTooSmall, "'workspace' has {} bytes; expected at least {}", bytes,
+         workspace_size());
+  }
+}
+
 void Executor::run(const Launch& launch) {
   begin(launch);
   advance(INT64_MAX);
 }
 
 void Executor::begin(const Launch& launch) {
+  check_workspace(launch.workspace_bytes);
   State& state = *state_;
   State::Variant& variant = state.variant_for(launch);
   std::byte* workspace = launch.workspace;
-  if (launch.workspace_bytes < workspace_size()) {
-    fail(Status::kWorkspaceTooSmall, "'workspace' has {} bytes; expected at least {}",
-         launch.workspace_bytes, workspace_size());
-  }
   if (const int64_t needed = variant.schedule.workspace_bytes; needed > launch.workspace_bytes) {
     if (!state.borrowed || state.borrowed.size() < needed) state.borrowed = Storage(needed);
     workspace = state.borrowed.data();

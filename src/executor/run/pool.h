@@ -15,10 +15,14 @@ namespace oplane {
 // is slow to wake, or has not started yet, delays nothing.
 class Pool final : public Workers {
  public:
+  static constexpr size_t kMostThreads = 64;
+
   // Counting the caller's.
   explicit Pool(size_t threads);
   Pool(const Pool&) = delete;
   ~Pool();
+
+  size_t threads() const { return threads_; }
 
   // While the pool is helping one caller, another works alone.
   void share(const Step& step, const Bindings& bindings, std::byte* scratch, size_t first,

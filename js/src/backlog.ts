@@ -1,0 +1,101 @@
+// Sees queued runs through: drives or awaits them, and collects each. See runtime/planning/backlog.h.
+import type { Context } from './context.ts';
+import type { Stream } from './stream.ts';
+import type { Tensor } from './tensor.ts';
+
+// Well under a frame, so that timers and input wait little.
+const SLICE_MILLISECONDS = 3;
+// A waitAsync does not keep Node alive, so a timer runs beside it.
+const WAIT_MILLISECONDS = 'waitAsync' in Atomics ? 250 : 1;
+
+interface Run {
+  /** The tensors that it made, as opposed to those that it was given. */
+  made: Tensor[];
+  errors: unknown[];
+  finish(): void;
+}
+
+/** Lets the event loop turn. Browsers would hold a nested setTimeout back by 4 ms. */
+function nextTurn(): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (typeof setImmediate === 'function') return setImmediate(resolve);
+    if (typeof MessageChannel !== 'function') return setTimeout(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+function changeOf(word: Int32Array, seen: number): Promise<unknown> {
+  let timer: ReturnType<typeof setTimeout>;
+  return new Promise((resolve) => {
+    timer = setTimeout(resolve, WAIT_MILLISECONDS);
+    if ('waitAsync' in Atomics) resolve(Atomics.waitAsync(word, 0, seen, WAIT_MILLISECONDS).value);
+  }).then(() => clearTimeout(timer));
+}
+
+export class Backlog {
+  private readonly context: Context;
+  /** Oldest first, by ticket. */
+  private readonly runs = new Map<number, Run>();
+  private collected = 0;
+  private working = false;
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  get isEmpty(): boolean {
+    return this.runs.size === 0;
+  }
+
+  /** Takes charge of the run that was just queued. */
+  add(stream: Stream, made: Tensor[], signal?: AbortSignal): void {
+    const ticket = this.collected + this.runs.size;
+    const cancel = () => this.context.native.cancel(ticket - this.collected);
+    stream.idle = new Promise((resolve) => {
+      const finish = () => resolve(signal?.removeEventListener('abort', cancel));
+      this.runs.set(ticket, { made, errors: stream.errors, finish });
+    });
+    signal?.addEventListener('abort', cancel);
+    if (!this.working) void this.work();
+  }
+
+  /** Ends every run with `error`, for a runtime that is being disposed. */
+  abandon(error: unknown): void {
+    for (const run of this.runs.values()) {
+      run.errors.push(error);
+      run.finish();
+    }
+    this.runs.clear();
+  }
+
+  private async work(): Promise<void> {
+    const { native, threads } = this.context;
+    this.working = true;
+    while (!this.isEmpty) {
+      await (threads ? changeOf(threads.finished, this.collected | 0) : nextTurn());
+      const end = performance.now() + SLICE_MILLISECONDS;
+      while (!this.isEmpty && performance.now() < end) {
+        if (native.canCollect()) this.collect();
+        else if (threads) break;
+        else native.advance();
+      }
+    }
+    this.working = false;
+  }
+
+  private collect(): void {
+    const { context } = this;
+    const run = this.runs.get(this.collected) as Run;
+    this.runs.delete(this.collected++);
+    const status = context.native.collect();
+    if (status < 0) for (const tensor of run.made) tensor.dispose();
+    try {
+      context.nothing(status, 'plan.run');
+    } catch (error) {
+      run.errors.push(error);
+    }
+    run.finish();
+  }
+}

@@ -1,0 +1,25 @@
+import type { Native } from '../native.ts';
+
+/** As much of a Web Worker as Emscripten uses. */
+export type Thread = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'> & {
+  /** Lets the process end while the thread lives. */
+  unref?(): void;
+};
+
+/** What each environment gives the threaded build. */
+export interface ThreadHost {
+  /** Reads oplane-threads.wasm. */
+  loadWasm(location?: string | URL): Promise<BufferSource | Response>;
+  spawn(): Thread;
+}
+
+/** The threaded module's own exports. */
+export interface ThreadedNative extends Native {
+  /** See bindings/threaded/threads.cpp. */
+  startThreads(threads: number): number;
+  PThread: {
+    unusedWorkers: Thread[];
+    loadWasmModuleToWorker(worker: Thread): Promise<unknown>;
+    terminateAllThreads(): void;
+  };
+}

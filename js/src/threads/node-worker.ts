@@ -1,0 +1,2 @@
+import './node-scope.ts';
+import './worker.ts';

@@ -1,0 +1,71 @@
+import { refuseValue } from '../checks.ts';
+import { OplaneError } from '../errors.ts';
+import type { Thread, ThreadedNative, ThreadHost } from './host.ts';
+
+/** Pool::kMostThreads. */
+const MOST_THREADS = 64;
+// Past this, memory bandwidth runs out and each worker only adds to the time that loading takes.
+const MOST_AUTOMATIC = 16;
+
+/** A runtime's workers. */
+export interface Threads {
+  count: number;
+  /** Holds the number of queued runs that are over, and wakes those who wait on it. */
+  finished: Int32Array;
+  stop(): void;
+}
+
+/** How many threads the `threads` option gets here. */
+export function threadCount(wanted: unknown, cores: () => number): number {
+  const isCount = Number.isInteger(wanted) && (wanted as number) >= 1;
+  if (wanted !== 'auto' && !(isCount && (wanted as number) <= MOST_THREADS)) {
+    refuseValue(
+      'createRuntime',
+      'threads',
+      wanted,
+      `'auto' or an integer from 1 to ${MOST_THREADS}`,
+    );
+  }
+  if (typeof SharedArrayBuffer !== 'function' || globalThis.crossOriginIsolated === false) return 1;
+  return wanted === 'auto' ? Math.min(cores(), MOST_AUTOMATIC) : (wanted as number);
+}
+
+/** Resolves once the worker has the module. */
+function prepare({ PThread }: ThreadedNative, worker: Thread): Promise<unknown> {
+  PThread.unusedWorkers.push(worker);
+  return new Promise((resolve, reject) => {
+    PThread.loadWasmModuleToWorker(worker).then(resolve, reject);
+    const { onerror } = worker;
+    worker.onerror = (event) => {
+      worker.onerror = onerror;
+      reject(event);
+    };
+  });
+}
+
+export async function startThreads(
+  native: ThreadedNative,
+  memory: WebAssembly.Memory,
+  host: ThreadHost,
+  count: number,
+): Promise<Threads> {
+  const { PThread } = native;
+  const stop = () => PThread.terminateAllThreads();
+  try {
+    await Promise.all(Array.from({ length: count }, () => prepare(native, host.spawn())));
+  } catch (cause) {
+    stop();
+    const remedy =
+      "check that oplane's worker script is served, and that a Content Security Policy allows it";
+    throw new OplaneError('LOAD_FAILED', `createRuntime: cannot start a worker; ${remedy}`, {
+      cause,
+    });
+  }
+  for (const worker of PThread.unusedWorkers) worker.unref?.();
+
+  const address = native.startThreads(count);
+  if (address !== 0) return { count, finished: new Int32Array(memory.buffer, address, 1), stop };
+  stop();
+  const problem = `there is no memory for ${count} threads; raise 'maxMemory', or ask for fewer`;
+  throw new OplaneError('OUT_OF_MEMORY', `createRuntime: ${problem}`);
+}

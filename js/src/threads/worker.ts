@@ -1,0 +1,2 @@
+// A worker's script. The glue sees by the worker's name that it is a thread, and starts itself.
+import '#threaded-glue';

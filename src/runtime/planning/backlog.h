@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "executor/queue.h"
+#include "runtime/launcher.h"
+
+namespace oplane {
+
+// The runs that streams have queued and the host has not collected yet, oldest first. Each keeps
+// its storages alive and pinned. Only the queue is shared with another thread.
+class Backlog {
+ public:
+  Backlog(Tensors& tensors, Tracer& tracer);
+  ~Backlog();
+
+  Queue& queue() { return queue_; }
+
+  // Queues what `launcher` has bound, whose results are in `reply`. `workspace` may be null.
+  void add(const Executor& executor, const Launcher& launcher, const Reply& reply,
+           const Storage* workspace);
+  // `age` is 0 for the oldest.
+  void cancel(size_t age);
+  bool can_collect() const;
+  // Lets go of the oldest run, and either gives its late results their sizes or throws its error.
+  void collect();
+
+ private:
+  struct Entry;
+
+  const Storage& lend(int64_t bytes);
+
+  Tensors& tensors_;
+  Tracer& tracer_;
+  Queue queue_;
+  // Those before `oldest_` are null.
+  std::vector<std::unique_ptr<Entry>> entries_;
+  size_t oldest_ = 0;
+  // Runs take turns, so one workspace serves all that brought none.
+  Storage lent_workspace_;
+};
+
+}  // namespace oplane
