@@ -104,6 +104,15 @@ View repeated(const View& view, size_t dim, int64_t times) {
   return view.unsqueeze(dim).expand(shape);
 }
 
+// `times` row-major copies. All but the first are made from the first, which is a plain copy.
+View copies_of(Builder& b, const View& block, int64_t times) {
+  const View result = b.temporary(block.dtype, {times, block.size()});
+  const View first = result.select(0, 0);
+  b.copy_into(b.reshape(first, block.shape), block);
+  b.copy_into(result.narrow(0, 1, times - 1), first);
+  return result;
+}
+
 Results tile(Builder& b, const Arguments& args) {
   View tiled = args.input();
   Dims times = args.ints("dims");
@@ -117,6 +126,11 @@ Results tile(Builder& b, const Arguments& args) {
   Dims shape = tiled.shape;
   for (size_t dim = times.size(); dim-- > 0;) {
     if (times[dim] == 1) continue;
+    if (dim == 0 && times[0] > 1 && tiled.rank() > times.size()) {
+      const View result = copies_of(b, tiled, times[0]);
+      shape[0] *= times[0];
+      return {b.reshape(result, shape)};
+    }
     const bool has_room = tiled.rank() < kMaxRank;
     const View copies =
         has_room ? repeated(tiled, dim, times[dim])
