@@ -74,6 +74,8 @@ class Call:
         # Inputs are shared between cases, and in-place functions would change them.
         copy = self.map(torch.Tensor, torch.clone)
         result = function(*copy.args, **copy.options)
+        if isinstance(result, Refusal):
+            return result
         if fields := getattr(type(result), "__match_args__", None):
             return dict(zip(fields, result))
         return list(result) if isinstance(result, tuple) else result

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <utility>
 
+#include "kernels/elementwise/trigonometric.h"
 #include "simd/math/complex_arithmetic.h"
 #include "simd/math/log1p.h"
 
@@ -22,10 +23,14 @@ constexpr double kHalfPi = std::numbers::pi / 2;
 constexpr double kHuge = 0x1p52;
 constexpr double kTiny = 0x1p-60;
 
-// exp(i angle)
-[[gnu::noinline]] Complex128 rotation(double angle) { return {std::cos(angle), std::sin(angle)}; }
-
-[[gnu::noinline]] double angle(double y, double x) { return std::atan2(y, x); }
+// exp(i angle). The smaller part is the more accurate, so the other is taken from it.
+[[gnu::noinline]] Complex128 rotation(double angle) {
+  Complex128 turn = {cos(angle), sin(angle)};
+  const double small = simd::min(abs(turn.re), abs(turn.im));
+  double& large = abs(turn.re) > abs(turn.im) ? turn.re : turn.im;
+  large = copysign(1 - small * small / (1 + simd::sqrt(1 - small * small)), large);
+  return turn;
+}
 
 [[gnu::noinline]] Complex128 root(Complex128 z) { return simd::sqrt(z); }
 
@@ -72,7 +77,8 @@ simd::Exact<double> times_ln2(double x) {
 
 // factor sinh x and factor cosh x, with no early overflow. A zero stays a zero.
 [[gnu::noinline]] double times_sinh(double factor, double x) {
-  if (x == 0 || factor == 0) return isnan(factor) ? x : factor * copysign(1.0, x);
+  if (x == 0) return isnan(factor) ? x : factor * x;
+  if (factor == 0) return factor * copysign(1.0, x);
   return abs(x) > 40 ? scaled_exp(factor * copysign(0.5, x), abs(x)) : factor * sinh(x);
 }
 
@@ -110,7 +116,10 @@ double real_atanh(double x, double y) {
 
 }  // namespace
 
-Complex128 exp(Complex128 z) noexcept { return spiral(z.re, rotation(z.im)); }
+[[gnu::noinline]] Complex128 exp(Complex128 z) noexcept {
+  if (z.re == -HUGE_VAL && isinf(z.im)) return {0, copysign(0.0, z.im)};
+  return spiral(z.re, rotation(z.im));
+}
 
 Complex128 exp2(Complex128 z) noexcept {
   const auto growth = times_ln2(z.re);
@@ -124,22 +133,22 @@ Complex128 expm1(Complex128 z) noexcept {
   return abs(z.re) < 1 ? exp_plus(z, -1) : exp(z) - Complex128{1, 0};
 }
 
-Complex128 log(Complex128 z) noexcept { return {log_modulus(z), angle(z.im, z.re)}; }
+[[gnu::noinline]] Complex128 log(Complex128 z) noexcept {
+  return {log_modulus(z), atan2(z.im, z.re)};
+}
 
-Complex128 log1p(Complex128 z) noexcept {
+[[gnu::noinline]] Complex128 log1p(Complex128 z) noexcept {
   const Complex128 sum = {1 + z.re, z.im};
   // Where it is huge the sum's rounding does not matter, and where it is tiny there is none.
   const bool is_moderate = exceeds(sum, kTiny) && abs(z.re) < kHuge && abs(z.im) < kHuge;
-  return {is_moderate ? log_modulus_of_one_plus(z) : log_modulus(sum), angle(sum.im, sum.re)};
+  return {is_moderate ? log_modulus_of_one_plus(z) : log_modulus(sum), atan2(sum.im, sum.re)};
 }
 
 Complex128 log2(Complex128 z) noexcept { return scaled(log(z), std::numbers::log2e); }
 Complex128 log10(Complex128 z) noexcept { return scaled(log(z), std::numbers::log10e); }
 
 Complex128 pow(Complex128 z, Complex128 w) noexcept {
-  constexpr Complex128 kZero = {0, 0};
-  if (w == kZero) return {1, 0};
-  if (z == kZero && w.re > 0) return kZero;
+  if (w.re == 0 && w.im == 0) return {1, 0};
   return exp(w * log(z));
 }
 
@@ -158,35 +167,36 @@ Complex128 cosh(Complex128 z) noexcept {
 Complex128 tanh(Complex128 z) noexcept {
   if (z.im == 0) return {tanh(z.re), z.im};
   if (isinf(z.re) && !isfinite(z.im)) return {copysign(1.0, z.re), copysign(0.0, z.im)};
-  const auto [cos, sin] = rotation(z.im);
+  const Complex128 turn = rotation(z.im);
   if (abs(z.re) > 22 && isfinite(z.im)) {
-    return {copysign(1.0, z.re), scaled_exp(4 * sin * cos, -2 * abs(z.re))};
+    return {copysign(1.0, z.re), scaled_exp(4 * turn.im * turn.re, -2 * abs(z.re))};
   }
   const double rise = sinh(z.re);
-  const double divisor = rise * rise + cos * cos;
-  return {z.re == 0 ? z.re : rise * simd::sqrt(1 + rise * rise) / divisor, sin * cos / divisor};
+  const double divisor = rise * rise + turn.re * turn.re;
+  return {z.re == 0 ? z.re : rise * simd::sqrt(1 + rise * rise) / divisor,
+          turn.im * turn.re / divisor};
 }
 
 Complex128 asinh(Complex128 z) noexcept {
   if (z.im == 0) return {asinh(z.re), z.im};
   const auto [area, rise] = elliptic_coordinates(abs(z.im), abs(z.re));
-  return {copysign(area, z.re), angle(z.im, rise)};
+  return {copysign(area, z.re), atan2(z.im, rise)};
 }
 
 Complex128 acosh(Complex128 z) noexcept {
   const auto [area, rise] = elliptic_coordinates(z.re, abs(z.im));
-  return {area, copysign(z.re == 0 ? kHalfPi : angle(rise, z.re), z.im)};
+  return {area, copysign(z.re == 0 ? kHalfPi : atan2(rise, z.re), z.im)};
 }
 
 Complex128 atanh(Complex128 z) noexcept {
   const double x = abs(z.re);
   const double y = abs(z.im);
   const bool is_far = isinf(y) || (exceeds(z, kHuge) && !isnan(x + y));
-  const double phase = is_far ? kHalfPi : angle(y + y, (1 - x) * (1 + x) - y * y) / 2;
+  const double phase = is_far ? kHalfPi : atan2(y + y, (1 - x) * (1 + x) - y * y) / 2;
   return {copysign(real_atanh(x, y), z.re), copysign(phase, z.im)};
 }
 
-Complex128 sigmoid(Complex128 z) noexcept {
+[[gnu::noinline]] Complex128 sigmoid(Complex128 z) noexcept {
   // The exponential of whichever of z and -z keeps it small.
   const Complex128 inward = z.re < 0 ? z : -z;
   const Complex128 decay = exp(inward);
@@ -195,7 +205,10 @@ Complex128 sigmoid(Complex128 z) noexcept {
   return {product.re / norm(sum), product.im / norm(sum)};
 }
 
-Complex128 silu(Complex128 z) noexcept { return z * sigmoid(z); }
+Complex128 silu(Complex128 z) noexcept {
+  // There sigmoid(z) is exp(z), which underflows before the product does.
+  return z.re < -40 ? spiral(z.re, z * rotation(z.im)) : z * sigmoid(z);
+}
 
 Complex128 logaddexp(Complex128 a, Complex128 b) noexcept {
   const auto [larger, smaller] = a.re < b.re ? std::pair{b, a} : std::pair{a, b};

@@ -58,8 +58,10 @@ struct PowerOfTwo {
            reinterpret<T>((whole - half) << kFractionBits);
   }
 
-  // 2^n and 2^-n, where they are normal.
-  V value() const { return reinterpret<T>((to_bits(shifted) - kBias) << kFractionBits); }
+  // 2^(n + lift) and 2^-n, where they are normal.
+  V value(unsigned lift = 0) const {
+    return reinterpret<T>((to_bits(shifted) - (kBias - lift)) << kFractionBits);
+  }
   V inverse() const { return reinterpret<T>((3 * kBias - to_bits(shifted)) << kFractionBits); }
 };
 

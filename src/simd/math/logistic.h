@@ -1,4 +1,4 @@
-// sigmoid, silu and logaddexp, which all start from the exponential of a negative number.
+// sigmoid, silu and logaddexp, each in two halves.
 #pragma once
 
 #include "simd/math/exp.h"
@@ -6,28 +6,30 @@
 
 namespace oplane::simd {
 
-// The first half of sigmoid and of silu: exp(-|x|).
+// From here on sigmoid is 1.
+inline constexpr int kSigmoidSaturates = 40;
+
+// The first half of sigmoid and of silu.
 template <Float V>
 [[gnu::always_inline]] inline SignedExp<V> reduce_logistic(V x) {
-  return {reduce_bounded_exp(max(-abs(x), -kExpLimit<LaneOf<V>>)), x};
+  return {reduce_bounded_exp(min(max(x, -kExpLimit<LaneOf<V>>), kSigmoidSaturates)), x};
 }
 
-template <Float V>
-[[gnu::always_inline]] inline V finish_sigmoid(const SignedExp<V>& state) {
-  const V decay = finish_exp(state.reduced);
-  return max(decay, keep_if(state.x > 0, V(1))) / (1 + decay);
+// factor sigmoid(x) = factor 2^n / (2^n + exp(-r)). Both sides of the quotient are lifted clear of
+// the subnormals, so that only the division rounds to one.
+template <Float V, std::same_as<V>... Factor>
+[[gnu::always_inline]] inline V finish_sigmoid(const SignedExp<V>& state, Factor... factor) {
+  constexpr bool kIsSingle = sizeof(LaneOf<V>) == 4;
+  constexpr LaneOf<V> kLifted = kIsSingle ? 0x1p48 : 0x1p96;
+  const V scale = state.reduced.scale.value(kIsSingle ? 48 : 96);
+  return (scale * ... * factor) / ((scale + kLifted) + kLifted * expm1_near_zero(-state.reduced.r));
 }
 
-// For negative x the power of two is applied last, since x exp(x) outlasts exp(x).
 template <Float V>
 [[gnu::always_inline]] inline V finish_silu(const SignedExp<V>& state) {
-  const auto [r, scale] = state.reduced;
-  const auto negative = state.x < 0;
-  const V x = max(state.x, -kExpLimit<LaneOf<V>>);
-  const V excess = expm1_near_zero(r);
   // The product with zero makes -inf give NaN, as it does in PyTorch.
-  const V ratio = (x - keep_if(negative, state.x * 0 - x * excess)) / (1 + scale.times(1 + excess));
-  return select(negative, scale.times(ratio), ratio);
+  const V x = max(state.x, -kExpLimit<LaneOf<V>>) + state.x * 0;
+  return select(state.x > kSigmoidSaturates, state.x, finish_sigmoid(state, x));
 }
 
 // log(exp(a) + exp(b)) as larger + log1p(ratio).

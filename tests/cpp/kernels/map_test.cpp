@@ -5,6 +5,7 @@
 #include "kernels/elementwise/comparison.h"
 #include "kernels/elementwise/complex.h"
 #include "kernels/elementwise/division.h"
+#include "kernels/elementwise/exponential.h"
 #include "kernels/elementwise/special.h"
 #include "kernels/elementwise/trigonometric.h"
 #include "kernels/map_contract.h"
@@ -22,6 +23,23 @@ struct Operator {
 
 constexpr Operator kOperators[] = {
     {"log1p", &kernels::kLog1p, 1, 4},
+    {"exp", &kernels::kExp, 1, 4},
+    {"exp2", &kernels::kExp2, 1, 4},
+    {"expm1", &kernels::kExpm1, 1, 4},
+    {"log", &kernels::kLog, 1, 4},
+    {"log2", &kernels::kLog2, 1, 4},
+    {"log10", &kernels::kLog10, 1, 4},
+    {"sinh", &kernels::kSinh, 1, 4},
+    {"cosh", &kernels::kCosh, 1, 4},
+    {"tanh", &kernels::kTanh, 1, 4},
+    {"asinh", &kernels::kAsinh, 1, 4},
+    {"acosh", &kernels::kAcosh, 1, 4},
+    {"atanh", &kernels::kAtanh, 1, 4},
+    {"sigmoid", &kernels::kSigmoid, 1, 4},
+    {"silu", &kernels::kSilu, 1, 4},
+    // It can cancel, so the fixtures hold it to a bound relative to its inputs.
+    {"logaddexp", &kernels::kLogAddExp, 2, HUGE_VAL},
+    {"pow", &kernels::kPow, 2, 4},
     {"bitwise_or", &kernels::kBitwiseOr, 2},
     {"complex", &kernels::kComplex, 2},
     {"neg", &kernels::kNeg, 1},

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "kernels/elementwise.h"
+#include "kernels/elementwise/exponential.h"
 #include "kernels/elementwise/special.h"
 #include "kernels/elementwise/trigonometric.h"
 
@@ -32,6 +33,16 @@ T gelu_tanh(T x) {
   return std::isinf(x) ? std::fmax(x, -T{0}) : x / (1 + std::exp(-w));
 }
 
+template <class T>
+T sigmoid(T x) {
+  return x < 0 ? std::exp(x) / (1 + std::exp(x)) : 1 / (1 + std::exp(-x));
+}
+
+template <class T>
+T silu(T x) {
+  return x * sigmoid(x);
+}
+
 inline constexpr RealFunction kRealFunctions[] = {
     {"log1p", &kernels::kLog1p, 2, ::log1p, ::log1pl},
     {"sin", &kernels::kSin, 4, ::sin, ::sinl},
@@ -45,6 +56,20 @@ inline constexpr RealFunction kRealFunctions[] = {
     {"lgamma", &kernels::kLgamma, 4, ::lgamma, ::lgammal},
     {"gelu", &kernels::kGelu, 4, gelu<double>, gelu<long double>},
     {"gelu_tanh", &kernels::kGeluTanh, 4, gelu_tanh<double>, gelu_tanh<long double>},
+    {"exp", &kernels::kExp, 2, ::exp, ::expl},
+    {"exp2", &kernels::kExp2, 4, ::exp2, ::exp2l},
+    {"expm1", &kernels::kExpm1, 4, ::expm1, ::expm1l},
+    {"log", &kernels::kLog, 2, ::log, ::logl},
+    {"log2", &kernels::kLog2, 4, ::log2, ::log2l},
+    {"log10", &kernels::kLog10, 4, ::log10, ::log10l},
+    {"sinh", &kernels::kSinh, 4, ::sinh, ::sinhl},
+    {"cosh", &kernels::kCosh, 4, ::cosh, ::coshl},
+    {"tanh", &kernels::kTanh, 4, ::tanh, ::tanhl},
+    {"asinh", &kernels::kAsinh, 4, ::asinh, ::asinhl},
+    {"acosh", &kernels::kAcosh, 4, ::acosh, ::acoshl},
+    {"atanh", &kernels::kAtanh, 4, ::atanh, ::atanhl},
+    {"sigmoid", &kernels::kSigmoid, 4, sigmoid<double>, sigmoid<long double>},
+    {"silu", &kernels::kSilu, 4, silu<double>, silu<long double>},
 };
 
 inline const MapKernel& kernel_for(MapKernels table, DType compute) {
