@@ -41,7 +41,7 @@ using FoldFunction = void (*)(const Tile& tile, const States& states) noexcept;
 inline constexpr size_t kShortestVectorRow = 16;
 
 struct ReduceFunctions {
-  // One state per row; never resumes. Null on the AI CPU.
+  // One state per row; never resumes, and its rows are adjacent. Null on the AI CPU.
   FoldFunction along;
   // One state per column, taking the rows in order.
   FoldFunction across;
@@ -57,6 +57,8 @@ struct ReduceKernel {
   uint8_t field_width;
   // The most rows that may be folded in order before rounding errors call for merging pairwise.
   uint16_t leaf_rows;
+  // `along` is fast on rows of 3. Other short rows are better gathered into planes for `across`.
+  bool folds_triples;
   ReduceFunctions ai_core;  // All null where vectors do not win.
   ReduceFunctions ai_cpu;
 };

@@ -41,7 +41,7 @@ class Softmax {
     }
 
     const auto finish = [&](const std::byte* from, auto formula) {
-      OPLANE_KEEP_ROLLED
+#pragma GCC unroll 4
       for (size_t at = 0; at != body; at += sizeof(V)) formula(V::load(from + at)).store(out + at);
       if (rest == 0) return;
       formula(V::load(tail)).store(tail);
@@ -69,14 +69,14 @@ class Softmax {
     while (vectors != 0) {
       const std::span pass(reduced.data(), std::min(vectors, kVectorsPerPass));
       vectors -= pass.size();
-      OPLANE_KEEP_ROLLED
+#pragma GCC unroll 2
       for (auto& each : pass) {
         each = reduce_bounded_exp(simd::max(V::load(in) - V::splat(shift), -simd::kExpLimit<T>));
         in += sizeof(V);
       }
       std::byte* to = out != nullptr ? out : reinterpret_cast<std::byte*>(discarded.data());
       V total = V::splat(0);
-      OPLANE_KEEP_ROLLED
+#pragma GCC unroll 2
       for (const auto& each : pass) {
         const auto exponent = to_bits(each.scale.shifted) - (Scale::kBias - kBoost);
         const V power = simd::reinterpret<T>(exponent << Scale::kFractionBits);

@@ -36,7 +36,8 @@ Dims outermost_first(const View& input, const Dims& dims, bool keeps_reduced_ord
   return order;
 }
 
-Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order) {
+Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order,
+                 bool folds_triples) {
   // A slab smaller than this costs more to set up than to gather.
   constexpr int64_t kSmallSlab = 128;
   Layout layout;
@@ -63,8 +64,9 @@ Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order) 
     slab = length;
   }
 
+  const bool is_short = length < int64_t{kernels::kShortestVectorRow} && slab < kSmallSlab &&
+                        !(folds_triples && length == 3 && slab == 3);
   // A late dimension must lead the stream.
-  const bool is_short = length < int64_t{kernels::kShortestVectorRow} && slab < kSmallSlab;
   if (input.late ? dims.contains(static_cast<int64_t>(input.late.dim)) : is_short) inner = kept;
   if (input.late && inner.contains(static_cast<int64_t>(input.late.dim))) inner.erase(0);
 
@@ -88,7 +90,8 @@ View extreme_truth(Builder& builder, const Reduction& reduction, const View& inp
 Results reduce(Builder& builder, const Reduction& reduction, const View& input, const Dims& dims) {
   const ReduceKernel& kernel = kernel_for(reduction.kernels, input.dtype);
   if (kernel.ai_core.across == nullptr) builder.use_ai_cpu("vectors do not win for this dtype");
-  const Layout layout = layout_of(input, dims, reduction.gives_indices);
+  const Layout layout = layout_of(input, dims, reduction.gives_indices,
+                                  kernel.folds_triples && builder.engine() == Engine::kAiCore);
   const View stream = builder.cast(input.permute(layout.order), kernel.input);
 
   const auto extent = [&](size_t first, size_t last) {

@@ -33,7 +33,7 @@ const SHAPES = [
   [1, 140001, 1],
   [3, 2500, 1],
   [1100, 17, 1],
-  [2100, 3, 1],
+  [2103, 3, 1],
   [1, 50001, 3],
   [2, 131, 20],
   [1, 37, 1301],
@@ -56,6 +56,8 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
       expect(worstError(numbers(input.sum({ dim: 1 })), expected(total))).toBe(0);
       expect(worstError(numbers(input.argmax({ dim: 1 })), expected(argmax))).toBe(0);
     }
+    const least = expected((line) => line.reduce((a, b) => Math.min(a, b)));
+    expect(worstError(numbers(x.amin({ dim: 1 })), least)).toBe(0);
     const running = x.cumsum(1).select(1, -1);
     expect(worstError(numbers(running), expected(total))).toBe(0);
     expect(worstError(numbers(x.var({ dim: 1 })), expected(variance))).toBeLessThan(2 ** -23);

@@ -35,6 +35,8 @@ class FoldLoops {
   static constexpr bool kHasStep = requires(State state) { Fold::step(state, nullptr, {}); };
 
  public:
+  static constexpr bool kFoldsTriples = kWidth == 4 && Fold::kFields == 1;
+
   static State load(const States& states, size_t i) {
     State state;
     unrolled<Fold::kFields>([&](size_t field) {
@@ -61,9 +63,13 @@ class FoldLoops {
     constexpr size_t kTurn = (kHasStep ? 4 : 8) * kLanes;
     const Tile tile = rows;
     const States states = out;
-    const std::byte* data = tile.data;
+    size_t row = 0;
+    if constexpr (kFoldsTriples) {
+      if (tile.columns == 3) row = fold_triples(tile, states);
+    }
+    const std::byte* data = tile.data + row * tile.row_bytes;
     OPLANE_KEEP_ROLLED
-    for (size_t row = 0; row < tile.rows; ++row, data += tile.row_bytes) {
+    for (; row < tile.rows; ++row, data += tile.row_bytes) {
       const size_t position = tile.position + row * tile.row_step;
       auto total = Scalars::lift(data, position);
       size_t i = 1;
@@ -140,6 +146,33 @@ class FoldLoops {
     }
   }
 
+  static State triple_at(const std::byte* data) {
+    return step(step(lift(data, 0), data + kWidth, 0), data + 2 * kWidth, 0);
+  }
+
+  // Does rows of 3 four at a time, and returns how many it did.
+  static size_t fold_triples(const Tile& tile, const States& states) {
+    constexpr size_t kRowBytes = 3 * kWidth;
+    const std::byte* data = tile.data;
+    size_t row = 0;
+    OPLANE_KEEP_ROLLED
+    for (; tile.rows - row >= 4; row += 4, data += 4 * kRowBytes) {
+      if constexpr (kLanes == 4) {
+        // Each lane folds three neighbours, so the first and the last lane hold whole rows.
+        const V low = triple_at(data)[0];
+        store(states, row, {simd::shuffle<0, 3, 4, 7>(low, triple_at(data + 2 * kRowBytes)[0])});
+      } else {
+        // The second lane of a pair that starts one element early is the next row.
+        unrolled<2>([&](size_t pair) {
+          const V first = triple_at(data + 2 * pair * kRowBytes)[0];
+          const V second = triple_at(data + (2 * pair + 1) * kRowBytes - kWidth)[0];
+          store(states, row + 2 * pair, {simd::shuffle<0, 3>(first, second)});
+        });
+      }
+    }
+    return row;
+  }
+
   template <size_t kCount>
   static State tree_of(const std::byte* data) {
     if constexpr (kCount == kLanes) {
@@ -213,6 +246,7 @@ constexpr ReduceKernel scalar_reduction() {
           .fields = Fold::kFields,
           .field_width = sizeof(Lane),
           .leaf_rows = Fold::kLeafRows,
+          .folds_triples = false,
           .ai_core = {},
           .ai_cpu = {nullptr, Loops::across, Loops::merge, Fold::template emit<Lane>}};
 }
@@ -222,6 +256,7 @@ constexpr ReduceKernel reduction() {
   using V = Vec<typename Fold::Lane>;
   using Loops = FoldLoops<Fold, V>;
   ReduceKernel kernel = scalar_reduction<Fold, Result>();
+  kernel.folds_triples = Loops::kFoldsTriples;
   kernel.ai_core = {Loops::along, Loops::across, Loops::merge, Fold::template emit<V>};
   return kernel;
 }

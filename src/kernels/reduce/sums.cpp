@@ -77,11 +77,15 @@ template <class V>
                                       const Outcome& outcome) noexcept {
   using T = simd::LaneOf<V>;
   const V divisor(static_cast<T>(outcome.divisor));
+  const bool divides = outcome.divisor != 1;
   const std::byte* from = states.data;
   std::byte* to = outcome.values;
   OPLANE_KEEP_ROLLED
   for (; n >= sizeof(V) / sizeof(T); n -= sizeof(V) / sizeof(T)) {
-    simd::store(to, simd::load<V>(from) / divisor + T{0});
+    V total = simd::load<V>(from);
+    if (divides) [[unlikely]]
+      total = total / divisor;
+    simd::store(to, total + T{0});
     from += sizeof(V);
     to += sizeof(V);
   }

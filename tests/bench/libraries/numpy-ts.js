@@ -11,8 +11,10 @@ export const load = () => ({
     return array;
   },
   download(array) {
+    // A reduction over every dimension gives a number.
+    if (typeof array !== 'object') return [array];
     if (!array.flags.C_CONTIGUOUS) throw new Error('numpy-ts returned a view, not a result');
     return array.data;
   },
-  release: (array) => array.dispose(),
+  release: (array) => array.dispose?.(),
 });
