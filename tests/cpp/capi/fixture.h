@@ -89,7 +89,9 @@ struct Plan {
   OplaneStatus run(decltype(&oplaneRun) phase2, OplaneStream* stream = nullptr) const {
     if (status != OPLANE_OK) return status;
     std::vector<Block> workspace(workspace_size / sizeof(Block));
-    return phase2(workspace.data(), workspace.size() * sizeof(Block), executor, stream);
+    const OplaneStatus queued =
+        phase2(workspace.data(), workspace.size() * sizeof(Block), executor, stream);
+    return queued == OPLANE_OK ? oplaneSynchronizeStream(stream) : queued;
   }
 
   std::string explain() const {

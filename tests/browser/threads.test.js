@@ -1,0 +1,52 @@
+import { root } from '../../scripts/lib/process.mjs';
+import { browse } from '../support/browser.js';
+
+const PAGE = '/tests/browser/threads/index.html';
+const SUMS = { queued: -(2 ** 21), eager: 2 ** 22 };
+
+describe.each([
+  ['with', true, 2],
+  ['without', false, 1],
+])('a page %s COOP and COEP', (_, isolated, threads) => {
+  const open = browse(root, { isolated });
+
+  /** The report, and whether the page fetched any of the threaded build. */
+  async function sumIn(page, options) {
+    const fetched = [];
+    page.on('request', (request) => fetched.push(request.url()));
+    const report = await page.evaluate(
+      async (chosen) => (await import('./sum.js')).queuedSum(chosen),
+      options,
+    );
+    return {
+      ...report,
+      fetchedThreads: fetched.some((url) => /oplane-(threads|worker)/.test(url)),
+    };
+  }
+
+  test(`gets ${threads} of 2 threads`, async () => {
+    const report = await sumIn(await open(PAGE), { threads: 2 });
+    expect(report).toEqual({ threads, ...SUMS, fetchedThreads: isolated });
+  });
+
+  test('never fetches the threaded build by default', async () => {
+    expect(await sumIn(await open(PAGE), {})).toEqual({
+      threads: 1,
+      ...SUMS,
+      fetchedThreads: false,
+    });
+  });
+
+  test('runs in a Web Worker', async () => {
+    const page = await open(PAGE);
+    const report = await page.evaluate(
+      () =>
+        new Promise((resolve, reject) => {
+          const worker = new Worker('./worker.js', { type: 'module' });
+          worker.onmessage = ({ data }) => resolve(data);
+          worker.onerror = ({ message }) => reject(new Error(message));
+        }),
+    );
+    expect(report).toEqual({ threads, ...SUMS });
+  });
+});

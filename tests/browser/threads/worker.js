@@ -1,0 +1,3 @@
+import { queuedSum } from './sum.js';
+
+postMessage(await queuedSum({ threads: 2 }));
