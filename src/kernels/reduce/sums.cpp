@@ -76,12 +76,13 @@ template <class V>
 [[gnu::noinline]] void emit_quotients(size_t n, const States& states,
                                       const Outcome& outcome) noexcept {
   using T = simd::LaneOf<V>;
+  constexpr size_t kLanes = simd::Vector<V> ? Vec<T>::kLanes : 1;
   const V divisor(static_cast<T>(outcome.divisor));
   const bool divides = outcome.divisor != 1;
   const std::byte* from = states.data;
   std::byte* to = outcome.values;
   OPLANE_KEEP_ROLLED
-  for (; n >= sizeof(V) / sizeof(T); n -= sizeof(V) / sizeof(T)) {
+  for (; n >= kLanes; n -= kLanes) {
     V total = simd::load<V>(from);
     if (divides) [[unlikely]]
       total = total / divisor;

@@ -286,7 +286,7 @@ class Reduce final : public Routine {
 
  private:
   int64_t capacity() const {
-    return static_cast<int64_t>(task_.outer * task_.length * task_.inner);
+    return static_cast<int64_t>(uint64_t{task_.outer} * task_.length * task_.inner);
   }
 
   Cuts cuts_for(const Frame& frame) const {
