@@ -117,86 +117,105 @@ void by_tiles(const Product& p) noexcept {
   }
 }
 
+// Memory arrives fastest when several distant parts of it are each read in order.
+constexpr size_t kStreams = 4;
+
+// Only these kernels are fast enough to wait for memory.
 template <class T, class Unit>
-[[gnu::always_inline]] inline T dot(const std::byte* x, const std::byte* y, size_t bytes) {
-  constexpr size_t kChains = Unit::kBytes == simd::kVectorBytes && Unit::kLanes > 1 ? 4 : 2;
-  std::array<typename Unit::Value, kChains> sums{};
+constexpr bool kIsStreamed = std::is_floating_point_v<T> && Unit::kLanes > 1;
+
+// The products of `kCount` rows of a, `gap` apart, with one column of b.
+template <class T, class Unit, size_t kCount>
+[[gnu::always_inline]] inline void dots(const Product& p, size_t first, size_t gap, size_t column) {
+  std::array<const std::byte*, kCount> rows;
+  unrolled<kCount>([&](size_t i) { rows[i] = p.a.data + times(first + i * gap, p.a.row_stride); });
+  const std::byte* const b = p.b.data + times(column, p.b.column_stride);
+  const size_t bytes = p.depth * sizeof(T);
+
+  std::array<std::array<typename Unit::Value, 2>, kCount> halves{};
   size_t at = 0;
   OPLANE_KEEP_ROLLED
-  for (; at + kChains * Unit::kBytes <= bytes; at += kChains * Unit::kBytes) {
-    unrolled<kChains>([&](size_t i) {
-      const size_t offset = at + i * Unit::kBytes;
-      sums[i] = sums[i] + Unit::load(x + offset) * Unit::load(y + offset);
+  for (; at + 2 * Unit::kBytes <= bytes; at += 2 * Unit::kBytes) {
+    unrolled<2>([&](size_t half) {
+      const size_t offset = at + half * Unit::kBytes;
+      const auto factor = Unit::load(b + offset);
+      unrolled<kCount>([&](size_t i) {
+        halves[i][half] = halves[i][half] + Unit::load(rows[i] + offset) * factor;
+      });
     });
   }
-  if constexpr (kChains == 4) sums = {sums[0] + sums[2], sums[1] + sums[3]};
-  T sum = Unit::total(sums[0] + sums[1]);
+  std::array<T, kCount> sums;
+  unrolled<kCount>([&](size_t i) { sums[i] = Unit::total(halves[i][0] + halves[i][1]); });
   OPLANE_KEEP_ROLLED
-  for (; at < bytes; at += sizeof(T)) sum = sum + One<T>::load(x + at) * One<T>::load(y + at);
-  return sum;
+  for (; at < bytes; at += sizeof(T)) {
+    const T factor = One<T>::load(b + at);
+    unrolled<kCount>([&](size_t i) { sums[i] = sums[i] + One<T>::load(rows[i] + at) * factor; });
+  }
+  unrolled<kCount>([&](size_t i) {
+    std::byte* const c = p.c + times(first + i * gap, p.c_stride) + column * sizeof(T);
+    deliver<One<T>>(c, sums[i], p.accumulates);
+  });
 }
 
 template <class T, class Unit>
 [[gnu::flatten]] void by_dots(const Product& p) noexcept {
-  for (size_t i = 0; i < p.rows; ++i) {
-    for (size_t j = 0; j < p.columns; ++j) {
-      const T sum = dot<T, Unit>(p.a.data + times(i, p.a.row_stride),
-                                 p.b.data + times(j, p.b.column_stride), p.depth * sizeof(T));
-      deliver<One<T>>(p.c + times(i, p.c_stride) + j * sizeof(T), sum, p.accumulates);
+  for (size_t column = 0; column < p.columns; ++column) {
+    size_t row = 0;
+    if constexpr (kIsStreamed<T, Unit>) {
+      const size_t gap = p.rows / kStreams;
+      for (; row < gap; ++row) dots<T, Unit, kStreams>(p, row, gap, column);
+      row *= kStreams;
     }
+    for (; row < p.rows; ++row) dots<T, Unit, 1>(p, row, 0, column);
   }
 }
 
-// Adds `kCount` rows of b, times the elements from `a`, to the first `bytes` of `sums`.
-template <class Unit, size_t kCount>
-[[gnu::always_inline]] inline void add_rows(const Product& p, const std::byte* a,
-                                            const std::byte* b, std::byte* sums, size_t bytes) {
-  std::array<typename Unit::Value, kCount> factors;
-  unrolled<kCount>([&](size_t i) { factors[i] = Unit::spread(a + times(i, p.a.column_stride)); });
-  const ptrdiff_t stride = p.b.row_stride;
+// Adds `kCount` rows of b, `gap` apart and times their elements of `a`, to `sums`.
+template <class T, size_t kCount>
+[[gnu::always_inline]] inline void add_rows(const Product& p, const std::byte* a, size_t first,
+                                            size_t gap, std::byte* sums) {
+  std::array<const std::byte*, kCount> rows;
+  std::array<Vec<T>, kCount> factors;
+  unrolled<kCount>([&](size_t i) {
+    rows[i] = p.b.data + times(first + i * gap, p.b.row_stride);
+    factors[i] = Many<T>::spread(a + times(first + i * gap, p.a.column_stride));
+  });
+  const size_t bytes = p.columns * sizeof(T);
+  size_t at = 0;
   OPLANE_KEEP_ROLLED
-  for (size_t at = 0; at < bytes; at += Unit::kBytes) {
-    auto sum = Unit::load(sums + at);
-    unrolled<kCount>(
-        [&](size_t i) { sum = sum + factors[i] * Unit::load(b + times(i, stride) + at); });
-    Unit::store(sums + at, sum);
+  for (; at + simd::kVectorBytes <= bytes; at += simd::kVectorBytes) {
+    auto sum = Vec<T>::load(sums + at);
+    unrolled<kCount>([&](size_t i) { sum += factors[i] * Vec<T>::load(rows[i] + at); });
+    sum.store(sums + at);
+  }
+  OPLANE_KEEP_ROLLED
+  for (; at < bytes; at += sizeof(T)) {
+    T sum = One<T>::load(sums + at);
+    unrolled<kCount>([&](size_t i) { sum += factors[i][0] * One<T>::load(rows[i] + at); });
+    One<T>::store(sums + at, sum);
   }
 }
 
-// Sums in the order that tiles do, and leaves them the columns short of a vector.
 template <class T>
 [[gnu::flatten]] void by_rows(const Product& p) noexcept {
-  using Unit = Many<T>;
-  constexpr size_t kRowsAtOnce = 4;
-  const size_t bytes = p.columns / Unit::kLanes * Unit::kBytes;
+  const size_t bytes = p.columns * sizeof(T);
+  const size_t gap = p.depth / kStreams;
   alignas(simd::kVectorBytes) std::array<std::byte, kWidestRow> sums;
   for (size_t i = 0; i < p.rows; ++i) {
+    const std::byte* const a = p.a.data + times(i, p.a.row_stride);
     std::memset(sums.data(), 0, bytes);
-    for (size_t k = 0; k < p.depth;) {
-      const std::byte* a = p.a.data + times(i, p.a.row_stride) + times(k, p.a.column_stride);
-      const std::byte* b = p.b.data + times(k, p.b.row_stride);
-      if (k + kRowsAtOnce <= p.depth) {
-        add_rows<Unit, kRowsAtOnce>(p, a, b, sums.data(), bytes);
-        k += kRowsAtOnce;
-      } else {
-        add_rows<Unit, 1>(p, a, b, sums.data(), bytes);
-        ++k;
-      }
-    }
+    for (size_t k = 0; k < gap; ++k) add_rows<T, kStreams>(p, a, k, gap, sums.data());
+    for (size_t k = kStreams * gap; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums.data());
     OPLANE_KEEP_ROLLED
-    for (size_t at = 0; at < bytes; at += Unit::kBytes) {
-      deliver<Unit>(p.c + times(i, p.c_stride) + at, Unit::load(&sums[at]), p.accumulates);
+    for (size_t at = 0; at < bytes; at += sizeof(T)) {
+      deliver<One<T>>(p.c + times(i, p.c_stride) + at, One<T>::load(&sums[at]), p.accumulates);
     }
-  }
-  for (size_t top = 0; top < p.rows; top += kTileRows) {
-    for (size_t at = bytes; at < p.columns * sizeof(T); at += sizeof(T))
-      tile<One<T>, 1>(p, top, at);
   }
 }
 
 template <class T, class Unit>
 ProductFunction kernel_for(ProductMethod method) {
-  if constexpr (std::is_floating_point_v<T> && Unit::kLanes > 1) {
+  if constexpr (kIsStreamed<T, Unit>) {
     if (method == ProductMethod::kRows) return by_rows<T>;
   }
   return method == ProductMethod::kDots ? by_dots<T, Unit> : by_tiles<T, Unit>;

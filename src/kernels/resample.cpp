@@ -5,7 +5,7 @@
 
 #include "kernels/element.h"
 #include "kernels/unroll.h"
-#include "simd/pairs.h"
+#include "simd/fixed_point.h"
 
 namespace oplane::kernels {
 namespace {
@@ -114,8 +114,54 @@ class PixelSums {
   std::array<Vec<int32_t>, kPixelGroup> sums_;
 };
 
+// The same bits as two taps give, eight channels at a time.
+Vec<int16_t> lerp(Vec<uint16_t> from, Vec<uint16_t> to, Vec<int16_t> shares) {
+  return simd::reinterpret<int16_t>(from) +
+         simd::multiply_q15(simd::reinterpret<int16_t>(from - to), shares);
+}
+
+[[gnu::flatten]] void lerp_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
+                                  std::byte* out) {
+  // The first four bytes of each half, and the four that are a pixel further, in 16-bit lanes.
+  constexpr std::array<uint16_t, 8> kPicks = {0x8000, 0x8001, 0x8002, 0x8003,
+                                              0x8008, 0x8009, 0x800A, 0x800B};
+  const auto picks =
+      Vec<uint16_t>::from_raw(simd::hoisted(Vec<uint16_t>::load(kPicks.data()).raw()));
+  const auto first = simd::reinterpret<uint8_t>(picks);
+  const auto second = simd::reinterpret<uint8_t>(picks + step);
+  const Window* windows = taps.windows;
+  const int16_t* shares = taps.shares;
+  const auto two_pixels = [&](size_t x) {
+    const auto taps_of = [&](size_t i) {
+      return Vec<uint64_t>::load_low<8>(row + windows[i].start * step);
+    };
+    const auto bytes = simd::reinterpret<uint16_t>(zip_low(taps_of(x), taps_of(x + 1)));
+    return lerp(swizzle(bytes, first), swizzle(bytes, second), Vec<int16_t>::load(shares + 4 * x));
+  };
+  OPLANE_KEEP_ROLLED
+  for (const Window* const end = windows + n; windows != end; windows += kPixelGroup) {
+    simd::narrow_saturating<uint8_t>(two_pixels(0), two_pixels(2)).store(out);
+    shares += 4 * kPixelGroup;
+    out += simd::kVectorBytes;
+  }
+}
+
+[[gnu::flatten]] void lerp_down(size_t n, int16_t share, const std::byte* upper,
+                                const std::byte* lower, std::byte* out) {
+  const Vec<int16_t> shares = share;
+  OPLANE_KEEP_ROLLED
+  for (size_t at = 0; at < n; at += simd::kVectorBytes) {
+    const auto from = Vec<uint8_t>::load(upper + at);
+    const auto to = Vec<uint8_t>::load(lower + at);
+    simd::narrow_saturating<uint8_t>(lerp(widen_low(from), widen_low(to), shares),
+                                     lerp(widen_high(from), widen_high(to), shares))
+        .store(out + at);
+  }
+}
+
 [[gnu::flatten]] void pixels_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
                                     std::byte* out) noexcept {
+  if (taps.shares != nullptr) return lerp_across(n, taps, row, step, out);
   // Lane c picks the bytes c and c + step, and zero above each.
   constexpr std::array<uint32_t, 4> kPicks = {0x80008000, 0x80018001, 0x80028002, 0x80038003};
   const auto picks = simd::reinterpret<uint8_t>(Vec<uint32_t>::load(kPicks.data()) + (step << 16));
@@ -148,6 +194,7 @@ class PixelSums {
 
 [[gnu::flatten]] void pixels_down(size_t n, const Taps& taps, const std::byte* const* rows,
                                   std::byte* out) noexcept {
+  if (taps.shares != nullptr) return lerp_down(n, *taps.shares, rows[0], rows[1], out);
   const int shift = taps.shift;
   const Vec<int32_t> half = 1 << (shift - 1);
   const size_t count = taps.windows->count;

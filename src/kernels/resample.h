@@ -21,6 +21,9 @@ struct Taps {
   const std::byte* weights;
   size_t width;
   int shift;
+  // Where every window of uint8 pixels is two weights that sum to 1: the second times -2^15, once
+  // for each of four channels. Otherwise null.
+  const int16_t* shares;
 };
 
 struct Resampler {

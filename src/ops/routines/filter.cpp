@@ -14,6 +14,7 @@ using kernels::Window;
 using Kind = Sampling::Kind;
 
 constexpr int64_t kMostWeights = int64_t{1} << 27;
+constexpr int kShareBits = 15;
 constexpr int kMostFractionBits = 22;  // Leaves an int32 room for sums of bytes.
 
 // The weight at a distance. As in PyTorch, the cubic is Pillow's if antialiased, else OpenCV's.
@@ -98,6 +99,20 @@ Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype) {
     width_ = std::max<size_t>(width_, round_up(window.count, 2U));
   }
   store(weights, dtype);
+  if (dtype == DType::kUInt8 && width_ == 2 && shift_ <= kShareBits) {
+    find_shares(static_cast<size_t>(stretch.to));
+  }
+}
+
+void Filter::find_shares(size_t count) {
+  shares_.resize(4 * size());
+  for (size_t position = 0; position < count; ++position) {
+    int16_t pair[2];
+    std::memcpy(pair, &weights_[position * weight_bytes_], sizeof(pair));
+    if (pair[0] < 0 || pair[1] < 0 || pair[0] + pair[1] != 1 << shift_) return shares_.clear();
+    std::fill_n(&shares_[4 * position], 4,
+                static_cast<int16_t>(-(pair[1] << (kShareBits - shift_))));
+  }
 }
 
 void Filter::store(const std::vector<double>& weights, DType dtype) {
@@ -123,7 +138,8 @@ void Filter::store(const std::vector<double>& weights, DType dtype) {
 }
 
 kernels::Taps Filter::taps(size_t position) const {
-  return {&windows_[position], &weights_[position * weight_bytes_], width_, shift_};
+  return {&windows_[position], &weights_[position * weight_bytes_], width_, shift_,
+          shares_.empty() ? nullptr : &shares_[4 * position]};
 }
 
 }  // namespace oplane

@@ -35,9 +35,11 @@ class Filter {
 
  private:
   void store(const std::vector<double>& weights, DType dtype);
+  void find_shares(size_t count);
 
   std::vector<kernels::Window> windows_;
   std::vector<std::byte> weights_;
+  std::vector<int16_t> shares_;
   size_t width_;
   size_t weight_bytes_;
   int shift_ = 0;
