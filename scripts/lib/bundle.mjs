@@ -4,12 +4,21 @@ import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { fail, progress, root, runPackage } from './process.mjs';
 
-// The three main bundles differ only in their format and in how they find their files. A browser
+const EXTENSIONS = { browser: 'browser.js', node: 'js', commonjs: 'cjs' };
+
+const forEveryHost = (name, settings) =>
+  Object.keys(EXTENSIONS).map((host) => ({
+    file: `${name}.${EXTENSIONS[host]}`,
+    host,
+    ...settings,
+  }));
+
+// An entry's three bundles differ only in their format and in how they find their files. A browser
 // fetches what threads need only when it uses them; Node's bundles have it inside.
 const BUNDLES = [
-  { file: 'oplane.browser.js', entry: 'index', host: 'browser' },
-  { file: 'oplane.js', entry: 'index', host: 'node' },
-  { file: 'oplane.cjs', entry: 'index', host: 'commonjs' },
+  ...forEveryHost('oplane', { entry: 'index' }),
+  ...forEveryHost('oplane-io', { entry: 'io/index', isAddOn: true, includes: 'fflate' }),
+  ...forEveryHost('oplane-interop', { entry: 'interop/index', isAddOn: true }),
   { file: 'oplane-threads.js', entry: 'threads/browser', host: 'browser' },
   { file: 'oplane-worker.js', entry: 'threads/worker', host: 'browser' },
   { file: 'oplane-worker.cjs', entry: 'threads/node-worker', host: 'commonjs' },
@@ -24,8 +33,22 @@ function resolveImports(paths) {
   };
 }
 
+/** An esbuild plugin that takes OplaneError from the main bundle, so that there is one class. */
+function shareErrors(host) {
+  const main = { path: `./oplane.${EXTENSIONS[host]}`, external: true };
+  return {
+    name: 'share-errors',
+    setup: (bundler) => bundler.onResolve({ filter: /^\.+\/errors\.ts$/ }, () => main),
+  };
+}
+
+function licenceOf(name) {
+  const text = readFileSync(join(root, 'node_modules', name, 'LICENSE'), 'utf8');
+  return `/*! Includes ${name}.\n\n${text.trim()}\n*/`;
+}
+
 export async function bundle(glue, threadedGlue) {
-  for (const { file, entry, host } of BUNDLES) {
+  for (const { file, entry, host, isAddOn, includes } of BUNDLES) {
     const paths = {
       '#glue': glue,
       '#threaded-glue': threadedGlue,
@@ -45,7 +68,8 @@ export async function bundle(glue, threadedGlue) {
       // and esbuild's keepNames would restore them at a cost on every closure created.
       minifySyntax: true,
       minifyWhitespace: true,
-      plugins: [resolveImports(paths)],
+      banner: includes ? { js: licenceOf(includes) } : {},
+      plugins: [isAddOn ? shareErrors(host) : resolveImports(paths)],
     }).catch(() => fail(`could not bundle dist/${file}`));
   }
 }

@@ -1,0 +1,16 @@
+import { OplaneError } from '../errors.ts';
+
+/** Constructs one of the browser's objects, which may be missing here or refuse its arguments. */
+export function construct<T>(name: string, make: () => T): T {
+  try {
+    return make();
+  } catch (cause) {
+    const problem = name in globalThis ? (cause as Error).message : `there is no ${name} here`;
+    throw new OplaneError('INVALID_ARGUMENT', problem, { cause });
+  }
+}
+
+export function refuseShape(shape: readonly number[], expected: string): never {
+  const problem = `'tensor' has shape [${shape.join(', ')}]; expected ${expected}`;
+  throw new OplaneError('SHAPE_MISMATCH', problem);
+}
