@@ -50,6 +50,7 @@ MapFunction combined(MapFunction first, MapFunction second, size_t position) {
       {mul, sub, kChain<Mul, Sub>},
       {mul, mul, kChain<Mul, Mul>},
       {div, sub, kChain<Div, Sub>},
+      {kChain<Div, Sub>, div, kChain<Div, Sub, Div>},
       {kChain<Mul, Add>, mul, kChain<Mul, Add, Mul>},
       {kChain<Mul, Add, Mul>, add, kChain<Mul, Add, Mul, Add>},
   };

@@ -104,7 +104,9 @@ export default [
       ({ rgba, mean, std }, np) =>
       () =>
         inTurn(
-          np.transpose(rgba.slice(':', ':', ':3'), [2, 0, 1]).astype('float32'),
+          // Its astype ignores the strides of a view.
+          np.transpose(rgba.slice(':', ':', ':3'), [2, 0, 1]).copy(),
+          (x) => x.astype('float32'),
           (x) => np.divide(x, 255),
           (x) => np.subtract(x, mean),
           (x) => np.divide(x, std),
