@@ -1,0 +1,174 @@
+#include "ops/routines/order.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/error.h"
+#include "kernels/elementwise/arithmetic.h"
+#include "kernels/sorting/keys.h"
+#include "kernels/sorting/order.h"
+#include "kernels/sorting/take.h"
+
+namespace oplane {
+namespace {
+
+using kernels::OrderMethod;
+using kernels::OrderPass;
+
+// The widest dtype, so that a row's state stays aligned.
+constexpr DType kStateUnit = DType::kComplex128;
+
+// Inputs: the keys and any ranks. Outputs: the positions, and the state between passes.
+class Order final : public Routine {
+ public:
+  Order(const OrderPass& pass, int64_t scratch_bytes, Engine engine)
+      : pass_(pass), scratch_bytes_(scratch_bytes), engine_(engine) {}
+
+  int64_t scratch_bytes() const override { return scratch_bytes_; }
+  int64_t cost_per_element() const override { return 16; }
+
+  size_t start(Frame& frame) const override {
+    const Rows keys(frame.inputs[0]);
+    const size_t count = Rows(frame.outputs[0]).length;
+    if (frame.inputs.size() == 1 && count > keys.length) {
+      fail(Status::kInvalidArgument, "'k' is {}; expected at most {}", count, keys.length);
+    }
+    return keys.length == 0 || count == 0 ? 0 : keys.count * pass_.tasks_per_row(keys.length);
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const Rows keys(frame.inputs[0]);
+    const Rows positions(frame.outputs[0]);
+    const Rows states(frame.outputs[1]);
+    const auto* ranks = frame.inputs.size() > 1 ? frame.inputs[1].as<uint32_t>() : nullptr;
+    const size_t per_row = pass_.tasks_per_row(keys.length);
+    for (size_t task = first; task < last; ++task) {
+      const size_t i = task / per_row;
+      pass_.run(
+          {keys.data + i * keys.pitch, keys.length, ranks, positions.length,
+           positions.row<uint32_t>(i), states.data + i * states.pitch, frame.scratch, engine_},
+          task % per_row);
+    }
+  }
+
+ private:
+  const OrderPass& pass_;
+  int64_t scratch_bytes_;
+  Engine engine_;
+};
+
+// Inputs: the values and the positions.
+class Take final : public Routine {
+ public:
+  explicit Take(size_t width) : width_(width), kernel_(kernels::take(width)) {}
+
+  int64_t cost_per_element() const override { return 2; }
+
+  size_t start(Frame& frame) const override {
+    const Rows out(frame.outputs[0]);
+    return out.count * divide_up(out.length, kPerTask);
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const Rows values(frame.inputs[0]);
+    const Rows positions(frame.inputs[1]);
+    const Rows out(frame.outputs[0]);
+    const size_t per_row = divide_up(out.length, kPerTask);
+    for (size_t task = first; task < last; ++task) {
+      const size_t i = task / per_row;
+      const size_t start = task % per_row * kPerTask;
+      const size_t count = std::min(kPerTask, out.length - start);
+      std::byte* const to = out.row(i) + start * width_;
+      if (values.length == 0) {
+        std::memset(to, 0xFF, count * width_);
+      } else {
+        kernel_(count, values.row(i), positions.row<uint32_t>(i) + start, to);
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t kPerTask = size_t{1} << 14;
+
+  size_t width_;
+  kernels::TakeFunction kernel_;
+};
+
+// With the leading dimensions of `rows` and a last one of `length`, which `late` may mark.
+View rows_like(Builder& b, const View& rows, DType dtype, int64_t length, Late late = {}) {
+  const size_t last = rows.rank() - 1;
+  if (late) late.dim = last;
+  if (rows.late && rows.late.dim != last) {
+    if (late || rows.shape.product(0, rows.late.dim) != 1) rows.require_known_size(rows.late.dim);
+    late = rows.late;
+  }
+  Dims shape = rows.shape;
+  shape.back() = length;
+  return b.temporary(dtype, shape, late);
+}
+
+Late late_length_of(const View& rows) {
+  return rows.late.dim == rows.rank() - 1 ? rows.late : Late{};
+}
+
+// `inputs` are Order's.
+View order(Builder& b, List<View> inputs, int64_t count, Late late, bool nan_wins) {
+  const View& keys = inputs[0];
+  const size_t width = width_of(keys.dtype);
+  const OrderMethod method =
+      kernels::order_method(width, keys.shape.back(), count, inputs.size() == 1);
+  const View positions = rows_like(b, keys, DType::kUInt32, count, late);
+  const View state = rows_like(b, keys, kStateUnit, method.state_bytes / int64_t{kMaxWidth});
+  for (size_t i = 0; i < method.passes.size() + (nan_wins ? 1 : 0); ++i) {
+    const OrderPass& pass = i < method.passes.size() ? method.passes[i] : kernels::nan_pass(width);
+    b.routine(std::make_unique<Order>(pass, method.scratch_bytes, b.engine()),
+              {.inputs = inputs, .outputs = {positions, state}, .updates_outputs = i != 0});
+  }
+  return positions;
+}
+
+}  // namespace
+
+Rows::Rows(const Operand& operand) : data(operand.data) {
+  const View& view = *operand.view;
+  const size_t last = view.rank() - 1;
+  count = static_cast<size_t>(view.shape.product(0, last));
+  length = static_cast<size_t>(view.shape[last]);
+  // The stride of a dimension of size 1 may be anything.
+  for (size_t dim = 0; dim < last; ++dim) {
+    if (view.shape[dim] > 1) pitch = static_cast<size_t>(view.strides[dim] * view.width());
+  }
+}
+
+View sort_keys(Builder& b, const View& values, bool descending) {
+  const bool is_wide = values.width() == 8;
+  const DType key_type = is_wide ? DType::kUInt64 : DType::kUInt32;
+  const DType narrow_type = kFloats.contains(values.dtype) ? DType::kFloat32 : DType::kInt32;
+  View keys = (kUnsigned | kBools).contains(values.dtype)
+                  ? b.cast(values, key_type)
+                  : b.map(kernels::kSortKey, is_wide ? values.dtype : narrow_type, {values});
+  if (descending)
+    keys = b.map(kernels::kSub, key_type, {b.cast(b.constant(-1, DType::kInt8), key_type), keys});
+  return b.contiguous(keys);
+}
+
+View sorted_positions(Builder& b, const View& keys) {
+  return order(b, {keys}, keys.shape.back(), late_length_of(keys), false);
+}
+
+View leading_positions(Builder& b, const View& keys, int64_t count) {
+  return order(b, {keys}, count, {}, false);
+}
+
+View positions_at(Builder& b, const View& keys, const View& ranks, bool nan_wins) {
+  return order(b, {keys, ranks}, ranks.size(), {}, nan_wins);
+}
+
+View take_from_rows(Builder& b, const View& values, const View& positions) {
+  const View taken =
+      rows_like(b, values, values.dtype, positions.shape.back(), late_length_of(positions));
+  return b.routine(std::make_unique<Take>(width_of(values.dtype)),
+                   {.inputs = {b.contiguous(values), positions}, .outputs = {taken}});
+}
+
+}  // namespace oplane

@@ -1,0 +1,39 @@
+// Stable sorting and selection along the last dimension, for lowerings. Positions are uint32.
+// Inputs have rank 1 or more, and their first or last dimension may be late.
+#pragma once
+
+#include "ops/builder.h"
+
+namespace oplane {
+
+// Row-major uint32 or uint64, ordered as the real `values` are, with NaN above everything.
+View sort_keys(Builder& builder, const View& values, bool descending = false);
+
+// The positions that sort each row of `keys`.
+View sorted_positions(Builder& builder, const View& keys);
+// The first `count` of them. A late row that turns out shorter is refused.
+View leading_positions(Builder& builder, const View& keys, int64_t count);
+// Those at `ranks`, a uint32 vector of values below the rows' length. With `nan_wins`, a row that
+// has a NaN gives the first one's position for every rank. An empty row gives unspecified ones.
+View positions_at(Builder& builder, const View& keys, const View& ranks, bool nan_wins);
+
+// The elements of each row of `values` at that row of `positions`, or at its only row. An empty row
+// gives elements with all bits set, which for floats is NaN.
+View take_from_rows(Builder& builder, const View& values, const View& positions);
+
+// A row-major operand of a running routine. A late row is shorter than the distance between rows.
+struct Rows {
+  explicit Rows(const Operand& operand);
+
+  template <class T = std::byte>
+  T* row(size_t index) const {
+    return reinterpret_cast<T*>(data + index * pitch);
+  }
+
+  std::byte* data;
+  size_t count;
+  size_t length;
+  size_t pitch = 0;  // In bytes.
+};
+
+}  // namespace oplane
