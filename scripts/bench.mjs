@@ -1,8 +1,16 @@
 // Builds the package, installs the peers and runs the benchmark.
-//   npm run bench -- [name patterns] [--no-build] [--no-peers] [--json file]
+//   npm run bench -- [name patterns] [--no-build] [--no-peers] [--threads n] [--json file]
+//   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--json file]
+//   npm run bench:browser -- [--no-build]
 import { join } from 'node:path';
 import { installPackages, root, run } from './lib/process.mjs';
 import { nodeEnvironment } from './lib/toolchain.mjs';
+
+const PROGRAMS = {
+  // The sweep has no time to warm kernels up, so every library's are optimised at their first call.
+  '--sweep': ['--no-liftoff', 'tests/bench/sweep/main.js'],
+  '--browser': ['tests/bench/browser/main.js'],
+};
 
 const args = process.argv.slice(2);
 // The peers' half-precision paths need Float16Array.
@@ -10,4 +18,6 @@ const env = nodeEnvironment(24);
 
 if (!args.includes('--no-build')) run(process.execPath, ['scripts/build.mjs']);
 installPackages(join(root, 'tests/bench'), env);
-run('node', ['tests/bench/main.js', ...args.filter((arg) => arg !== '--no-build')], { env });
+const program = PROGRAMS[args[0]] ?? ['tests/bench/main.js'];
+const passed = args.filter((arg) => arg !== '--no-build' && !Object.hasOwn(PROGRAMS, arg));
+run('node', [...program, ...passed], { env });

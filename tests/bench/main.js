@@ -1,19 +1,24 @@
 // Measures oplane beside its peers. Start it with `npm run bench`.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { disagreement } from './harness/agreement.js';
 import { enter } from './harness/contender.js';
 import { memcpy, race } from './harness/race.js';
-import { printRow, printSummary } from './harness/report.js';
+import { machine, printRow, printSummary } from './harness/report.js';
 import { loadWorkloads } from './harness/workloads.js';
 import { loadOplane } from './libraries/oplane.js';
 import { plainJs } from './libraries/plain-js.js';
 
+const OURS = ['aicore', 'aicpu', 'threaded'];
+
 const { values: options, positionals: patterns } = parseArgs({
-  options: { 'no-peers': { type: 'boolean' }, json: { type: 'string' } },
+  options: {
+    'no-peers': { type: 'boolean' },
+    threads: { type: 'string' },
+    json: { type: 'string' },
+  },
   allowPositionals: true,
 });
 
@@ -40,38 +45,45 @@ async function measure(workload, libraries) {
 
   const results = new Map();
   for (const contender of contenders) results.set(contender.name, await contender.result());
-  const expected = results.get(plainJs.name);
+  // Plain JS comes first among the peers. With no peer at all, the scalar kernels are the reference.
+  const reference = contenders.find(({ name }) => !OURS.includes(name))?.name ?? 'aicpu';
+  const expected = results.get(reference);
   const wrong = [...results]
-    .map(([name, result]) => [name, disagreement(result, expected, workload.tolerance)])
+    .map(([name, result]) => [name, disagreement(result, expected, workload)])
     .filter(([, reason]) => reason);
 
   const times = await race([...contenders, memcpy]);
-  for (const contender of contenders) contender.dispose();
+  for (const contender of contenders) await contender.dispose();
 
-  const { aicore, aicpu, memcpy: memcpyTime, ...peers } = times;
+  const { aicore, aicpu, threaded, memcpy: memcpyTime, ...peers } = times;
   const read = workload.inPlace ? [] : Object.values(inputs).map(({ data }) => data);
   const bytes = [...read, expected].reduce((sum, array) => sum + array.byteLength, 0);
   return {
     name: workload.name,
     target: workload.target,
+    against: workload.against,
     aicore,
     aicpu,
+    threaded,
     peers,
     cold: coldTime(workload),
     bandwidthShare: bytes / aicore / (memcpy.bytes / memcpyTime),
+    reference,
     wrong: Object.fromEntries(wrong),
   };
 }
 
 const workloads = await loadWorkloads(patterns);
 const libraries = [
-  await loadOplane('aicore', 'simd128'),
-  await loadOplane('aicpu', 'scalar'),
+  await loadOplane('aicore', { platform: 'simd128' }),
+  await loadOplane('aicpu', { platform: 'scalar' }),
+  ...(options.threads ? [await loadOplane('threaded', { threads: Number(options.threads) })] : []),
   plainJs,
   ...(options['no-peers'] ? [] : await loadPeers()),
 ];
 
-console.log(`Node ${process.version} on ${cpus()[0]?.model}, one thread. Medians in µs.\n`);
+const threads = options.threads ? `one thread ("Threaded": ${options.threads})` : 'one thread';
+console.log(`${machine()}, ${threads}. Medians in µs.\n`);
 const rows = [];
 for (const workload of workloads) {
   rows.push(await measure(workload, libraries));
@@ -80,7 +92,7 @@ for (const workload of workloads) {
 printSummary(rows);
 
 if (options.json) writeFileSync(options.json, JSON.stringify(rows, null, 2));
-if (rows.some(({ wrong }) => wrong.aicore || wrong.aicpu)) {
+if (rows.some(({ wrong }) => OURS.some((name) => wrong[name]))) {
   console.error('oplane gave a wrong result.');
   process.exitCode = 1;
 }

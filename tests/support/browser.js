@@ -11,6 +11,7 @@ const TYPES = {
   '.html': 'text/html',
   '.css': 'text/css',
   '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
   '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
 };
@@ -22,19 +23,22 @@ const ISOLATION = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
 
-/** Serves a folder as a plain static host would, under a strict CSP. */
-function staticServer(folder, isolated) {
+/** Serves a folder as a plain static host would, under a strict CSP unless told otherwise. */
+export function staticServer(folder, { isolated = false, strict = true }) {
   return createServer(async (request, response) => {
     const path = join(folder, new URL(request.url, 'http://localhost').pathname);
     const body = await readFile(path).catch(() => undefined);
     response.writeHead(body || request.url === '/favicon.ico' ? 200 : 404, {
       'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream',
-      'Content-Security-Policy': STRICT_POLICY,
+      ...(strict && { 'Content-Security-Policy': STRICT_POLICY }),
       ...(isolated && ISOLATION),
     });
     response.end(body);
   });
 }
+
+export const launchChromium = () =>
+  chromium.launch({ executablePath: findChromium(), args: ['--disable-quic'] });
 
 /**
  * Gives the enclosing tests a headless Chromium and a server for `folder`. Returns a function that
@@ -42,13 +46,13 @@ function staticServer(folder, isolated) {
  * `isolated` server sends COOP and COEP.
  */
 export function browse(folder, { isolated = false } = {}) {
-  const server = staticServer(folder, isolated);
+  const server = staticServer(folder, { isolated });
   const errors = [];
   let browser;
 
   beforeAll(async () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-quic'] });
+    browser = await launchChromium();
   });
   afterEach(() => expect(errors.splice(0)).toEqual([]));
   afterAll(async () => {

@@ -5,5 +5,5 @@ import { time } from './race.js';
 import { loadWorkloads } from './workloads.js';
 
 const workload = (await loadWorkloads([])).find(({ name }) => name === process.argv[2]);
-const contender = await enter(await loadOplane('aicore', 'simd128'), workload, workload.inputs());
+const contender = await enter(await loadOplane('aicore'), workload, workload.inputs());
 process.stdout.write(String(await time(contender, 1)));

@@ -31,6 +31,9 @@ export async function enter(library, workload, inputs) {
         release(tensor instanceof Promise ? await tensor : tensor);
       }
     },
-    dispose: () => Object.values(tensors).forEach(library.release),
+    async dispose() {
+      await call.dispose?.();
+      Object.values(tensors).forEach(library.release);
+    },
   };
 }

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { SIZE } from './inputs.js';
 
 const WARM_UP_MICROS = 200_000;
@@ -33,7 +32,7 @@ async function warmUp(contender) {
     const micros = await time(contender, count);
     if (micros < SAMPLE_MICROS) count *= 2;
     spent += micros;
-    await setImmediate();
+    await new Promise((resolve) => setTimeout(resolve));
   }
   return count;
 }

@@ -4,11 +4,12 @@ import { readdirSync } from 'node:fs';
  * @typedef {object} Workload One row of the benchmark.
  * @property {string} name
  * @property {number} [target] The fastest peer's time divided by ours that we aim for.
+ * @property {string} [against] The peer that the target is set against, if not the fastest.
  * @property {() => Record<string, import('./inputs.js').Input>} inputs
  * @property {number} [tolerance] The relative error allowed against `js`; none by default.
  * @property {boolean} [inPlace] The call returns an input, which it writes without reading.
  * @property {Implementation} oplane
- * @property {Implementation} js Plain JS, whose result all others are checked against.
+ * @property {Implementation} [js] Plain JS. Results are checked against it, or else the first peer.
  * @property {Implementation} [numpy]
  * @property {Implementation} [tfjs]
  * @property {Implementation} [ort]

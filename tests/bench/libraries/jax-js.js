@@ -1,9 +1,15 @@
 import * as jax from '@jax-js/jax';
 
-/** The call that runs `fn`, compiled, on the inputs. jax-js is lazy, so it waits for the result. */
+/** Waits for an array to be in memory. `blockUntilReady` alone leaves a view or a formula lazy. */
+function realised(array) {
+  array._realizeSource();
+  return array.blockUntilReady();
+}
+
+/** The call that runs `fn`, compiled, on the inputs. */
 function jitted(fn, ...inputs) {
   const compiled = jax.jit(fn);
-  return () => compiled(...inputs.map((input) => input.ref)).blockUntilReady();
+  return () => realised(compiled(...inputs.map((input) => input.ref)));
 }
 
 export async function load() {
@@ -12,7 +18,7 @@ export async function load() {
   return {
     name: 'jax-js',
     key: 'jax',
-    api: { np: jax.numpy, nn: jax.nn, jitted },
+    api: { np: jax.numpy, nn: jax.nn, lax: jax.lax, jitted, realised },
     upload: ({ data, dtype, shape }) => jax.numpy.array(data, { dtype, shape }),
     download: (array) => array.ref.dataSync(),
     release: (array) => array.dispose(),

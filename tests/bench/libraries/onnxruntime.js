@@ -10,7 +10,9 @@ const ONNX_NAMES = { float32: 'FLOAT', float64: 'DOUBLE' };
 const typeCode = (dtype) => TensorProto.DataType[ONNX_NAMES[dtype] ?? dtype.toUpperCase()];
 
 function attribute([name, value]) {
-  const { INT, INTS } = AttributeProto.AttributeType;
+  const { FLOATS, INT, INTS, STRING } = AttributeProto.AttributeType;
+  if (typeof value === 'string') return { name, type: STRING, s: Buffer.from(value) };
+  if (name === 'value_floats') return { name, type: FLOATS, floats: value };
   return Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: INT, i: value };
 }
 
@@ -21,7 +23,7 @@ function describeInput([name, { type, dims }]) {
 
 /**
  * The call that runs a model on the named `inputs`. Each of `nodes`, under the name of the value
- * it makes, is `[operator, names of its operands, integer attributes]`. The last is the result.
+ * it makes, is `[operator, names of its operands, attributes]`. The last is the result.
  */
 async function model(inputs, nodes) {
   const result = Object.keys(nodes).at(-1);
@@ -38,14 +40,16 @@ async function model(inputs, nodes) {
   };
   const bytes = ModelProto.encode({ irVersion: 9, opsetImport: [{ version: 19 }], graph }).finish();
   const session = await ort.InferenceSession.create(bytes);
-  return async () => (await session.run(inputs))[result];
+  const call = async () => (await session.run(inputs))[result];
+  return Object.assign(call, { dispose: () => session.release() });
 }
 
-export async function load() {
-  ort.env.wasm.numThreads = 1;
+export async function load({ threads = 1 } = {}) {
+  ort.env.wasm.numThreads = threads;
   // The first session sets a global Worker, with which jax-js would start threads that fail in Node.
   await model({ x: new ort.Tensor('float32', [0]) }, { y: ['Neg', ['x']] });
-  delete globalThis.Worker;
+  if (threads === 1) delete globalThis.Worker;
+  if (ort.env.wasm.numThreads < threads) throw new Error('ORT did not start its threads');
   return {
     name: 'ORT',
     key: 'ort',

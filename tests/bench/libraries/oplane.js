@@ -1,8 +1,9 @@
 // By path: this folder is a package of its own, in which the name does not resolve.
 import { createRuntime } from '../../../dist/oplane.js';
 
-export async function loadOplane(name, platform) {
-  const op = await createRuntime({ platform });
+export async function loadOplane(name, options = {}) {
+  const op = await createRuntime(options);
+  if (op.threads < options.threads) throw new Error(`oplane started only ${op.threads} thread(s)`);
   return {
     name,
     key: 'oplane',

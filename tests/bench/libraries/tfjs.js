@@ -1,10 +1,11 @@
-import { setThreadsCount } from '@tensorflow/tfjs-backend-wasm';
+import { getThreadsCount, setThreadsCount } from '@tensorflow/tfjs-backend-wasm';
 import * as tf from '@tensorflow/tfjs-core';
 
-export async function load() {
+export async function load({ threads = 1 } = {}) {
   tf.enableProdMode();
-  setThreadsCount(1);
+  setThreadsCount(threads);
   if (!(await tf.setBackend('wasm'))) throw new Error('the wasm backend of tfjs did not start');
+  if (getThreadsCount() < threads) throw new Error('tfjs did not start its threads');
   return {
     name: 'tfjs',
     key: 'tfjs',

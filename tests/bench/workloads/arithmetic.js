@@ -7,6 +7,8 @@ export default [
     // The cost of a call, with next to no work in it.
     name: 'tiny_add',
     target: 2,
+    // A loop into an array allocated beforehand makes no call.
+    against: 'numpy-ts',
     inputs: () => ({ a: uniform('float32', -1, 1, [TINY]), b: uniform('float32', -1, 1, [TINY]) }),
     oplane:
       ({ a, b }, op) =>

@@ -1,0 +1,20 @@
+import { ENTRIES } from './operators.js';
+
+/** The operators that the sweep leaves out, by reason. */
+const LEFT_OUT = {
+  'no peer has it': `addcmul lerp frac lgamma polar aminmax maskedScatter viewAsReal viewAsComplex
+    narrow unfold asStrided`,
+  'no peer has it for real input, other than as a copy or a view': 'conj real imag',
+  'it is another form of one that is swept': 'to contiguous copy broadcastTo split',
+  'it computes nothing': 'empty',
+  'it has workloads in the main benchmark': 'complex fill interpolate',
+};
+
+/** The names among `operators` that are neither swept nor left out for a reason. */
+export function unaccounted(operators) {
+  const known = new Set([
+    ...ENTRIES.map(({ name }) => name),
+    ...Object.values(LEFT_OUT).flatMap((names) => names.split(/\s+/)),
+  ]);
+  return operators.map(({ name }) => name).filter((name) => !known.has(name));
+}

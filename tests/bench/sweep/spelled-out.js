@@ -1,0 +1,215 @@
+// The operators that each library calls in its own way. See operators.js for the form.
+import { MATRIX, REDUCED, SCANNED, SQUARE, UNARY, BINARY, VECTORS, VIEWED } from './layouts.js';
+import { reducingNodes } from './onnx-nodes.js';
+
+const entry = (name, domains, layouts, calls, more) => ({
+  name,
+  operands: domains ? domains.split(',') : [],
+  layouts,
+  calls,
+  ...more,
+});
+
+const FLOAT = { dtypes: ['float32'] };
+const RANDOM = { dtypes: ['float32'], random: true };
+const WHOLE = { whole: REDUCED.whole };
+// prettier-ignore
+const MARGINS = [[1, 1], [2, 2]];
+
+// prettier-ignore
+export const spelledOut = [
+  entry('clamp', 'any', UNARY, {
+    oplane: (op, [x]) => op.clamp(x, { min: -2, max: 3 }),
+    numpy: (np, [x]) => np.clip(x, -2, 3),
+    tfjs: (tf, [x]) => tf.clipByValue(x, -2, 3),
+    jax: ({ np }, [x]) => np.clip(x, -2, 3),
+  }),
+  entry('gelu', 'any', UNARY, {
+    oplane: (op, [x]) => op.gelu(x),
+    jax: ({ nn }, [x]) => nn.gelu(x, { approximate: false }),
+  }),
+  entry('maskedFill', 'any,mask', BINARY, {
+    oplane: (op, [x, mask]) => op.maskedFill(x, mask, 2),
+    jax: ({ np }, [x, mask]) => np.where(mask, 2, x),
+  }),
+  entry('cast', 'positive', UNARY, {
+    oplane: (op, [x], { other }) => op.cast(x, other),
+    numpy: (np, [x], { other }) => x.astype(other),
+    tfjs: (tf, [x], { other }) => tf.cast(x, other),
+    jax: (api, [x], { other }) => x.astype(other),
+  }),
+  entry('clone', 'any', UNARY, {
+    oplane: (op, [x]) => op.clone(x),
+    numpy: (np, [x]) => np.copy(x),
+  }),
+  entry('equal', 'zero,zero', UNARY, {
+    oplane: (op, [a, b]) => op.equal(a, b),
+    numpy: (np, [a, b]) => np.array_equal(a, b),
+    jax: ({ np }, [a, b]) => np.arrayEqual(a, b),
+  }),
+  entry('allclose', 'zero,zero', UNARY, {
+    oplane: (op, [a, b]) => op.allclose(a, b),
+    numpy: (np, [a, b]) => np.allclose(a, b),
+  }),
+  // With a dim these also find indices, which no peer's do.
+  ...['max', 'min'].map((name) => entry(name, 'any', WHOLE, {
+    oplane: (op, [x]) => op[name](x),
+    numpy: (np, [x]) => np[name](x),
+    tfjs: (tf, [x]) => tf[name](x),
+    jax: ({ np }, [x]) => np[name](x),
+  })),
+  entry('norm', 'any', REDUCED, {
+    oplane: (op, [x], { dim }) => op.norm(x, { dim }),
+    numpy: (np, [x], { dim }) => np.linalg.vector_norm(x, 2, dim),
+    tfjs: (tf, [x], { dim }) => tf.norm(x, 'euclidean', dim),
+    ort: (names, context) => reducingNodes('ReduceL2', names, context),
+  }),
+  entry('matmul', 'positive,positive', SQUARE, {
+    oplane: (op, [a, b]) => op.matmul(a, b),
+    numpy: (np, [a, b]) => np.matmul(a, b),
+    tfjs: (tf, [a, b]) => tf.matMul(a, b),
+    jax: ({ np }, [a, b]) => np.matmul(a, b),
+    ort: (names) => ({ y: ['MatMul', names] }),
+  }),
+  entry('dot', 'positive,positive', VECTORS, {
+    oplane: (op, [a, b]) => op.dot(a, b),
+    numpy: (np, [a, b]) => np.dot(a, b),
+    tfjs: (tf, [a, b]) => tf.dot(a, b),
+    jax: ({ np }, [a, b]) => np.dot(a, b),
+  }),
+  entry('maskedSelect', 'any,mask', VECTORS, {
+    oplane: (op, [x, mask]) => op.maskedSelect(x, mask),
+    numpy: (np, [x, mask]) => np.extract(mask, x),
+  }),
+  entry('nonzero', 'binary', VECTORS, {
+    oplane: (op, [x]) => op.nonzero(x),
+    numpy: (np, [x]) => np.flatnonzero(x),
+  }),
+  entry('indexSelect', 'any,indexList', SCANNED, {
+    oplane: (op, [x, index], { dim }) => op.indexSelect(x, dim, index),
+    tfjs: (tf, [x, index], { dim }) => tf.gather(x, index, dim),
+    jax: ({ np }, [x, index], { dim }) => np.take(x, index, dim),
+    ort: (names, { dim }) => ({ y: ['Gather', names, { axis: dim }] }),
+  }),
+  entry('gather', 'any,index', SCANNED, {
+    oplane: (op, [x, index], { dim }) => op.gather(x, dim, index),
+    numpy: (np, [x, index], { dim }) => np.take_along_axis(x, index, dim),
+    jax: ({ np }, [x, index], { dim }) => np.takeAlongAxis(x, index, dim),
+    ort: (names, { dim }) => ({ y: ['GatherElements', names, { axis: dim }] }),
+  }),
+  ...Object.entries({ scatter: 'none', scatterAdd: 'add' }).map(([name, reduction]) =>
+    entry(name, 'any,index,any', SCANNED, {
+      oplane: (op, [x, index, source], { dim }) => op[name](x, dim, index, source),
+      ort: (names, { dim }) => ({ y: ['ScatterElements', names, { axis: dim, reduction }] }),
+    })),
+  entry('cat', 'any,any', SCANNED, {
+    oplane: (op, tensors, { dim }) => op.cat(tensors, { dim }),
+    numpy: (np, tensors, { dim }) => np.concatenate(tensors, dim),
+    tfjs: (tf, tensors, { dim }) => tf.concat(tensors, dim),
+    jax: ({ np }, tensors, { dim }) => np.concatenate(tensors, dim),
+    ort: (names, { dim }) => ({ y: ['Concat', names, { axis: dim }] }),
+  }),
+  entry('stack', 'any,any', SCANNED, {
+    oplane: (op, tensors, { dim }) => op.stack(tensors, { dim }),
+    numpy: (np, tensors, { dim }) => np.stack(tensors, dim),
+    tfjs: (tf, tensors, { dim }) => tf.stack(tensors, dim),
+    jax: ({ np }, tensors, { dim }) => np.stack(tensors, dim),
+  }),
+  entry('pad', 'any', MATRIX, {
+    oplane: (op, [x]) => op.pad(x, [2, 2, 1, 1]),
+    numpy: (np, [x]) => np.pad(x, MARGINS),
+    tfjs: (tf, [x]) => tf.pad(x, MARGINS),
+    jax: ({ np }, [x]) => np.pad(x, MARGINS),
+  }),
+  entry('tile', 'any', MATRIX, {
+    oplane: (op, [x]) => op.tile(x, [2, 2]),
+    numpy: (np, [x]) => np.tile(x, [2, 2]),
+    tfjs: (tf, [x]) => tf.tile(x, [2, 2]),
+    jax: ({ np }, [x]) => np.tile(x, [2, 2]),
+  }),
+  entry('roll', 'any', SCANNED, {
+    oplane: (op, [x], { dim }) => op.roll(x, 1, { dims: dim }),
+    numpy: (np, [x], { dim }) => np.roll(x, 1, dim),
+    jax: ({ np }, [x], { dim }) => np.roll(x, 1, dim),
+  }),
+  ...['tril', 'triu'].map((name) => entry(name, 'any', UNARY, {
+    oplane: (op, [x]) => op[name](x),
+    numpy: (np, [x]) => np[name](x),
+    jax: ({ np }, [x]) => np[name](x),
+    ort: (names) => ({ y: ['Trilu', names, { upper: Number(name === 'triu') }] }),
+  })),
+  ...['zeros', 'ones'].flatMap((name) => [
+    entry(name, '', UNARY, {
+      oplane: (op, _, { shape, dtype }) => op[name](shape, { dtype }),
+      numpy: (np, _, { shape, dtype }) => np[name](shape, dtype),
+      tfjs: (tf, _, { shape, dtype }) => tf[name](shape, dtype),
+    }),
+    entry(`${name}Like`, 'any', UNARY, {
+      oplane: (op, [x]) => op[`${name}Like`](x),
+      numpy: (np, [x]) => np[`${name}_like`](x),
+      tfjs: (tf, [x]) => tf[`${name}Like`](x),
+    }),
+  ]),
+  entry('full', '', UNARY, {
+    oplane: (op, _, { shape, dtype }) => op.full(shape, 7, { dtype }),
+    numpy: (np, _, { shape, dtype }) => np.full(shape, 7, dtype),
+    tfjs: (tf, _, { shape, dtype }) => tf.fill(shape, 7, dtype),
+  }),
+  entry('fullLike', 'any', UNARY, {
+    oplane: (op, [x]) => op.fullLike(x, 7),
+    numpy: (np, [x]) => np.full_like(x, 7),
+  }),
+  entry('eye', '', UNARY, {
+    oplane: (op, _, { shape: [n], dtype }) => op.eye(n, { dtype }),
+    numpy: (np, _, { shape: [n], dtype }) => np.eye(n, n, 0, dtype),
+    tfjs: (tf, _, { shape: [n], dtype }) => tf.eye(n, n, undefined, dtype),
+    jax: ({ np }, _, { shape: [n], dtype }) => np.eye(n, n, { dtype }),
+  }),
+  entry('arange', '', VECTORS, {
+    oplane: (op, _, { size, step, dtype }) => op.arange(0, size * step, step, { dtype }),
+    numpy: (np, _, { size, step, dtype }) => np.arange(0, size * step, step, dtype),
+    tfjs: (tf, _, { size, step, dtype }) => tf.range(0, size * step, step, dtype),
+    jax: ({ np }, _, { size, step, dtype }) => np.arange(0, size * step, step, { dtype }),
+  }),
+  entry('linspace', '', VECTORS, {
+    oplane: (op, _, { size }) => op.linspace(1, 2, size),
+    numpy: (np, _, { size, dtype }) => np.linspace(1, 2, size, dtype),
+    tfjs: (tf, _, { size }) => tf.linspace(1, 2, size),
+    jax: ({ np }, _, { size }) => np.linspace(1, 2, size),
+  }, FLOAT),
+  entry('rand', '', UNARY, {
+    oplane: (op, _, { shape }) => op.rand(shape),
+    numpy: (np, _, { shape }) => np.random.rand(...shape),
+    tfjs: (tf, _, { shape }) => tf.randomUniform(shape),
+  }, RANDOM),
+  entry('randn', '', UNARY, {
+    oplane: (op, _, { shape }) => op.randn(shape),
+    numpy: (np, _, { shape }) => np.random.randn(...shape),
+    tfjs: (tf, _, { shape }) => tf.randomNormal(shape),
+  }, RANDOM),
+  entry('randint', '', UNARY, {
+    oplane: (op, _, { shape, dtype }) => op.randint(0, 100, shape, { dtype }),
+    numpy: (np, _, { shape, dtype }) => np.random.randint(0, 100, shape, dtype),
+    tfjs: (tf, _, { shape }) => tf.randomUniformInt(shape, 0, 100),
+  }, { ...RANDOM, dtypes: ['int32'] }),
+];
+
+// prettier-ignore
+export const views = Object.entries({
+  reshape: [(x) => x.reshape([4, -1]), (np, x) => np.reshape(x, [4, -1])],
+  flatten: [(x) => x.flatten(), (np, x) => np.ravel(x)],
+  permute: [(x) => x.permute([1, 0]), (np, x) => np.transpose(x, [1, 0])],
+  transpose: [(x) => x.transpose(0, 1), (np, x) => np.swapaxes(x, 0, 1)],
+  movedim: [(x) => x.movedim(0, 1), (np, x) => np.moveaxis(x, 0, 1)],
+  squeeze: [(x) => x.squeeze(), (np, x) => np.squeeze(x)],
+  unsqueeze: [(x) => x.unsqueeze(0), (np, x) => np.expand_dims(x, 0)],
+  expand: [(x, shape) => x.expand([2, ...shape]), (np, x, shape) => np.broadcast_to(x, [2, ...shape])],
+  flip: [(x) => x.flip([1]), (np, x) => np.flip(x, 1)],
+  diagonal: [(x) => x.diagonal(), (np, x) => np.diagonal(x)],
+  slice: [(x) => x.slice(1, 1, 60, 2), (np, x) => x.slice(':', '1:60:2')],
+  select: [(x) => x.select(1, 5), (np, x) => x.col(5)],
+  index: [(x) => x.index('::-1, 1:'), (np, x) => x.slice('::-1', '1:')],
+}).map(([name, [ours, theirs]]) => entry(name, 'any', VIEWED, {
+  oplane: (op, [x], { shape }) => ours(x, shape),
+  numpy: (np, [x], { shape }) => theirs(np, x, shape),
+}, FLOAT));
