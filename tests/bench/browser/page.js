@@ -17,12 +17,20 @@ const PEERS = '/tests/bench/node_modules';
 setWasmPaths(`${PEERS}/@tensorflow/tfjs-backend-wasm/dist/`);
 env.wasm.wasmPaths = `${PEERS}/onnxruntime-web/dist/`;
 
+const claimCores = (value) => Object.defineProperty(navigator, 'hardwareConcurrency', { value });
+
 const LOADERS = {
   oplane: (options) => loadOplane('oplane', options),
-  tfjs: loadTfjs,
   ORT: loadOrt,
-  // It takes a thread for every core by itself.
-  'jax-js': loadJax,
+  // tfjs takes at most a thread for every two logical cores, and jax-js always one for each.
+  tfjs(options) {
+    claimCores(2 * options.threads);
+    return loadTfjs(options);
+  },
+  'jax-js'(options) {
+    claimCores(options.threads);
+    return loadJax();
+  },
 };
 
 /** ONNX has no log1p, so ORT gets log(1 + x), as tfjs computes it. */
