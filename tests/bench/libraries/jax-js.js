@@ -19,7 +19,9 @@ export async function load() {
     name: 'jax-js',
     key: 'jax',
     api: { np: jax.numpy, nn: jax.nn, lax: jax.lax, jitted, realised },
-    upload: ({ data, dtype, shape }) => jax.numpy.array(data, { dtype, shape }),
+    // It keeps a bool in 32 bits.
+    upload: ({ data, dtype, shape }) =>
+      jax.numpy.array(dtype === 'bool' ? Int32Array.from(data) : data, { dtype, shape }),
     download: (array) => array.ref.dataSync(),
     release: (array) => array.dispose(),
   };

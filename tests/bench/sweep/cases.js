@@ -43,6 +43,10 @@ function input(domain, position, shape, { dtype, dim }) {
   if (domain === 'mask') return values(position, 'bool', 0, 2, shape);
   if (domain === 'index') return values(position, 'int32', 0, shape[dim], shape);
   if (domain === 'indexList') return values(position, 'int32', 0, shape[dim], [shape[dim]]);
+  if (domain === 'sorted') {
+    const { data } = values(position, dtype, -8, 8, shape);
+    return { data: data.toSorted(), dtype, shape };
+  }
   if (domain === 'binary') {
     const { data } = values(position, 'int32', 0, 2, shape);
     return { data: dtype === 'int32' ? data : new Float32Array(data), dtype, shape };
@@ -59,7 +63,9 @@ export function inputsOf({ operands }, context) {
 /** @returns {Case[]} Those that `operators` accept and whose names match one of the patterns. */
 export function listCases(operators, patterns) {
   const cases = ENTRIES.flatMap((entry) => {
-    const accepted = entry.dtypes ?? operators.find(({ name }) => name === entry.name).dtypes;
+    const operator = operators.find(({ name }) => name === entry.name);
+    if (!operator) return [];
+    const accepted = entry.dtypes ?? operator.dtypes;
     const dtypes = Object.values(DTYPES).filter(({ dtype }) => accepted.includes(dtype));
     return dtypes.flatMap((typed) =>
       Object.entries(entry.layouts).map(([layout, at]) => ({

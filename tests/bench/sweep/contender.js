@@ -6,28 +6,45 @@ const copied = (view, copy) => {
   return copy;
 };
 
-/** Per library, the call to time, which leaves its result computed and in memory of its own. */
+const overlap = (a, b) =>
+  a.buffer === b.buffer &&
+  a.byteOffset < b.byteOffset + b.byteLength &&
+  b.byteOffset < a.byteOffset + a.byteLength;
+
+/**
+ * Per library, the call to time. It leaves its result computed and in memory of its own, unless
+ * the context asks for a bare view.
+ */
 const BINDERS = {
   oplane(call, op, tensors, context, isView) {
     const run = () => call(op, tensors, context);
-    return isView ? (view = run()) => copied(view, view.clone()) : run;
+    return isView && !context.bare ? (view = run()) => copied(view, view.clone()) : run;
   },
-  numpy: (call, np, tensors, context, isView) => () => {
-    const result = call(np, tensors, context);
-    // Rounding an integer array gives a view of it, for one.
-    const shares = result.flags?.OWNDATA === false || tensors.includes(result);
-    if (!shares || (context.bare && !isView)) return result;
-    return tensors.includes(result) ? result.copy() : copied(result, result.copy());
+  numpy(call, np, tensors, context) {
+    const run = () => call(np, tensors, context);
+    const trial = run();
+    if (tensors.includes(trial)) return () => run().copy();
+    const shares = trial.data && tensors.some(({ data }) => overlap(data, trial.data));
+    trial.dispose?.();
+    return shares && !context.bare ? (view = run()) => copied(view, view.copy()) : run;
   },
   tfjs: (call, tf, tensors, context) => () => call(tf, tensors, context),
-  jax(call, api, tensors, context) {
+  async jax(call, api, tensors, context) {
     // Compiled, a function of no tensors would be a constant.
     if (tensors.length === 0) return () => api.realised(call(api, [], context));
-    return api.jitted((...traced) => call(api, traced, context), ...tensors);
+    const run = api.jitted((...traced) => call(api, traced, context), ...tensors);
+    // Two results in one place are an input, or a constant that was computed while compiling.
+    const trials = [await run(), await run()];
+    const shares = trials[0]._realizeSource() === trials[1]._realizeSource();
+    for (const trial of trials) trial.dispose();
+    const copy = (array) => api.realised(api.np.maximum(array.ref, array));
+    return shares ? () => run().then(copy) : run;
   },
   ort(call, { model }, tensors, context) {
     const inputs = Object.fromEntries(tensors.map((tensor, i) => [`x${i}`, tensor]));
-    return model(inputs, call(Object.keys(inputs), context));
+    const nodes = call(Object.keys(inputs), context);
+    if (!nodes) throw new Error('ONNX has no such form');
+    return model(inputs, nodes);
   },
 };
 
@@ -47,7 +64,7 @@ export async function enter(library, entry, context, inputs) {
   const release = (value) => typeof value === 'object' && library.release(value);
   const tensors = inputs.map(library.upload);
   const isView = 'view' in entry.layouts;
-  const bind = (copies) => BINDERS[key](entry.calls[key], api, tensors, context, copies);
+  const bind = (bare) => BINDERS[key](entry.calls[key], api, tensors, { ...context, bare }, isView);
   let call;
   const dispose = async () => {
     await call?.dispose?.();
@@ -55,11 +72,11 @@ export async function enter(library, entry, context, inputs) {
   };
 
   try {
-    call = await bind(isView);
+    call = await bind(false);
     const first = await call();
     const result = sample(typeof first === 'object' ? library.download(first) : [first]);
     release(first);
-    if (context.bare) call = await bind(false);
+    if (context.bare) call = await bind(true);
     const repeat = async (count) => {
       for (let i = 0; i < count; i++) {
         const value = call();

@@ -13,6 +13,9 @@ const triples = (side) => [Math.floor(side ** 2 / 3), 3];
 
 export const VECTORS = { vector: (side) => ({ shape: [side ** 2] }) };
 
+// Of an even number of values, oplane's median is the lower one and NumPy's is a mean.
+export const ODD = { vector: (side) => ({ shape: [side ** 2 - 1] }) };
+
 export const UNARY = { dense: (side) => ({ shape: square(side) }) };
 
 // A product of 1024² matrices would take the slower peers seconds.

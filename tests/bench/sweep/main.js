@@ -134,9 +134,8 @@ if (options.json) {
 }
 
 for (const row of rows.filter((row) => !isRaced(row))) {
-  const reasons = Object.entries(row.differ).map(([name, reason]) => `${name}: ${reason}`);
-  if (reasons.length > 0) fail(`No peer agrees on ${row.name}. ${reasons.join('; ')}`);
-  else console.log(`No peer takes ${row.name}.`);
+  const reasons = Object.entries({ ...row.refused, ...row.differ }).map((pair) => pair.join(': '));
+  fail(`No peer takes and agrees on ${row.name}. ${reasons.join('; ')}`);
 }
 const missing = unaccounted(oplane.api.operators);
 if (missing.length > 0) fail(`Neither swept nor listed in coverage.js: ${missing.join(', ')}`);

@@ -68,7 +68,7 @@ const MAPS = `
   mul               any,any          multiply       =             multiply      Mul
   div               any,positive     divide         =             trueDivide    Div
   floorDivide       any,positive     floor_divide   floorDiv      =             -
-  remainder         any,positive     =              mod           =             Mod
+  remainder         any,positive     =              mod           =             -
   fmod              any,positive     =              -             =             -
   pow               positive,small   power          =             power         Pow
   maximum           any,any          =              =             =             Max
@@ -116,6 +116,9 @@ const SCANS = `
   softmax           any              -              =             nn.softmax    Softmax
   logSoftmax        any              -              =             nn.logSoftmax LogSoftmax`;
 
+// For integers the peers mean something else by these, or have nothing that broadcasts rightly.
+const FLOAT_ONLY = ['reciprocal', 'rsqrt', 'erfc', 'sigmoid', 'atan2'];
+
 const jaxFunction = (api, path) => {
   const [name, module = 'np'] = path.split('.').reverse();
   return api[module][name];
@@ -135,7 +138,8 @@ function parse(table, layoutsFor, ours, theirs, nodes) {
       jax: jax && ((api, tensors, context) => theirs(jaxFunction(api, jax), tensors, context)),
       ort: ort && ((names, context) => nodes(ort, names, context)),
     };
-    return { name, operands, layouts: layoutsFor(operands), calls };
+    const dtypes = FLOAT_ONLY.includes(name) ? ['float32'] : undefined;
+    return { name, operands, dtypes, layouts: layoutsFor(operands), calls };
   });
 }
 

@@ -1,5 +1,15 @@
 // The operators that each library calls in its own way. See operators.js for the form.
-import { MATRIX, REDUCED, SCANNED, SQUARE, UNARY, BINARY, VECTORS, VIEWED } from './layouts.js';
+import {
+  BINARY,
+  MATRIX,
+  ODD,
+  REDUCED,
+  SCANNED,
+  SQUARE,
+  UNARY,
+  VECTORS,
+  VIEWED,
+} from './layouts.js';
 import { reducingNodes } from './onnx-nodes.js';
 
 const entry = (name, domains, layouts, calls, more) => ({
@@ -9,6 +19,12 @@ const entry = (name, domains, layouts, calls, more) => ({
   calls,
   ...more,
 });
+
+function valuesOf(results) {
+  const { values = results, indices } = results;
+  indices?.dispose();
+  return values;
+}
 
 const FLOAT = { dtypes: ['float32'] };
 const RANDOM = { dtypes: ['float32'], random: true };
@@ -102,6 +118,43 @@ export const spelledOut = [
       oplane: (op, [x, index, source], { dim }) => op[name](x, dim, index, source),
       ort: (names, { dim }) => ({ y: ['ScatterElements', names, { axis: dim, reduction }] }),
     })),
+  entry('sort', 'any', SCANNED, {
+    oplane: (op, [x], { dim }) => valuesOf(op.sort(x, { dim })),
+    numpy: (np, [x], { dim }) => np.sort(x, dim),
+  }),
+  entry('argsort', 'any', SCANNED, {
+    oplane: (op, [x], { dim }) => op.argsort(x, { dim }),
+    numpy: (np, [x], { dim }) => np.argsort(x, dim),
+  }),
+  entry('topk', 'any', UNARY, {
+    oplane: (op, [x]) => valuesOf(op.topk(x, 5)),
+    tfjs: (tf, [x]) => valuesOf(tf.topk(x, 5)),
+  }),
+  entry('median', 'any', ODD, {
+    oplane: (op, [x]) => op.median(x),
+    numpy: (np, [x]) => np.median(x),
+  }),
+  entry('quantile', 'any', VECTORS, {
+    oplane: (op, [x]) => op.quantile(x, 0.9),
+    numpy: (np, [x]) => np.quantile(x, 0.9),
+  }),
+  entry('unique', 'any', VECTORS, {
+    oplane: (op, [x]) => valuesOf(op.unique(x)),
+    numpy: (np, [x]) => np.unique(x),
+  }),
+  entry('searchsorted', 'sorted,any', VECTORS, {
+    oplane: (op, [sorted, x]) => op.searchsorted(sorted, x),
+    numpy: (np, [sorted, x]) => np.searchsorted(sorted, x),
+    tfjs: (tf, [sorted, x]) => tf.searchSorted(sorted, x),
+  }),
+  entry('bincount', 'positive', VECTORS, {
+    oplane: (op, [x]) => op.bincount(x),
+    numpy: (np, [x]) => np.bincount(x),
+  }),
+  entry('histc', 'any', VECTORS, {
+    oplane: (op, [x]) => op.histc(x, { bins: 64, min: -8, max: 8 }),
+    numpy: (np, [x]) => np.histogram(x, 64, [-8, 8])[0],
+  }),
   entry('cat', 'any,any', SCANNED, {
     oplane: (op, tensors, { dim }) => op.cat(tensors, { dim }),
     numpy: (np, tensors, { dim }) => np.concatenate(tensors, dim),
