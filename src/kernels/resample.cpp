@@ -221,8 +221,8 @@ Vec<int16_t> lerp(Vec<uint16_t> from, Vec<uint16_t> to, Vec<int16_t> shares) {
 }
 
 template <class V>
-constexpr Resampler kFloatResampler = {sizeof(V) / sizeof(LaneOf<V>), floats_across<V>,
-                                       floats_down<V>};
+constexpr Resampler kFloatResampler = {simd::Vector<V> ? Vec<LaneOf<V>>::kLanes : 1,
+                                       floats_across<V>, floats_down<V>};
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // One line for each file of families/, in alphabetical order.
 OPLANE_FAMILY(kArithmetic)
 OPLANE_FAMILY(kBitwise)
+OPLANE_FAMILY(kBoxes)
 OPLANE_FAMILY(kComparison)
 OPLANE_FAMILY(kComplex)
 OPLANE_FAMILY(kCopies)

@@ -1,0 +1,26 @@
+// Greedy non-maximum suppression.
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace oplane::kernels {
+
+struct Candidates {
+  size_t count;
+  const std::byte* boxes;  // x1, y1, x2, y2 for each.
+  const int64_t* labels;   // Only boxes with equal labels compete. Null if all do.
+  const int64_t* order;    // Best first.
+  double threshold;
+};
+
+// Scratch holds this many coordinates for each box, in whole batches of boxes.
+inline constexpr size_t kScratchPerBox = 5;
+
+// Writes to `kept` the boxes whose intersection over union with no box kept before them exceeds
+// the threshold, and returns their number.
+using SuppressFunction = size_t (*)(const Candidates&, int64_t* kept, std::byte* scratch) noexcept;
+
+// For float32 and float64; only float32 has an AI Core kernel.
+SuppressFunction suppress(DType dtype, Engine engine);
+
+}  // namespace oplane::kernels

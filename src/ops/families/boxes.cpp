@@ -1,0 +1,99 @@
+#include "kernels/suppress.h"
+#include "ops/family.h"
+#include "ops/routines/order.h"
+
+namespace oplane::families {
+namespace {
+
+// Inputs: the boxes, their order by score, and perhaps their labels. All are row-major.
+class Suppress final : public Routine {
+ public:
+  Suppress(const View& boxes, double threshold, Engine engine)
+      : kernel_(kernels::suppress(boxes.dtype, engine)),
+        threshold_(threshold),
+        scratch_bytes_(round_up<int64_t>(boxes.shape[0], kBatch) * kernels::kScratchPerBox *
+                       boxes.width()) {}
+
+  int64_t scratch_bytes() const override { return scratch_bytes_; }
+
+  // Here, because late lengths are not known sooner.
+  size_t start(Frame& frame) const override {
+    const int64_t boxes = frame.inputs[0].view->shape[0];
+    for (size_t i = 1; i < frame.inputs.size(); ++i) {
+      require_one_each(i == 1 ? "scores" : "idxs", *frame.inputs[i].view, boxes);
+    }
+    return 1;
+  }
+
+  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+    const kernels::Candidates candidates{
+        .count = static_cast<size_t>(frame.inputs[0].view->shape[0]),
+        .boxes = frame.inputs[0].data,
+        .labels = frame.inputs.size() > 2 ? frame.inputs[2].as<int64_t>() : nullptr,
+        .order = frame.inputs[1].as<int64_t>(),
+        .threshold = threshold_};
+    frame.set_length(kernel_(candidates, frame.outputs[0].as<int64_t>(), frame.scratch));
+  }
+
+  static void require_one_each(const char* name, const View& values, int64_t boxes) {
+    if (values.shape == Dims{boxes}) return;
+    fail(Status::kShapeMismatch, "'{}' has shape {}; expected [{}], a value for each box", name,
+         values.shape, boxes);
+  }
+
+ private:
+  kernels::SuppressFunction kernel_;
+  double threshold_;
+  int64_t scratch_bytes_;
+};
+
+Results nms(Builder& b, const Arguments& args) {
+  const View boxes = args.tensor("boxes");
+  b.accept("boxes", boxes.dtype);
+  const View scores = args.tensor("scores", kFloats);
+  if (boxes.rank() != 2 || boxes.shape[1] != 4) {
+    fail(Status::kShapeMismatch, "'boxes' has shape {}; expected [n, 4]", boxes.shape);
+  }
+  boxes.require_known_size(1);
+  const auto checked = [&](const char* name, const View& values) {
+    const bool is_decided_later = values.rank() == 1 && (values.late || boxes.late);
+    if (!is_decided_later) Suppress::require_one_each(name, values, boxes.shape[0]);
+    return values;
+  };
+
+  const View order = sorted_positions(b, sort_keys(b, checked("scores", scores), true));
+  std::vector<View> inputs = {b.contiguous(b.widen(boxes)), b.cast(order, DType::kInt64)};
+  if (args.has("idxs")) {
+    const View labels = checked("idxs", args.tensor("idxs", kIntegers));
+    inputs.push_back(b.contiguous(b.cast(labels, DType::kInt64)));
+  }
+  return {b.routine(
+      std::make_unique<Suppress>(inputs[0], args.real("iouThreshold"), b.engine()),
+      {.inputs = inputs, .outputs = {b.late_temporary(DType::kInt64, {boxes.shape[0]})}})};
+}
+
+constexpr Operator suppression(const char* name, const char* signature, const char* summary) {
+  return {.name = name,
+          .signature = signature,
+          .summary = summary,
+          .dtypes = kFloats,
+          .lower = nms,
+          .traits = kFunction | kTakesLate,
+          .ai_core = kFloats - DTypeSet{DType::kFloat64},
+          .rule = Rule::kPromote};
+}
+
+constexpr Operator kOperators[] = {
+    suppression("nms", "boxes: Tensor, scores: Tensor, iouThreshold: Float -> Tensor",
+                "The int64 indices, best first, of the (x1, y1, x2, y2) boxes that non-maximum "
+                "suppression keeps."),
+    suppression("batchedNms",
+                "boxes: Tensor, scores: Tensor, idxs: Tensor, iouThreshold: Float -> Tensor",
+                "Non-maximum suppression within each of the categories that `idxs` gives."),
+};
+
+}  // namespace
+
+constinit const Family kBoxes = kOperators;
+
+}  // namespace oplane::families
