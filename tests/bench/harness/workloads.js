@@ -7,6 +7,7 @@ import { readdirSync } from 'node:fs';
  * @property {string} [against] The peer that the target is set against, if not the fastest.
  * @property {() => Record<string, import('./inputs.js').Input>} inputs
  * @property {number} [tolerance] The relative error allowed against `js`; none by default.
+ * @property {number} [absoluteTolerance] An error allowed besides, for results that cancel.
  * @property {boolean} [inPlace] The call returns an input, which it writes without reading.
  * @property {Implementation} oplane
  * @property {Implementation} [js] Plain JS. Results are checked against it, or else the first peer.

@@ -10,7 +10,9 @@ export async function load({ threads = 1 } = {}) {
     name: 'tfjs',
     key: 'tfjs',
     api: tf,
-    upload: ({ data, dtype, shape }) => tf.tensor(data, shape, dtype),
+    // It has no uint8, and keeps pixels as int32.
+    upload: ({ data, dtype, shape }) =>
+      dtype === 'uint8' ? tf.tensor(Int32Array.from(data), shape) : tf.tensor(data, shape, dtype),
     download: (tensor) => tensor.dataSync(),
     release: (tensor) => tensor.dispose(),
   };

@@ -1,0 +1,53 @@
+// Turns a YOLO-style detector's output into boxes: best class, threshold, select, suppress.
+//   node detect-boxes.mjs <a raw float32 dump of [1, 4 + classes, anchors]> [classes, 80 by default]
+import { readFileSync } from 'node:fs';
+import { createRuntime } from 'oplane';
+import { runAsProgram } from './program.mjs';
+
+/**
+ * Plans the decoding of `output`, whose rows are the centre's x and y, the width, the height, and
+ * then each class's score. A run gives `boxes` (x1, y1, x2, y2), `scores` and `classes`, best first.
+ */
+export function planDetection(op, output, { minScore = 0.25, iouThreshold = 0.45 } = {}) {
+  return op.plan(
+    (prediction) => {
+      const rows = prediction.squeeze(0);
+      const [centre, reach] = [rows.slice(0, 0, 2), rows.slice(0, 2, 4).mul(0.5)];
+      const corners = op.cat([centre.sub(reach), centre.add(reach)]).transpose(0, 1);
+      const classScores = rows.slice(0, 4);
+
+      // How many pass, and how many survive, is known only when the plan runs.
+      const [passed] = classScores.amax({ dim: 0 }).gt(minScore).nonzero({ asTuple: true });
+      const boxes = corners.indexSelect(0, passed);
+      const candidates = classScores.transpose(0, 1).indexSelect(0, passed);
+      const { values: scores, indices: classes } = candidates.max({ dim: 1 });
+      const kept = op.batchedNms(boxes, scores, classes, iouThreshold);
+      return {
+        boxes: boxes.indexSelect(0, kept),
+        scores: scores.indexSelect(0, kept),
+        classes: classes.indexSelect(0, kept),
+      };
+    },
+    [output],
+  );
+}
+
+await runAsProgram(import.meta.url, async (path, classCount = '80') => {
+  const file = readFileSync(path);
+  const rows = 4 + Number(classCount);
+  if (!(rows > 4) || file.length % (4 * rows) !== 0) {
+    throw new Error(
+      `${file.length} bytes are not float32 rows for a box and ${classCount} classes`,
+    );
+  }
+  const op = await createRuntime();
+  const output = op.tensor(new Float32Array(new Uint8Array(file).buffer)).reshape([1, rows, -1]);
+  const { boxes, scores, classes } = planDetection(op, output).run();
+
+  const [confidences, labels] = [scores.toArray(), classes.toArray()];
+  console.log(`${scores.size} boxes`);
+  boxes.toArray().forEach((box, i) => {
+    const corners = box.map((value) => value.toFixed(1)).join(', ');
+    console.log(`class ${labels[i]}, score ${confidences[i].toFixed(3)}: ${corners}`);
+  });
+});

@@ -1,0 +1,49 @@
+// Turns an image into a vision model's input: letterboxed, normalised, and laid out as NCHW.
+//   node image-to-input.mjs <a binary PPM or PAM file> [where to write the raw float32 result]
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRuntime } from 'oplane';
+import { runAsProgram } from './program.mjs';
+import { readNetpbm } from './netpbm.mjs';
+
+const BORDER = 114;
+export const IMAGENET = { mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225] };
+
+/** Where an image lands when it is scaled to fit a square, and centred. */
+export function letterbox(imageHeight, imageWidth, size) {
+  const scale = size / Math.max(imageHeight, imageWidth);
+  const [height, width] = [imageHeight, imageWidth].map((n) => Math.max(Math.round(n * scale), 1));
+  return { height, width, top: (size - height) >> 1, left: (size - width) >> 1 };
+}
+
+/**
+ * Plans the conversion of uint8 `pixels`, [height, width, 3 or 4], to [1, 3, size, size].
+ * For video, write each frame into `pixels.data` and run the plan again.
+ */
+export function planImageInput(op, pixels, options = {}) {
+  const { size = 640, dtype = 'float32', antialias = false } = options;
+  const { mean, std } = { ...IMAGENET, ...options };
+  const { height, width, top, left } = letterbox(pixels.shape[0], pixels.shape[1], size);
+  const margins = [left, size - width - left, top, size - height - top];
+  const perChannel = (valueOf) => op.tensor([0, 1, 2].map(valueOf), { shape: [3, 1, 1] });
+
+  return op.plan(
+    (image) => {
+      const rgb = image.slice(2, 0, 3).permute([2, 0, 1]).unsqueeze(0);
+      const resized = op.interpolate(rgb, { size: [height, width], mode: 'bilinear', antialias });
+      // (x / 255 - mean) / std, without dividing every pixel.
+      const gain = perChannel((c) => 1 / (255 * std[c]));
+      const bias = perChannel((c) => -mean[c] / std[c]);
+      return op.pad(resized, margins, { value: BORDER }).mul(gain).add(bias).to(dtype);
+    },
+    [pixels],
+  );
+}
+
+await runAsProgram(import.meta.url, async (path, outputPath) => {
+  const { bytes, shape } = readNetpbm(readFileSync(path));
+  const op = await createRuntime();
+  const plan = planImageInput(op, op.tensor(bytes, { shape }));
+  const input = plan.run();
+  console.log(`${plan.explain()}\n\n${input}`);
+  if (outputPath) writeFileSync(outputPath, input.data);
+});
