@@ -1,0 +1,62 @@
+// The stages that Fourier transforms are put together from. All of them work on cells: a cell is
+// the real parts and then the imaginary parts of one complex number per lane, so cells of one lane
+// are ordinary complex numbers. Unless a stage says so, its source and target do not overlap.
+#pragma once
+
+#include "kernels/kernel.h"
+
+namespace oplane::kernels {
+
+// A length with a larger prime factor is cheaper as a convolution.
+inline constexpr size_t kLargestRadix = 61;
+
+// One pass of Stockham's self-sorting algorithm. It merges transforms of length `done`, `radix` at
+// a time, and leaves `remaining` of them. The radix is 4 or odd, or 2 or 8 when `done` is 1.
+struct FourierPass {
+  size_t radix;
+  size_t done;
+  size_t remaining;
+  // Complex numbers. With w(n) = exp(-2 pi i / n): w(done * radix)^(k * p) for each k below `done`
+  // and p from 1 below `radix`, followed by w(radix)^p for each p below `radix`.
+  const std::byte* twiddles;
+};
+
+// The stages that treat all lanes alike.
+struct LaneStages {
+  size_t lanes;
+  size_t cell_bytes;
+  void (*pass)(const FourierPass& pass, const std::byte* from, std::byte* to) noexcept;
+  // Scales `n` cells in place and swaps cells k and n - k, which makes a transform its inverse.
+  void (*mirror)(size_t n, double scale, std::byte* cells) noexcept;
+  // Turns the transform of 2n reals, taken as n complex numbers, into the n + 1 bins of their own,
+  // in place if need be. With `inverse`, turns n + 1 bins into the n cells whose forward transform
+  // is the reals. `twiddles` holds -i w(2n)^k for k up to n / 2.
+  void (*untangle)(size_t n, const std::byte* twiddles, bool inverse, double scale,
+                   const std::byte* from, std::byte* to) noexcept;
+  // Adds `n` real numbers, not cells, to those at `to`.
+  void (*accumulate)(size_t n, const std::byte* from, std::byte* to) noexcept;
+};
+
+// The stages that spread one signal over the lanes, each lane taking every few samples, and join
+// the lanes' transforms. `n` counts cells, and is at least twice the number of lanes.
+struct SpreadStages {
+  // Complex numbers to cells. Real numbers need no such stage: as they lie, they are cells.
+  void (*spread)(size_t n, const std::byte* from, std::byte* to) noexcept;
+  // For a complex signal of length N. Lane l of twiddle cell k holds w(N)^(k * l).
+  void (*join)(size_t n, const std::byte* twiddles, const std::byte* from, std::byte* to) noexcept;
+  // For a real one. Each k up to n / 2 has two twiddle cells, with l running on through the second,
+  // and their values are halved.
+  void (*join_real)(size_t n, const std::byte* twiddles, const std::byte* from,
+                    std::byte* to) noexcept;
+};
+
+// `part` is float32 or float64. The AI CPU's stages have one lane.
+const LaneStages& lane_stages(DType part, Engine engine);
+const SpreadStages& spread_stages(DType part);
+
+// to[k] = from[k * step] * factors[k], for `n` complex numbers. In place if `step` is 1.
+using ModulateFunction = void (*)(size_t n, const std::byte* factors, const std::byte* from,
+                                  ptrdiff_t step, std::byte* to) noexcept;
+ModulateFunction modulate(DType part);
+
+}  // namespace oplane::kernels

@@ -1,0 +1,188 @@
+#include "kernels/fourier.h"
+#include "kernels/fourier/butterflies.h"
+#include "kernels/unroll.h"
+
+namespace oplane::kernels {
+namespace {
+
+using simd::Complex;
+using simd::LaneOf;
+
+// One complex number of a table, in every lane.
+template <class V>
+Complex<V> twiddle(const std::byte* table, size_t index) {
+  const Complex<LaneOf<V>> w = load_cell<LaneOf<V>>(table, index);
+  if constexpr (simd::Vector<V>) {
+    return {V::splat(w.re), V::splat(w.im)};
+  } else {
+    return w;
+  }
+}
+
+template <class V, size_t kRadix>
+[[gnu::flatten, gnu::noinline]] void fixed_pass(const FourierPass& pass, const std::byte* from,
+                                                std::byte* to) {
+  constexpr bool kIsAlwaysFirst = kRadix == 2 || kRadix == 8;
+  const size_t from_step = pass.remaining * kCellBytes<V>;
+  const size_t to_step = pass.done * from_step;
+  const std::byte* const first_end = to + from_step;
+  const std::byte* const end = to + to_step;
+  const std::byte* twiddles = pass.twiddles;
+  const std::byte* group_end = first_end;
+  // One loop rather than two, since the last passes have groups of only a few butterflies.
+  OPLANE_KEEP_ROLLED
+  do {
+    Points<V, kRadix> x;
+    unrolled<kRadix>([&](size_t p) { x[p] = load_cell<V>(from + p * from_step); });
+    if (!kIsAlwaysFirst && to >= first_end) {
+      unrolled<kRadix - 1>([&](size_t p) { x[p + 1] = x[p + 1] * twiddle<V>(twiddles, p); });
+    }
+    butterfly(x);
+    unrolled<kRadix>([&](size_t q) { store_cell(to + q * to_step, 0, x[q]); });
+    from += kCellBytes<V>;
+    to += kCellBytes<V>;
+    if (!kIsAlwaysFirst && to == group_end) {
+      group_end += from_step;
+      from += (kRadix - 1) * from_step;
+      twiddles += (kRadix - 1) * kCellBytes<LaneOf<V>>;
+    }
+  } while (to != end);
+}
+
+// Any odd radix. Points p and radix - p share a cosine and a sine, which halves the products.
+template <class V>
+[[gnu::flatten, gnu::noinline]] void odd_pass(const FourierPass& pass, const std::byte* from,
+                                              std::byte* to) {
+  const auto [radix, done, remaining, twiddles] = pass;
+  const size_t count = done * remaining;
+  Points<V, kLargestRadix> x;
+  OPLANE_KEEP_ROLLED
+  for (size_t i = 0; i < count; ++i) {
+    const size_t k = i / remaining;
+    OPLANE_KEEP_ROLLED
+    for (size_t p = 0; p < radix; ++p) {
+      x[p] = load_cell<V>(from, i + (k * (radix - 1) + p) * remaining);
+      if (k * p != 0) x[p] = x[p] * twiddle<V>(twiddles, k * (radix - 1) + p - 1);
+    }
+    Complex<V> total = x[0];
+    OPLANE_KEEP_ROLLED
+    for (size_t p = 1; 2 * p < radix; ++p) {
+      const Complex<V> difference = x[p] - x[radix - p];
+      x[p] = x[p] + x[radix - p];
+      x[radix - p] = difference;
+      total = total + x[p];
+    }
+    store_cell(to, i, total);
+    OPLANE_KEEP_ROLLED
+    for (size_t q = 1; 2 * q < radix; ++q) {
+      Complex<V> cosines = x[0];
+      Complex<V> sines{};
+      OPLANE_KEEP_ROLLED
+      for (size_t p = 1, power = q; 2 * p < radix; ++p) {
+        const Complex<V> root = twiddle<V>(twiddles, done * (radix - 1) + power);
+        cosines = cosines + scaled(x[p], root.re);
+        sines = sines - scaled(x[radix - p], root.im);
+        power += power + q < radix ? q : q - radix;
+      }
+      const auto [low, high] = quarter_turns(cosines, sines);
+      store_cell(to, i + q * count, low);
+      store_cell(to, i + (radix - q) * count, high);
+    }
+  }
+}
+
+template <class V>
+void any_pass(const FourierPass& pass, const std::byte* from, std::byte* to) noexcept {
+  switch (pass.radix) {
+    case 2:
+      return fixed_pass<V, 2>(pass, from, to);
+    case 3:
+      return fixed_pass<V, 3>(pass, from, to);
+    case 4:
+      return fixed_pass<V, 4>(pass, from, to);
+    case 5:
+      return fixed_pass<V, 5>(pass, from, to);
+    case 8:
+      return fixed_pass<V, 8>(pass, from, to);
+    default:
+      return odd_pass<V>(pass, from, to);
+  }
+}
+
+template <class V>
+void mirror(size_t n, double scale, std::byte* cells) noexcept {
+  const auto factor = V(scale);
+  OPLANE_KEEP_ROLLED
+  for (size_t k = 0; 2 * k <= n; ++k) {
+    const size_t opposite = k == 0 ? 0 : n - k;
+    const Complex<V> low = load_cell<V>(cells, k);
+    store_cell(cells, k, scaled(load_cell<V>(cells, opposite), factor));
+    store_cell(cells, opposite, scaled(low, factor));
+  }
+}
+
+template <class V>
+void untangle(size_t n, const std::byte* twiddles, bool inverse, double scale,
+              const std::byte* from, std::byte* to) noexcept {
+  const Complex<V> first = load_cell<V>(from);
+  const auto factor = V(scale);
+  if (inverse) {
+    const V last = load_cell<V>(from, n).re;
+    store_cell(to, 0, scaled<V>({first.re + last, first.re - last}, factor));
+  } else {
+    store_cell<V>(to, 0, {first.re + first.im, V{}});
+    store_cell<V>(to, n, {first.re - first.im, V{}});
+  }
+  OPLANE_KEEP_ROLLED
+  for (size_t k = 1; 2 * k <= n; ++k) {
+    const size_t source = inverse ? n - k : k;
+    const Complex<V> a = load_cell<V>(from, source);
+    const Complex<V> b = load_cell<V>(from, n - source);
+    const Complex<V> even = {a.re + b.re, a.im - b.im};
+    const Complex<V> odd = Complex<V>{a.re - b.re, a.im + b.im} * twiddle<V>(twiddles, k);
+    store_cell(to, k, scaled(even + odd, factor));
+    store_cell(to, n - k, scaled<V>({even.re - odd.re, odd.im - even.im}, factor));
+  }
+}
+
+template <class V>
+[[gnu::noinline]] void accumulate(size_t n, const std::byte* from, std::byte* to) noexcept {
+  constexpr size_t kLanes = sizeof(V) / sizeof(LaneOf<V>);
+  OPLANE_KEEP_ROLLED
+  for (; n >= kLanes; n -= kLanes, from += sizeof(V), to += sizeof(V)) {
+    simd::store(to, simd::load<V>(to) + simd::load<V>(from));
+  }
+  if constexpr (simd::Vector<V>) accumulate<LaneOf<V>>(n, from, to);
+}
+
+template <class T>
+void modulate_run(size_t n, const std::byte* factors, const std::byte* from, ptrdiff_t step,
+                  std::byte* to) noexcept {
+  OPLANE_KEEP_ROLLED
+  for (size_t k = 0; k < n; ++k) {
+    const std::byte* const source = from + static_cast<ptrdiff_t>(k * kCellBytes<T>) * step;
+    store_cell(to, k, load_cell<T>(source) * load_cell<T>(factors, k));
+  }
+}
+
+template <class V>
+constexpr LaneStages kStages = {sizeof(V) / sizeof(LaneOf<V>),
+                                kCellBytes<V>,
+                                any_pass<V>,
+                                mirror<V>,
+                                untangle<V>,
+                                accumulate<V>};
+
+}  // namespace
+
+const LaneStages& lane_stages(DType part, Engine engine) {
+  const bool is_single = part == DType::kFloat32;
+  if (engine == Engine::kAiCpu) return is_single ? kStages<float> : kStages<double>;
+  return is_single ? kStages<simd::Vec<float>> : kStages<simd::Vec<double>>;
+}
+
+ModulateFunction modulate(DType part) {
+  return part == DType::kFloat32 ? modulate_run<float> : modulate_run<double>;
+}
+
+}  // namespace oplane::kernels

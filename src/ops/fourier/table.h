@@ -1,0 +1,34 @@
+// The constants of a transform, which phase 1 computes in float64 and rounds once.
+#pragma once
+
+#include "core/dtype.h"
+#include "core/storage.h"
+
+namespace oplane::fourier {
+
+struct Root {
+  double re;
+  double im;
+};
+
+// exp(-2 pi i k / n) for k >= 0. It is exact on the axes, and each part is relatively accurate.
+Root unit_root(int64_t k, int64_t n);
+
+// Complex numbers, laid out as cells of `lanes` lanes.
+class Table {
+ public:
+  Table(DType part, int64_t count, size_t lanes = 1);
+
+  void append(Root value, double scale = 1);
+  const std::byte* data() const { return storage_.data(); }
+  // Where the next cell begins.
+  const std::byte* end() const { return data() + 2 * size_ * width_; }
+
+ private:
+  Storage storage_;
+  size_t width_;
+  size_t lanes_;
+  size_t size_ = 0;
+};
+
+}  // namespace oplane::fourier

@@ -1,0 +1,248 @@
+#include "ops/fourier/transform.h"
+
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "core/dims.h"
+#include "kernels/fourier.h"
+#include "ops/fourier/table.h"
+
+namespace oplane::fourier {
+namespace {
+
+using kernels::LaneStages;
+using TransformPointer = std::unique_ptr<const Transform>;
+
+// Shorter signals go faster with one in each lane.
+constexpr int64_t kShortestSpread = 32;
+
+int64_t bytes_of(int64_t cells, const LaneStages& stages) {
+  return cells * static_cast<int64_t>(stages.cell_bytes);
+}
+
+// Whether `n` has no prime factor above `largest`.
+bool is_smooth(int64_t n, int64_t largest = kernels::kLargestRadix) {
+  for (int64_t factor = 2; factor <= largest; ++factor) {
+    while (n % factor == 0) n /= factor;
+  }
+  return n == 1;
+}
+
+// Radix 4 does most of a power of two; an odd one starts with the radix 8 or 2.
+int64_t next_radix(int64_t remaining) {
+  const int twos = std::countr_zero(static_cast<uint64_t>(remaining));
+  if (twos == 1) return 2;
+  if (twos > 0) return twos % 2 == 0 ? 4 : 8;
+  int64_t radix = remaining == 1 ? 1 : 3;
+  while (remaining % radix != 0) radix += 2;
+  return radix;
+}
+
+// Any smooth length, as passes that go back and forth between the target and the scratch.
+class Stockham final : public Transform {
+ public:
+  Stockham(int64_t n, DType part, const LaneStages& stages)
+      : stages_(stages), twiddles_(part, n + kMostRoots) {
+    scratch_bytes = bytes_of(n, stages);
+    for (int64_t done = 1; done < n || count_ == 0;) {
+      const int64_t radix = next_radix(n / done);
+      passes_[count_++] = {static_cast<size_t>(radix), static_cast<size_t>(done),
+                           static_cast<size_t>(n / done / radix), twiddles_.end()};
+      for (int64_t k = 0; k < done; ++k) {
+        for (int64_t p = 1; p < radix; ++p) twiddles_.append(unit_root(k * p, done * radix));
+      }
+      for (int64_t p = 0; p < radix; ++p) twiddles_.append(unit_root(p, radix));
+      done *= radix;
+    }
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+    for (size_t i = 0; i < count_; ++i) {
+      std::byte* const target = (count_ - i) % 2 == 1 ? to : scratch;
+      stages_.pass(passes_[i], from, target);
+      from = target;
+    }
+  }
+
+ private:
+  // These bound the number and the sum of the radices of any length below 2^34.
+  static constexpr size_t kMostPasses = 22;
+  static constexpr int64_t kMostRoots = 6 * kernels::kLargestRadix;
+
+  const LaneStages& stages_;
+  Table twiddles_;
+  std::array<kernels::FourierPass, kMostPasses> passes_;
+  size_t count_ = 0;
+};
+
+// One signal of `n` complex or 2n real numbers, spread over the lanes of vectors.
+class Spread final : public Transform {
+ public:
+  Spread(int64_t n, DType part, bool is_real, const LaneStages& vectors)
+      : stages_(kernels::spread_stages(part)),
+        is_real_(is_real),
+        cells_(static_cast<size_t>(n) / vectors.lanes),
+        lanes_(static_cast<int64_t>(cells_), part, vectors),
+        twiddles_(part, n + 2 * static_cast<int64_t>(vectors.lanes), vectors.lanes) {
+    const int64_t parts = is_real ? 2 : 1;
+    const auto cells = static_cast<int64_t>(cells_);
+    const int64_t radix = parts * n / cells;
+    scratch_bytes = lanes_.scratch_bytes * 2 / parts;
+    for (int64_t k = 0; k < (is_real ? cells / 2 + 1 : cells); ++k) {
+      for (int64_t l = 0; l < radix; ++l) {
+        twiddles_.append(unit_root(k * l, parts * n), is_real ? 0.5 : 1);
+      }
+    }
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+    if (!is_real_) {
+      std::byte* const cells = scratch + lanes_.scratch_bytes;
+      stages_.spread(cells_, from, cells);
+      from = cells;
+    }
+    lanes_.run(from, scratch, to);  // NOLINT(readability-suspicious-call-argument)
+    (is_real_ ? stages_.join_real : stages_.join)(cells_, twiddles_.data(), scratch, to);
+  }
+
+ private:
+  const kernels::SpreadStages& stages_;
+  bool is_real_;
+  size_t cells_;
+  Stockham lanes_;
+  Table twiddles_;
+};
+
+// Any length, as a convolution with a chirp, done by two transforms of a longer and smooth length.
+class Bluestein final : public Transform {
+ public:
+  Bluestein(int64_t n, DType part, Engine engine)
+      : n_(static_cast<size_t>(n)),
+        padded_(padded_length(n)),
+        width_(2 * width_of(part)),
+        modulate_(kernels::modulate(part)),
+        chirp_(part, n),
+        response_(part, padded_) {
+    make_tables(n, engine);
+    inner_ = make_transform({Kind::kForward, padded_, part, 1}, engine);
+    scratch_bytes = 2 * padded_ * static_cast<int64_t>(width_) + inner_->scratch_bytes;
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+    const auto padded = static_cast<size_t>(padded_);
+    std::byte* const signal = scratch;
+    std::byte* const spectrum = signal + padded * width_;
+    std::byte* const rest = spectrum + padded * width_;
+    modulate_(n_, chirp_.data(), from, 1, signal);
+    std::memset(signal + n_ * width_, 0, (padded - n_) * width_);
+    inner_->run(signal, spectrum, rest);
+    modulate_(padded, response_.data(), spectrum, 1, signal);
+    inner_->run(signal, spectrum, rest);
+    // A second forward transform is the inverse, read backwards.
+    modulate_(n_, chirp_.data(), spectrum + (padded - 1) * width_, -1, to);
+  }
+
+ private:
+  static int64_t padded_length(int64_t n) {
+    const auto step = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(n)) / 16);
+    int64_t length = round_up(2 * n, step);
+    while (!is_smooth(length, 5)) length += step;
+    return length;
+  }
+
+  // The response is always computed in float64.
+  void make_tables(int64_t n, Engine engine) {
+    const int64_t bytes = padded_ * int64_t{sizeof(Root)};
+    const TransformPointer wide =
+        make_transform({Kind::kForward, padded_, DType::kFloat64, 1}, engine);
+    const Storage memory(2 * bytes + wide->scratch_bytes);
+    auto* const filter = reinterpret_cast<Root*>(memory.data());
+    std::memset(filter, 0, static_cast<size_t>(bytes));
+    for (int64_t k = 0; k < n; ++k) {
+      const Root root = unit_root(k * k % (2 * n), 2 * n);
+      chirp_.append(root);
+      // Delayed by one sample, so that the result ends at the last cell and does not wrap around.
+      filter[k + 1] = filter[k > 1 ? padded_ + 1 - k : 1 - k] = {root.re, -root.im};
+    }
+    wide->run(memory.data(), memory.data() + bytes, memory.data() + 2 * bytes);
+    for (int64_t k = 0; k < padded_; ++k) {
+      response_.append(filter[padded_ + k], 1 / static_cast<double>(padded_));
+    }
+  }
+
+  size_t n_;
+  int64_t padded_;
+  size_t width_;
+  kernels::ModulateFunction modulate_;
+  Table chirp_;
+  Table response_;
+  TransformPointer inner_;
+};
+
+// The other three kinds, each a forward complex transform and one more stage. The real kinds take
+// two neighbouring samples as one complex number.
+class Derived final : public Transform {
+ public:
+  Derived(const Problem& problem, int64_t n, const LaneStages& stages, Engine engine)
+      : stages_(stages),
+        kind_(problem.kind),
+        n_(static_cast<size_t>(n)),
+        scale_(problem.scale),
+        twiddles_(problem.part, kind_ == Kind::kInverse ? 0 : n / 2 + 1),
+        inner_(make_transform({Kind::kForward, n, problem.part, 1}, engine)) {
+    scratch_bytes = inner_->scratch_bytes + (kind_ == Kind::kInverseReal ? bytes_of(n, stages) : 0);
+    if (kind_ == Kind::kInverse) return;
+    for (int64_t k = 0; k <= n / 2; ++k) twiddles_.append(unit_root(2 * k + n, 4 * n));
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+    if (kind_ == Kind::kInverseReal) {
+      std::byte* const cells = scratch + inner_->scratch_bytes;
+      stages_.untangle(n_, twiddles_.data(), true, scale_, from, cells);
+      from = cells;
+    }
+    inner_->run(from, to, scratch);
+    if (kind_ == Kind::kInverse) stages_.mirror(n_, scale_, to);
+    if (kind_ == Kind::kForwardReal) stages_.untangle(n_, twiddles_.data(), false, 0.5, to, to);
+  }
+
+ private:
+  const LaneStages& stages_;
+  Kind kind_;
+  size_t n_;
+  double scale_;
+  Table twiddles_;
+  TransformPointer inner_;
+};
+
+int64_t complex_length(const Problem& problem) {
+  const bool is_real = problem.kind == Kind::kForwardReal || problem.kind == Kind::kInverseReal;
+  return is_real ? problem.length / 2 : problem.length;
+}
+
+}  // namespace
+
+bool Problem::spreads() const {
+  const int64_t n = complex_length(*this);
+  const auto lanes = static_cast<int64_t>(kernels::lane_stages(part, Engine::kAiCore).lanes);
+  return !is_smooth(n) || (n >= kShortestSpread && n % lanes == 0);
+}
+
+TransformPointer make_transform(const Problem& problem, Engine engine) {
+  const int64_t n = complex_length(problem);
+  const bool spreads = engine == Engine::kAiCore && problem.spreads();
+  const bool is_real = problem.kind == Kind::kForwardReal;
+  const LaneStages& stages = kernels::lane_stages(problem.part, engine);
+  if (spreads && is_smooth(n) && (is_real || problem.kind == Kind::kForward)) {
+    return TransformPointer(new Spread(n, problem.part, is_real, stages));
+  }
+  if (problem.kind != Kind::kForward) {
+    const LaneStages& outer = spreads ? kernels::lane_stages(problem.part, Engine::kAiCpu) : stages;
+    return TransformPointer(new Derived(problem, n, outer, engine));
+  }
+  if (is_smooth(n)) return TransformPointer(new Stockham(n, problem.part, stages));
+  return TransformPointer(new Bluestein(n, problem.part, engine));
+}
+
+}  // namespace oplane::fourier

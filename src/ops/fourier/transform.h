@@ -1,0 +1,43 @@
+// Picks an algorithm for a length, and makes its tables.
+#pragma once
+
+#include <memory>
+
+#include "kernels/kernel.h"
+
+namespace oplane::fourier {
+
+enum class Kind : uint8_t {
+  kForward,      // n complex numbers to n.
+  kInverse,      // The same, backwards.
+  kForwardReal,  // n real numbers to n / 2 + 1 complex ones.
+  kInverseReal,  // The same, backwards.
+};
+
+// A transform of one length, over cells (kernels/fourier.h): one signal in each lane.
+class Transform {
+ public:
+  virtual ~Transform() = default;
+  // The three do not overlap.
+  virtual void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept = 0;
+
+  int64_t scratch_bytes = 0;
+};
+
+struct Problem {
+  Kind kind;
+  // Positive, and even for the real kinds.
+  int64_t length;
+  // float32 or float64.
+  DType part;
+  // The inverse kinds multiply their result by this.
+  double scale;
+
+  // Whether one signal alone fills the lanes of a vector. Otherwise it takes a signal per lane.
+  bool spreads() const;
+};
+
+// Its cells have one lane, unless this is the AI Core and the problem does not spread.
+std::unique_ptr<const Transform> make_transform(const Problem& problem, Engine engine);
+
+}  // namespace oplane::fourier
