@@ -22,9 +22,21 @@ const { values: options, positionals: patterns } = parseArgs({
   allowPositionals: true,
 });
 
-async function loadPeers() {
+const PEER_FILES = {
+  numpy: 'numpy-ts',
+  tfjs: 'tfjs',
+  ort: 'onnxruntime',
+  jax: 'jax-js',
+  pffft: 'pffft',
+  fftJs: 'fft-js',
+  fourierTransform: 'fourier-transform',
+};
+
+/** The peers that these workloads use. */
+async function loadPeers(workloads) {
   const peers = [];
-  for (const file of ['numpy-ts', 'tfjs', 'onnxruntime', 'jax-js']) {
+  for (const [key, file] of Object.entries(PEER_FILES)) {
+    if (!workloads.some((workload) => workload[key])) continue;
     peers.push(await (await import(`./libraries/${file}.js`)).load());
   }
   return peers;
@@ -79,7 +91,7 @@ const libraries = [
   await loadOplane('aicpu', { platform: 'scalar' }),
   ...(options.threads ? [await loadOplane('threaded', { threads: Number(options.threads) })] : []),
   plainJs,
-  ...(options['no-peers'] ? [] : await loadPeers()),
+  ...(options['no-peers'] ? [] : await loadPeers(workloads)),
 ];
 
 const threads = options.threads ? `one thread ("Threaded": ${options.threads})` : 'one thread';

@@ -15,6 +15,9 @@ import { readdirSync } from 'node:fs';
  * @property {Implementation} [tfjs]
  * @property {Implementation} [ort]
  * @property {Implementation} [jax]
+ * @property {Implementation} [pffft]
+ * @property {Implementation} [fftJs]
+ * @property {Implementation} [fourierTransform]
  *
  * @callback Implementation Does the untimed set-up, and returns the call to time.
  * @param {Record<string, unknown>} inputs Already in the library's own memory.
