@@ -17,4 +17,12 @@ inline View imag_part(const View& view) {
   return part;
 }
 
+// A last dimension of two holds each number's parts.
+inline View as_pairs(const View& view) {
+  View pairs = real_part(view).unsqueeze(view.rank());
+  pairs.shape.back() = 2;
+  pairs.strides.back() = 1;
+  return pairs;
+}
+
 }  // namespace oplane

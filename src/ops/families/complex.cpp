@@ -29,13 +29,7 @@ Results real(Builder& /*b*/, const Arguments& args) {
 
 Results imag(Builder& /*b*/, const Arguments& args) { return {imag_part(args.input())}; }
 
-Results view_as_real(Builder& /*b*/, const Arguments& args) {
-  const View input = args.input();
-  View pairs = real_part(input).unsqueeze(input.rank());
-  pairs.shape[input.rank()] = 2;
-  pairs.strides[input.rank()] = 1;
-  return {pairs};
-}
+Results view_as_real(Builder& /*b*/, const Arguments& args) { return {as_pairs(args.input())}; }
 
 // Whether strides that count whole pairs can describe it.
 bool has_adjacent_pairs(const View& view) {

@@ -4,6 +4,7 @@
 
 #include "kernels/elementwise/arithmetic.h"
 #include "ops/assembly.h"
+#include "ops/complex_parts.h"
 #include "ops/family.h"
 #include "ops/fourier/overlap.h"
 #include "ops/fourier/rows.h"
@@ -57,14 +58,6 @@ void require_rank(const View& input, size_t unbatched, const char* layout) {
   if (input.rank() == unbatched || input.rank() == unbatched + 1) return;
   fail(Status::kShapeMismatch, "'input' has shape {}; expected [{}] or [batch, {}]", input.shape,
        layout, layout);
-}
-
-// A last dimension of two holds each number's parts.
-View as_pairs(const View& complex) {
-  View pairs = fourier::complex_part(complex, 0);
-  pairs.shape.push_back(2);
-  pairs.strides.push_back(1);
-  return pairs;
 }
 
 Results stft(Builder& b, const Arguments& args) {

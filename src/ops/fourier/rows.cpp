@@ -6,6 +6,7 @@
 #include "kernels/copy.h"
 #include "kernels/elementwise/arithmetic.h"
 #include "kernels/fourier.h"
+#include "ops/complex_parts.h"
 
 namespace oplane::fourier {
 namespace {
@@ -109,10 +110,10 @@ View odd_inverse_real(Builder& b, const View& bins, int64_t length, double scale
   if (!bins.empty()) {
     const int64_t others = bins.shape[last] - 1;
     const View other_bins = bins.narrow(last, 1, others);
-    b.copy_into(weighted.narrow(last, 0, 1), complex_part(bins.narrow(last, 0, 1), 0));
+    b.copy_into(weighted.narrow(last, 0, 1), real_part(bins.narrow(last, 0, 1)));
     b.copy_into(weighted.narrow(last, 1, others), b.map(kernels::kAdd, {other_bins, other_bins}));
   }
-  return complex_part(transformed(b, weighted, Kind::kInverse, length, scale), 0);
+  return real_part(transformed(b, weighted, Kind::kInverse, length, scale));
 }
 
 }  // namespace
@@ -147,14 +148,6 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
 
 DType result_dtype(DType dtype, bool is_complex) {
   return is_complex ? complex_of(dtype) : real_of(complex_of(dtype));
-}
-
-View complex_part(const View& complex, int64_t part) {
-  View view = complex;
-  view.dtype = real_of(complex.dtype);
-  view.offset += part * view.width();
-  for (int64_t& stride : view.strides) stride *= 2;
-  return view;
 }
 
 }  // namespace oplane::fourier

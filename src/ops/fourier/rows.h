@@ -16,7 +16,4 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
 // The dtype of an operator's result, for an input of `dtype`.
 DType result_dtype(DType dtype, bool is_complex);
 
-// The real (0) or imaginary (1) parts of a complex tensor, as a view.
-View complex_part(const View& complex, int64_t part);
-
 }  // namespace oplane::fourier
