@@ -5,14 +5,7 @@ export default {
   testTimeout: 60_000,
   projects: [
     // tests/js is CommonJS, and the package.json that says so hides the package's own name.
-    {
-      ...shared,
-      roots: ['<rootDir>/tests/js'],
-      moduleNameMapper: {
-        '^oplane$': '<rootDir>',
-        '^oplane/(io|interop)$': '<rootDir>/dist/oplane-$1.cjs',
-      },
-    },
+    { ...shared, roots: ['<rootDir>/tests/js'], moduleNameMapper: { '^oplane$': '<rootDir>' } },
     { ...shared, roots: ['<rootDir>/tests'], testPathIgnorePatterns: ['<rootDir>/tests/js/'] },
   ],
 };

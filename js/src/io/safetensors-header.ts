@@ -98,20 +98,25 @@ function parseEntry(name: string, field: unknown): Entry {
   return { type, shape, start: range[0], end: range[1] };
 }
 
+function findData(file: Uint8Array): number {
+  if (file.length <= LENGTH_BYTES) {
+    wrongFormat('the file', file, `is truncated: it ends after ${file.length} bytes`);
+  }
+  const length = viewOf(file).getBigUint64(0, true);
+  const end = LENGTH_BYTES + Number(length);
+  if (length <= LONGEST_HEADER && end <= file.length) return end;
+
+  if (file[LENGTH_BYTES] !== '{'.charCodeAt(0)) {
+    wrongFormat('the file', file, 'is not in the safetensors format: it has no JSON header');
+  }
+  const claim = `its header would take ${length} bytes`;
+  if (end > file.length) badFile(`the file is truncated: ${claim}, and it has ${file.length}`);
+  badFile(`the file is over the format's limit: ${claim}; expected at most ${LONGEST_HEADER}`);
+}
+
 /** Reads the header, after which `file` may end. */
 export function readHeader(file: Uint8Array): Header {
-  const length = file.length < LENGTH_BYTES ? Infinity : viewOf(file).getBigUint64(0, true);
-  if (length > LONGEST_HEADER) {
-    const claim = `its header would take ${length} bytes, and the limit is ${LONGEST_HEADER}`;
-    const reason = length === Infinity ? `it is truncated after ${file.length} bytes` : claim;
-    if (file[LENGTH_BYTES] === '{'.charCodeAt(0)) badFile(`the file is damaged: ${claim}`);
-    wrongFormat('the file', file, `is not in the safetensors format: ${reason}`);
-  }
-  const dataStart = LENGTH_BYTES + Number(length);
-  if (dataStart > file.length) {
-    badFile(`the file is truncated: its header takes ${length} bytes, and it has ${file.length}`);
-  }
-
+  const dataStart = findData(file);
   const fields = parseObject(decodeText('the header', file.subarray(LENGTH_BYTES, dataStart)));
   const metadata = fields[METADATA] ?? {};
   if (!isMetadata(metadata)) {

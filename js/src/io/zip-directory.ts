@@ -65,7 +65,9 @@ function findDirectory(zip: Archive): { start: number; end: number; count: numbe
     zip.expect(END64, end);
     return { start: u64(end + 48), end, count: u64(end + 32) };
   }
-  if (zip.has(LOCAL, 0)) badFile('the archive is truncated: the directory at its end is missing');
+  if (bytes.length > 0 && 'PK\x03\x04'.startsWith(String.fromCharCode(...bytes.subarray(0, 4)))) {
+    badFile('the archive is truncated: the directory at its end is missing');
+  }
   wrongFormat('the file', bytes, 'is not in the .npz format: it is no zip archive');
 }
 

@@ -1,0 +1,69 @@
+import { createRequire } from 'node:module';
+import { createRuntime } from 'oplane';
+import { fromOnnx, toOnnx } from 'oplane/interop';
+import { root } from '../../scripts/lib/process.mjs';
+import { command } from '../support/command.js';
+import { expectRefusal } from '../support/refusal.js';
+
+const ort = createRequire(import.meta.url)('onnxruntime-web');
+const op = await createRuntime();
+
+describe('through a session', () => {
+  let results;
+  // ONNX Runtime cannot load its wasm within Jest's sandbox.
+  beforeAll(() => {
+    results = JSON.parse(command(root, process.execPath, 'tests/interop/onnx-sessions.js'));
+  });
+
+  test('pre-processes, runs a model and post-processes', () => {
+    // The means of the channels are 0.5, 0.25 and 1, so the logits are 0, 3 and 1.
+    const total = 1 + Math.exp(3) + Math.E;
+    const expected = [1, Math.exp(3), Math.E].map((power) => expect.closeTo(power / total, 6));
+    expect(results.classified).toEqual({ probabilities: [expected], best: 1 });
+  });
+
+  test('ONNX Runtime reads and writes each dtype as oplane does', () => {
+    expect(Object.keys(results.transposed)).toHaveLength(12);
+    for (const [dtype, result] of Object.entries(results.transposed)) {
+      const values =
+        dtype === 'bool'
+          ? [
+              [0, 1],
+              [1, 1],
+              [1, 1],
+            ]
+          : [
+              [0, 3],
+              [1, 4],
+              [2, 100],
+            ];
+      expect(result).toEqual({ dtype, asFloats: values, values });
+    }
+  });
+});
+
+test('rank 0, empty shapes and 64-bit integers', () => {
+  const scalar = toOnnx(ort, op.tensor(2n ** 62n + 1n));
+  expect([scalar.type, scalar.dims, scalar.data[0]]).toEqual(['int64', [], 2n ** 62n + 1n]);
+  expect(fromOnnx(op, scalar).toArray()).toBe(2n ** 62n + 1n);
+  expect(fromOnnx(op, toOnnx(ort, op.zeros([0, 3]))).shape).toEqual([0, 3]);
+});
+
+test('the copy outlives its tensor', () => {
+  const copy = op.scope(() => toOnnx(ort, op.tensor([1, 2])));
+  op.tensor([8, 9]);
+  expect([...copy.data]).toEqual([1, 2]);
+});
+
+test('refusals', () => {
+  const half = op.ones([1], { dtype: 'bfloat16' });
+  const gone = new ort.Tensor('float32', [1]);
+  gone.dispose();
+  const onGpu = ort.Tensor.fromGpuBuffer({}, { dataType: 'float32', dims: [1] });
+  expectRefusal(op, 'UNSUPPORTED_DTYPE', "to('float32')", () => toOnnx(ort, half));
+  expectRefusal(op, 'INVALID_ARGUMENT', "toOnnx: 'ort' is a Tensor", () => toOnnx(half));
+  expectRefusal(op, 'UNSUPPORTED_DTYPE', 'is string', () => fromOnnx(op, new ort.Tensor(['a'])));
+  expectRefusal(op, 'DISPOSED', 'fromOnnx', () => fromOnnx(op, gone));
+  expectRefusal(op, 'INVALID_ARGUMENT', 'getData()', () => fromOnnx(op, onGpu));
+  expectRefusal(op, 'INVALID_ARGUMENT', 'an ONNX Runtime tensor', () => fromOnnx(op, {}));
+});
