@@ -25,7 +25,7 @@ void QueuedRun::cancel() {
 }
 
 void QueuedRun::check() const {
-  if (error_) throw *error_;
+  if (error_) throw Error(*error_);
   if (status_ == Status::kAborted) fail(status_, "the run was cancelled before it started");
   if (status_ != Status::kOk) throw std::bad_alloc();
 }
