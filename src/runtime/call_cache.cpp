@@ -33,7 +33,7 @@ PlannedCall* CallCache::find(const std::vector<uint64_t>& key) {
 }
 
 void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
-  if (!call->executor || call->bytes > kMaxBytes / 2) return;
+  if (call->bytes > kMaxBytes / 2) return;
   while (bytes_ + call->bytes > kMaxBytes) {
     const auto age = [](const Entry& entry) { return entry.call ? entry.last_use : UINT64_MAX; };
     evict(*std::ranges::min_element(entries_, {}, age));

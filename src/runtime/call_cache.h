@@ -12,8 +12,7 @@ namespace oplane {
 class CallCache {
  public:
   PlannedCall* find(const std::vector<uint64_t>& key);
-  // Drops a call that is too large to keep, or that only gives views: those cost no planning, and
-  // their bounds depend on the storage.
+  // Drops a call that is too large to keep.
   void insert(std::unique_ptr<PlannedCall> call) noexcept;
 
  private:

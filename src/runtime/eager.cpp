@@ -11,9 +11,20 @@ void Eager::call(const Operator& op, const Request& request) {
   request.append_key(key_);
   if (PlannedCall* cached = cache_.find(key_)) return run(op, *cached, request, /*cached=*/true);
 
+  // A view's bounds and alignment also depend on where its input lies in the storage.
+  const size_t layouts = key_.size();
+  if (op.has(kView)) {
+    for (const auto& [handle, tensor] : request.operands()) {
+      key_.push_back(static_cast<uint64_t>(tensor->view.offset));
+      key_.push_back(static_cast<uint64_t>(tensor->storage.size()));
+    }
+    if (const PlannedCall* cached = views_.find(key_)) return add_results(cached->results, request);
+  }
+
   auto planned = std::make_unique<PlannedCall>(platform_, op, request, key_, launcher_.addresses());
   run(op, *planned, request, /*cached=*/false);
-  cache_.insert(std::move(planned));
+  if (planned->executor) planned->key.resize(layouts);
+  (planned->executor ? cache_ : views_).insert(std::move(planned));
 }
 
 void Eager::run(const Operator& op, PlannedCall& planned, const Request& request, bool cached) {

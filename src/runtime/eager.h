@@ -25,6 +25,8 @@ class Eager {
   Reply& reply_;
   Tracer& tracer_;
   CallCache cache_;
+  // Apart, so that slicing at many positions does not push out calls that were costly to plan.
+  CallCache views_;
   std::vector<uint64_t> key_;
 };
 

@@ -99,6 +99,25 @@ describe('the cache of eager calls', () => {
     }
   });
 
+  test('tells apart views of one layout by their place and their storage', async () => {
+    const { op } = await watched();
+    const [long, short] = [iota(op, [8], 'int32'), iota(op, [4], 'int32')];
+    const window = (x, start) => x.narrow(0, start, 2).asStrided([5], [1]).toArray();
+    for (let pass = 0; pass < 2; pass++) {
+      expect(window(long, 0)).toEqual([0, 1, 2, 3, 4]);
+      expect(window(long, 2)).toEqual([2, 3, 4, 5, 6]);
+      expect(() => window(long, 4)).toThrow(/asStrided/);
+      expect(() => window(short, 0)).toThrow(/asStrided/);
+    }
+  });
+
+  test('serves a view that must copy, wherever its input lies', async () => {
+    const { op, plans } = await watched();
+    const matrix = iota(op, [4, 4], 'int32');
+    const column = (i) => () => matrix.select(1, i).contiguous();
+    expect([plans(column(0)), plans(column(1))]).toEqual([true, false]);
+  });
+
   test('forgets the calls that were used longest ago', async () => {
     const { op, plans } = await watched();
     const x = op.tensor([0n]);

@@ -35,10 +35,10 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
       computed.push_back(view);
     }
   }
+  key.assign(call_key.begin(), call_key.end());
+  bytes = estimate_bytes(graph) + call_key.size_bytes() + results.size() * sizeof(Result);
   if (graph.nodes().empty() && computed.empty()) return;
 
-  key.assign(call_key.begin(), call_key.end());
-  bytes = estimate_bytes(graph) + call_key.size_bytes();
   executor.emplace(std::move(graph), std::move(computed), addresses, plan_options(platform));
   size_t next = 0;
   for (Result& result : results) {

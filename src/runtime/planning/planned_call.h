@@ -23,7 +23,7 @@ struct PlannedCall {
   ~PlannedCall();
 
   std::vector<Result> results;
-  // The rest is empty if the call only gives views.
+  // Empty if the call only gives views.
   std::optional<Executor> executor;
   std::vector<uint64_t> key;
   // An estimate of the memory it holds.
