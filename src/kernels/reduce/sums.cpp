@@ -6,6 +6,18 @@
 namespace oplane::kernels {
 namespace {
 
+// Elements of type T in the lanes of V, which may be wider.
+template <class V, class T>
+V load_into(const std::byte* element) {
+  if constexpr (simd::Scalar<V>) {
+    return simd::load<T>(element);
+  } else if constexpr (sizeof(T) < sizeof(simd::LaneOf<V>)) {
+    return simd::load_widened<T>(element);
+  } else {
+    return V::load(element);
+  }
+}
+
 template <class Operation, class T, class Total = T>
 struct Accumulate {
   using Input = T;
@@ -15,13 +27,7 @@ struct Accumulate {
 
   template <class V>
   static std::array<V, 1> lift(const std::byte* element, Position<V> /*position*/) {
-    if constexpr (simd::Scalar<V>) {
-      return {simd::load<T>(element)};
-    } else if constexpr (sizeof(T) < sizeof(Total)) {
-      return {simd::load_widened<T>(element)};
-    } else {
-      return {V::load(element)};
-    }
+    return {load_into<V, T>(element)};
   }
 
   template <class V>
@@ -31,6 +37,16 @@ struct Accumulate {
 
   template <class V>
   static constexpr auto emit = emit_states<sizeof(Total)>;
+};
+
+// No count reaches 2^32, so the lanes need not widen as those of a sum do.
+struct CountNonzero : Accumulate<Adding, uint32_t> {
+  using Input = int32_t;
+
+  template <class V>
+  static std::array<V, 1> lift(const std::byte* element, Position<V> /*position*/) {
+    return {simd::min(simd::load<V>(element), 1)};
+  }
 };
 
 template <class T>
@@ -106,8 +122,9 @@ constexpr ReduceKernel float_sum() {
 
 // Sums the deviations from a nearby centre and their squares, so that little cancels however far
 // the data lie from zero. The centre starts at the first element; each merge moves it to the mean.
+template <class T>
 struct Moments {
-  using Input = double;
+  using Input = T;
   using Lane = double;
   enum Field : uint8_t { kCount, kCentre, kDeviations, kSquares };
   static constexpr size_t kFields = 4;
@@ -118,14 +135,14 @@ struct Moments {
 
   template <class V>
   static State<V> lift(const std::byte* element, Position<V> /*position*/) {
-    const V x = simd::load<V>(element);
+    const V x = load_into<V, T>(element);
     const V zero_if_finite = x * 0.0;
     return {V(1.0), x, zero_if_finite, zero_if_finite * zero_if_finite};
   }
 
   template <class V>
   static State<V> step(State<V> s, const std::byte* element, Position<V> /*position*/) {
-    const V deviation = simd::load<V>(element) - s[kCentre];
+    const V deviation = load_into<V, T>(element) - s[kCentre];
     return {s[kCount] + 1.0, s[kCentre], s[kDeviations] + deviation,
             s[kSquares] + deviation * deviation};
   }
@@ -146,17 +163,24 @@ struct Moments {
     return {count, centre, a[kDeviations] + b[kDeviations], a[kSquares] + b[kSquares]};
   }
 
-  static void emit_variances(size_t n, const States& states, const Outcome& outcome) noexcept {
+  template <class V>
+  [[gnu::noinline]] static void emit(size_t n, const States& from, const Outcome& to) noexcept {
+    constexpr size_t kLanes = sizeof(V) / sizeof(double);
+    const States states = from;
+    std::byte* const values = to.values;
+    const V divisor(to.divisor);
+    size_t i = 0;
     OPLANE_KEEP_ROLLED
-    for (size_t i = 0; i < n; ++i) {
-      const State<double> s = FoldLoops<Moments, double>::load(states, i);
-      const double spread = s[kSquares] - s[kDeviations] * (s[kDeviations] / s[kCount]);
-      simd::store(outcome.values + i * sizeof(double), simd::max(spread, 0.0) / outcome.divisor);
+    for (; n - i >= kLanes; i += kLanes) {
+      const State<V> s = FoldLoops<Moments, V>::load(states, i);
+      const V spread = s[kSquares] - s[kDeviations] * (s[kDeviations] / s[kCount]);
+      simd::store(values + i * sizeof(double), simd::max(spread, 0.0) / divisor);
+    }
+    if constexpr (simd::Vector<V>) {
+      const size_t done = i * sizeof(double);
+      emit<double>(n - i, states.advanced(done), {values + done, nullptr, to.divisor, 1});
     }
   }
-
-  template <class V>
-  static constexpr auto emit = emit_variances;
 };
 
 constexpr ReduceKernel kSums[] = {
@@ -169,6 +193,7 @@ constexpr ReduceKernel kSums[] = {
 };
 
 constexpr ReduceKernel kProducts[] = {
+    reduction<Accumulate<Multiplying, int32_t, int64_t>, int64_t>(),
     scalar_reduction<Accumulate<Multiplying, int64_t>>(),
     reduction<Accumulate<Multiplying, float>>(),
     reduction<Accumulate<Multiplying, double>>(),
@@ -176,12 +201,18 @@ constexpr ReduceKernel kProducts[] = {
     scalar_reduction<AccumulateComplex<Multiplying, double>>(),
 };
 
-constexpr ReduceKernel kVariances[] = {reduction<Moments>()};
+constexpr ReduceKernel kCounts[] = {reduction<CountNonzero, uint32_t>()};
+
+constexpr ReduceKernel kVariances[] = {
+    reduction<Moments<float>, double>(),
+    reduction<Moments<double>>(),
+};
 
 }  // namespace
 
 constinit const ReduceKernels kSum = kSums;
 constinit const ReduceKernels kProduct = kProducts;
+constinit const ReduceKernels kNonzeroCount = kCounts;
 constinit const ReduceKernels kVariance = kVariances;
 
 }  // namespace oplane::kernels

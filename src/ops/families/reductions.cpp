@@ -136,7 +136,8 @@ Results lower_all(Builder& b, const Arguments& args) { return truth(b, args, all
 Results lower_any(Builder& b, const Arguments& args) { return truth(b, args, any); }
 
 View nonzero_count(Builder& b, const View& x, const Dims& dims) {
-  return sum(b, b.cast(x, DType::kBool), dims);
+  const View words = x.dtype == DType::kInt32 ? x : b.cast(x, DType::kBool);
+  return reduce(b, {kernels::kNonzeroCount, 0.0}, words, dims)[0];
 }
 
 Results count_nonzero(Builder& b, const Arguments& args) {
@@ -212,6 +213,7 @@ constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
 constexpr DTypeSet kVectorSums = kAllDTypes - DTypeSet{DType::kComplex128};
 constexpr DTypeSet kVectorExtremes =
     kReals - DTypeSet{DType::kUInt32, DType::kInt64, DType::kUInt64};
+constexpr DTypeSet kVectorProducts = kVectorExtremes;
 constexpr DTypeSet kVectorIndices = kVectorExtremes - DTypeSet{DType::kFloat64};
 
 constexpr Operator kOperators[] = {
@@ -220,7 +222,7 @@ constexpr Operator kOperators[] = {
     {"nansum", kWithDType, "The sum, counting NaN as 0.", kReals, nansum, kTraits, 4, nullptr,
      kVectorSums},
     {"prod", kWithDType, "The product. Integers give int64.", kAllDTypes, prod, kTraits, 4, nullptr,
-     kFloats},
+     kVectorProducts},
     {"mean", kWithDType, "The arithmetic mean. Integers need a `dtype`.", kInexact, lower_mean,
      kTraits, 4, nullptr, kVectorSums, Rule::kPromote},
     {"var", kWithCorrection, "The variance, dividing by the count less `correction`.", kInexact,
