@@ -55,6 +55,17 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
     ]).toEqual([]);
   });
 
+  // Every lane of a vector has a small quotient here, as the quick paths need.
+  test.each([-149, -135, -20, 0, 90, 95])('small float32 quotients are exact at 2^%i', (power) => {
+    const b = values(Float32Array, 7, (random) => ((random() >> 7) | 1) * 2 ** power);
+    const near = values(Float64Array, 8, (random) => (random() >> 19) + (random() % 2) * 0.37);
+    const a = b.map((y, i) => y * near[i]);
+    expect([
+      ...disagreements('fmod', a, b, (x, y) => x % y),
+      ...disagreements('floorDivide', a, b, (x, y) => (isFinite(x) ? Math.floor(x / y) : NaN)),
+    ]).toEqual([]);
+  });
+
   test('the parts of a complex tensor are views', () => {
     const z = op.complex(op.tensor([1, 2]), op.tensor([3, 4]));
     z.real().mul_(10);

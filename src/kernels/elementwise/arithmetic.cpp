@@ -135,9 +135,14 @@ struct Maximum {
 struct Clamp {
   template <simd::Real V>
   V operator()(V x, V low, V high) const {
-    const V clamped = simd::min(simd::max(x, low), high);
-    if constexpr (simd::Float<V>) return nan_if(simd::isnan(low) || simd::isnan(high), clamped);
-    return clamped;
+    return simd::min(simd::max(x, low), high);
+  }
+};
+
+struct ClampOrNan {
+  template <simd::Float V>
+  V operator()(V x, V low, V high) const {
+    return nan_if(simd::isnan(low) || simd::isnan(high), Clamp{}(x, low, high));
   }
 };
 
@@ -261,7 +266,8 @@ constinit const MapKernels kLerp = kLerpRows;
 constinit const MapKernels kNanToNum = kNanToNumRows;
 constinit const MapKernels kMaximum = kMaximumRows;
 constinit const MapKernels kMinimum = kMinimumRows;
-constinit const MapKernels kClamp = table<Clamp, uint8_t, int32_t, Floats>;
+constinit const MapKernels kClamp = table<Clamp, uint8_t, int32_t, float>;
+constinit const MapKernels kClampOrNan = table<ClampOrNan, Floats>;
 constinit const MapKernels kFloor = table<Floor, Floats>;
 constinit const MapKernels kCeil = table<Ceil, Floats>;
 constinit const MapKernels kTrunc = table<Trunc, Floats>;

@@ -27,7 +27,8 @@ extern const MapKernels kMaximum;
 extern const MapKernels kMinimum;
 
 // (x, low, high), for the everyday dtypes: uint8, int32 and floats.
-extern const MapKernels kClamp;
+extern const MapKernels kClamp;  // For bounds that are not NaN.
+extern const MapKernels kClampOrNan;
 
 // Floats.
 extern const MapKernels kFrac;

@@ -47,7 +47,7 @@ Vec<float> in_doubles(Vec<float> a, Vec<float> b, auto function) {
                       function(simd::widen_high(a), simd::widen_high(b)));
 }
 
-Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
+[[gnu::noinline]] Vec<float> remainder_in_doubles(Vec<float> a, Vec<float> b) {
   const auto rest = [](Vec<double> x, Vec<double> y) { return x - simd::trunc(x / y) * y; };
   const Vec<float> result = simd::copysign(in_doubles(a, b, rest), a);
   // Where a is not finite, or b is 0 or NaN, the result is already NaN.
@@ -55,6 +55,21 @@ Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
       (simd::abs(a) > simd::abs(b) * kExactQuotient && !simd::isnan(result)) || simd::isinf(b);
   return simd::any(rare) ? simd::patch_lanes(rare, result, truncated_remainder<float>, a, b)
                          : result;
+}
+
+[[gnu::always_inline]] inline Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
+  // A quotient of 12 bits times either 12-bit half of the divisor is exact, as are the differences.
+  const Vec<float> x = simd::abs(a);
+  const Vec<float> y = simd::abs(b);
+  const Vec<float> quotient = simd::trunc(x / y);
+  const Vec<float> high = simd::reinterpret<float>(simd::to_bits(y) & 0xFFFFF000U);
+  const Vec<float> rest = (x - quotient * high) - quotient * (y - high);
+  // The second test fails where a product overflowed or the divisor is infinite.
+  if (!simd::all(quotient < 0x1p12F && rest > -y)) [[unlikely]] {
+    return remainder_in_doubles(a, b);
+  }
+  // The division may have rounded up to a whole number.
+  return simd::copysign(rest + keep_if(rest < 0, y), a);
 }
 
 // Whether truncation rounded the quotient up, given the remainder that it left.
@@ -102,6 +117,10 @@ struct FloorDivide {
   Vec<float> operator()(Vec<float> a, Vec<float> b) const {
     // Below this, floored_quotient is exact too, so that a lane never depends on its neighbours.
     constexpr float kSmallQuotient = 0x1p21F;
+    // Only a quotient that is whole can have been rounded across a whole number.
+    const Vec<float> quotient = a / b;
+    const Vec<float> whole = simd::floor(quotient);
+    if (simd::all(whole < quotient && simd::abs(quotient) < kSmallQuotient)) return whole;
     if (!simd::all(simd::abs(a) < simd::abs(b) * kSmallQuotient && simd::isfinite(b)))
       return floored_quotient(a, b);
     return in_doubles(a, b, [](Vec<double> x, Vec<double> y) { return simd::floor(x / y); });

@@ -1,6 +1,7 @@
 #include "kernels/elementwise/arithmetic.h"
 
 #include <cfloat>
+#include <cmath>
 
 #include "ops/family.h"
 #include "ops/kernel_lookup.h"
@@ -62,7 +63,13 @@ Results rsqrt(Builder& b, const Arguments& args) {
 }
 
 View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
-  if (find_kernel(kClamp, dtype) != nullptr) return b.map(kClamp, dtype, {x, low, high});
+  const auto is_number = [&](const Term& bound) {
+    return !kFloats.contains(dtype) || (bound.view == nullptr && !std::isnan(bound.scalar.real()));
+  };
+  if (is_number(low) && is_number(high) && find_kernel(kClamp, dtype) != nullptr) {
+    return b.map(kClamp, dtype, {x, low, high});
+  }
+  if (kFloats.contains(dtype)) return b.map(kClampOrNan, dtype, {x, low, high});
   return b.map(kMinimum, dtype, {b.map(kMaximum, dtype, {x, low}), high});
 }
 
