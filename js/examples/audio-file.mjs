@@ -2,18 +2,32 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isNpy, readNpyFile } from './npy-file.mjs';
 import { isWav, readWav, writeWav } from './wav.mjs';
 
+// Signed PCM's full scale.
+const PEAKS = { int16: 2 ** 15, int32: 2 ** 31, float16: 1, float32: 1, float64: 1 };
+
+function readNpyAudio(op, path) {
+  const frames = readNpyFile(op, path, [1, 2], '[frames] or [frames, channels]');
+  const peak = PEAKS[frames.dtype];
+  if (!peak) throw new Error(`the array is ${frames.dtype}; expected floats, int16 or int32`);
+  return { samples: frames.to('float32').div(peak).toTypedArray(), channels: frames.shape[1] ?? 1 };
+}
+
 /**
- * Reads a WAV file, or a headerless dump of little-endian float32 as one channel.
+ * Reads a WAV or .npy file, or a headerless dump of little-endian float32 as one channel.
  * @returns {Omit<import('./wav.mjs').Audio, 'sampleRate'>}
  */
-export function readAudioFile(path) {
+export function readAudioFile(op, path) {
+  if (isNpy(path)) return op.scope(() => readNpyAudio(op, path));
   const bytes = readFileSync(path);
   if (isWav(bytes)) return readWav(bytes);
   // Any bytes read as floats, so only the name can say that they are.
   if (!/\.(f32|raw|bin)$/i.test(path)) {
-    throw new Error('expected a WAV file, or a float32 dump named *.f32, *.raw or *.bin');
+    throw new Error(
+      'expected a WAV file, an .npy file, or a float32 dump named *.f32, *.raw or *.bin',
+    );
   }
   if (bytes.length % 4 !== 0) {
     throw new Error(`${bytes.length} bytes are not a whole number of float32 values`);

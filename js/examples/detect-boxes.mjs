@@ -1,7 +1,8 @@
 // Turns a YOLO-style detector's output into boxes: best class, threshold, select, suppress.
-//   node detect-boxes.mjs <a raw float32 dump of [1, 4 + classes, anchors]> [classes, 80 by default]
+//   node detect-boxes.mjs <[1, 4 + classes, anchors] as .npy or raw float32> [raw's classes, or 80]
 import { readFileSync } from 'node:fs';
 import { createRuntime } from 'oplane';
+import { isNpy, readNpyFile } from './npy-file.mjs';
 import { runAsProgram } from './program.mjs';
 
 /**
@@ -32,7 +33,8 @@ export function planDetection(op, output, { minScore = 0.25, iouThreshold = 0.45
   );
 }
 
-await runAsProgram(import.meta.url, async (path, classCount = '80') => {
+function readOutput(op, path, classCount) {
+  if (isNpy(path)) return readNpyFile(op, path, [3], '[1, 4 + classes, anchors]').to('float32');
   const file = readFileSync(path);
   const rows = 4 + Number(classCount);
   if (!(rows > 4) || file.length % (4 * rows) !== 0) {
@@ -40,8 +42,12 @@ await runAsProgram(import.meta.url, async (path, classCount = '80') => {
       `${file.length} bytes are not float32 rows for a box and ${classCount} classes`,
     );
   }
+  return op.tensor(new Float32Array(new Uint8Array(file).buffer)).reshape([1, rows, -1]);
+}
+
+await runAsProgram(import.meta.url, async (path, classCount = '80') => {
   const op = await createRuntime();
-  const output = op.tensor(new Float32Array(new Uint8Array(file).buffer)).reshape([1, rows, -1]);
+  const output = readOutput(op, path, classCount);
   const { boxes, scores, classes } = planDetection(op, output).run();
 
   const [confidences, labels] = [scores.toArray(), classes.toArray()];

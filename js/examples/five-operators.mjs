@@ -1,5 +1,5 @@
 // Takes a recording through the five founding operators, in two phases.
-//   node five-operators.mjs [a WAV file or a raw float32 dump]
+//   node five-operators.mjs [a WAV file, an .npy file or a raw float32 dump]
 import { basename, resolve } from 'node:path';
 import { createRuntime } from 'oplane';
 import { makeSampleFile, readAudioFile } from './audio-file.mjs';
@@ -24,11 +24,11 @@ function analyse(op, frames, above, below) {
 }
 
 async function main(path) {
-  const { samples, channels } = readAudioFile(path);
+  const op = await createRuntime();
+  const { samples, channels } = readAudioFile(op, path);
   const shape = [samples.length / channels, channels];
   console.log(`${basename(path)}: ${shape[0]} frames × ${channels} channels`);
 
-  const op = await createRuntime();
   const mask = (test) => op.tensor(new Uint8Array(samples.map(test)), { shape, dtype: 'bool' });
   const inputs = [op.tensor(samples, { shape }), mask((x) => x > LOUD), mask((x) => x < -LOUD)];
 

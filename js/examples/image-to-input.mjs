@@ -1,7 +1,9 @@
 // Turns an image into a vision model's input: letterboxed, normalised, and laid out as NCHW.
-//   node image-to-input.mjs <a binary PPM or PAM file> [where to write the raw float32 result]
+//   node image-to-input.mjs <a binary PPM, PAM or .npy file> [the result: .npy, or raw float32]
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRuntime } from 'oplane';
+import { writeNpy } from 'oplane/io';
+import { isNpy, readNpyFile } from './npy-file.mjs';
 import { runAsProgram } from './program.mjs';
 import { readNetpbm } from './netpbm.mjs';
 
@@ -39,11 +41,22 @@ export function planImageInput(op, pixels, options = {}) {
   );
 }
 
+function readPixels(op, path) {
+  if (!isNpy(path)) {
+    const { bytes, shape } = readNetpbm(readFileSync(path));
+    return op.tensor(bytes, { shape });
+  }
+  const expected = 'uint8 [height, width, 3 or 4]';
+  const pixels = readNpyFile(op, path, [3], expected);
+  const { dtype, shape } = pixels;
+  if (dtype === 'uint8' && [3, 4].includes(shape[2])) return pixels;
+  throw new Error(`the array is ${dtype} [${shape.join(', ')}]; expected ${expected}`);
+}
+
 await runAsProgram(import.meta.url, async (path, outputPath) => {
-  const { bytes, shape } = readNetpbm(readFileSync(path));
   const op = await createRuntime();
-  const plan = planImageInput(op, op.tensor(bytes, { shape }));
+  const plan = planImageInput(op, readPixels(op, path));
   const input = plan.run();
   console.log(`${plan.explain()}\n\n${input}`);
-  if (outputPath) writeFileSync(outputPath, input.data);
+  if (outputPath) writeFileSync(outputPath, isNpy(outputPath) ? writeNpy(input) : input.data);
 });
