@@ -17,7 +17,7 @@ function readNpyAudio(op, path) {
 
 /**
  * Reads a WAV or .npy file, or a headerless dump of little-endian float32 as one channel.
- * @returns {Omit<import('./wav.mjs').Audio, 'sampleRate'>}
+ * @returns {{ samples: Float32Array, channels: number, sampleRate?: number }} Only WAV has a rate.
  */
 export function readAudioFile(op, path) {
   if (isNpy(path)) return op.scope(() => readNpyAudio(op, path));
