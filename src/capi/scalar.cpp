@@ -1,7 +1,6 @@
 #include "capi/scalar.h"
 
 #include <array>
-#include <cstring>
 
 #include "capi/status.h"
 #include "kernels/cast.h"
@@ -12,19 +11,8 @@ namespace {
 // One element of dtype `from` as a T, which is the C++ type of `to`.
 template <class T>
 T widened(const void* element, DType from, DType to) {
-  struct alignas(kMaxWidth) Batch {
-    std::byte bytes[kBatch * kMaxWidth] = {};
-  } batch;
-  std::memcpy(batch.bytes, element, width_of(from));
-  while (from != to) {
-    const MapKernel hop = kernels::cast_towards(from, to);
-    const Batch before = batch;
-    const Source source = Source::run(before.bytes);
-    hop.ai_cpu(kBatch, &source, batch.bytes);
-    from = hop.result;
-  }
   T value;
-  std::memcpy(&value, batch.bytes, sizeof value);
+  kernels::cast_element(element, from, to, &value);
   return value;
 }
 

@@ -1,5 +1,8 @@
 #include "kernels/cast.h"
 
+#include <array>
+#include <cstring>
+
 #include "kernels/convert.h"
 #include "kernels/map.h"
 
@@ -206,6 +209,19 @@ MapKernel cast_towards(DType from, DType to) {
   if (from == DType::kInt64 && to == DType::kBFloat16) return kernel_of<WidenToOdd, int64_t>;
   if (from == DType::kUInt64 && to == DType::kBFloat16) return kernel_of<WidenToOdd, uint64_t>;
   return cast_towards(from, stopover(from, to));
+}
+
+[[gnu::cold]] void cast_element(const void* element, DType from, DType to, void* result) {
+  alignas(kMaxWidth) std::array<std::byte, kBatch * kMaxWidth> batch{};
+  std::memcpy(batch.data(), element, width_of(from));
+  while (from != to) {
+    const MapKernel hop = cast_towards(from, to);
+    alignas(kMaxWidth) const auto before = batch;
+    const Source source = Source::run(before.data());
+    hop.ai_cpu(kBatch, &source, batch.data());
+    from = hop.result;
+  }
+  std::memcpy(result, batch.data(), width_of(to));
 }
 
 }  // namespace oplane::kernels

@@ -10,4 +10,8 @@ namespace oplane::kernels {
 // NaN giving 0; integers wrap; complex numbers lose their imaginary part, except towards bool.
 MapKernel cast_towards(DType from, DType to);
 
+// One element along that route, so that a scalar rounds exactly as a tensor's element does.
+// `result` may be `element`.
+void cast_element(const void* element, DType from, DType to, void* result);
+
 }  // namespace oplane::kernels

@@ -100,9 +100,7 @@ struct WithComplex : Halves, InDouble<both_passes<Halves, double>, kComplex> {};
 
 double scalar::sin(double x) noexcept { return both_passes<Sin>(x); }
 double scalar::cos(double x) noexcept { return both_passes<Cos>(x); }
-double scalar::tan(double x) noexcept { return both_passes<Tan>(x); }
 double scalar::atan2(double y, double x) noexcept { return both_passes<Atan2>(y, x); }
-double scalar::hypot(double x, double y) noexcept { return simd::hypot(x, y); }
 
 constinit const MapKernels kSin =
     table<WithComplex<Sin, circular<scalar::sinh>>, Floats, Complexes>;

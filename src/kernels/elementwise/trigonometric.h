@@ -21,9 +21,7 @@ namespace scalar {
 
 double sin(double x) noexcept;
 double cos(double x) noexcept;
-double tan(double x) noexcept;
 double atan2(double y, double x) noexcept;
-double hypot(double x, double y) noexcept;
 
 }  // namespace scalar
 
