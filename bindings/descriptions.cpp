@@ -40,10 +40,11 @@ std::string describe(const Platform& platform, const Operator& op) {
     }
   }
   return format(R"({"name":"{}","summary":{},"parameters":[{}],"returns":{},"dtypes":[{}],)"
-                R"("engines":{{}},"maxUlp":{},"function":{},"method":{},"inPlace":{},"view":{}})",
+                R"("engines":{{}},"maxUlp":{},"errorGrows":{},)"
+                R"("function":{},"method":{},"inPlace":{},"view":{}})",
                 op.name, quoted(op.summary), parameters, quoted(signature.returns), dtypes, engines,
-                op.max_ulp, boolean(op.has(kFunction)), boolean(op.has(kMethod)),
-                boolean(op.has(kInPlace)), boolean(op.has(kView)));
+                op.max_ulp, boolean(op.has(kErrorGrows)), boolean(op.has(kFunction)),
+                boolean(op.has(kMethod)), boolean(op.has(kInPlace)), boolean(op.has(kView)));
 }
 
 std::string describe(const StepInfo& step) {

@@ -3,7 +3,7 @@
 #include <emscripten/bind.h>
 
 #include <array>
-#include <new>
+#include <exception>
 
 #include "descriptions.h"
 #include "instance.h"
@@ -40,7 +40,8 @@ struct Guarded<Function> {
     } catch (Error& error) {
       last_error = std::move(error);
       return -static_cast<int>(last_error->status());
-    } catch (const std::bad_alloc&) {
+    } catch (const std::exception&) {
+      // std::bad_alloc, or a container's std::length_error.
       last_error.reset();
       return -static_cast<int>(Status::kOutOfMemory);
     }
@@ -187,7 +188,8 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function(
       "errorAddress", +[] {
         return address_of(last_error ? last_error->what()
-                                     : "out of memory; dispose of what is no longer needed");
+                                     : "out of memory; dispose of tensors that are no longer "
+                                       "needed, or make them inside a scope");
       });
 }
 

@@ -1,6 +1,10 @@
 // Checks of JavaScript values. Rules about shapes and dtypes live in C++.
 import { OplaneError } from './errors.ts';
 
+/** Of a caller's text, in a message. */
+export const LONGEST_QUOTE = 40;
+const LONGEST_LIST = 2 ** 20;
+
 /** The built-in class of a value from any realm, such as 'Array' or 'Float32Array'. */
 export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1);
@@ -12,7 +16,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function show(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, LONGEST_QUOTE));
   if (typeof value === 'bigint') return `${value}n`;
   if (Array.isArray(value)) return `an array of length ${value.length}`;
   if (Object(value) !== value) return String(value);
@@ -32,7 +36,7 @@ export function checkOptionNames(caller: string, options: object, known: readonl
   for (const name in options) {
     if (known.includes(name)) continue;
     const expected = known.length > 0 ? `one of ${known.join(', ')}` : 'no options';
-    refuse(caller, `unknown option '${name}'; expected ${expected}`);
+    refuse(caller, `unknown option '${name.slice(0, LONGEST_QUOTE)}'; expected ${expected}`);
   }
 }
 
@@ -44,6 +48,12 @@ export function checkOptions(caller: string, options: unknown, known: readonly s
 export function checkInteger(caller: string, name: string, value: unknown, least: number): void {
   if (Number.isSafeInteger(value) && (value as number) >= least) return;
   refuseValue(caller, name, value, `an integer of at least ${least}`);
+}
+
+/** Refuses a list so long that it can only be a mistake, before anything walks it. */
+export function checkLength(caller: string, name: string, length: number): void {
+  if (length <= LONGEST_LIST) return;
+  refuse(caller, `'${name}' has ${length} items; expected at most ${LONGEST_LIST}`);
 }
 
 /** Calls a user's function, which must be done when it returns. */

@@ -1,5 +1,5 @@
 import { countCores } from '#wasm-source';
-import { callSync, checkInteger, checkOptions, refuseValue } from './checks.ts';
+import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
 import { Context } from './context.ts';
 import type { DType } from './dtypes.ts';
 import { allowUsing } from './handle.ts';
@@ -59,6 +59,8 @@ export interface OperatorInfo {
   engines: Partial<Record<DType, Engine>>;
   /** The bound on its error in units in the last place; 0 if it is exact. */
   maxUlp: number;
+  /** Whether larger inputs may pass `maxUlp`. The manual's page on accuracy says by how much. */
+  errorGrows: boolean;
   /** Whether there is `op.name()`. */
   function: boolean;
   /** Whether there is `x.name()`. */
@@ -165,7 +167,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const wasm = threaded ? options.threadsWasm : options.wasm;
   const { native, memory } = await load(threaded ?? PLAIN_BUILD, wasm, maxMemory);
   const context = new Context(native, memory);
-  context.check(native.open(platform), CREATE);
+  context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
   if (threaded) {
     context.threads = await startThreads(native as ThreadedNative, memory, threaded, count);
   }

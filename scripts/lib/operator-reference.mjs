@@ -14,7 +14,7 @@ facts at run time, for the runtime's platform.
 | Also | \`x.name\` is the method, whose tensor is \`input\`. \`x.name_\` writes that tensor in place |
 | Dtypes | Those of the input, after promotion |
 | AI Core | The dtypes that run on SIMD128 kernels on the \`simd128\` platform. The rest run on the AI CPU |
-| ULP | The bound on the error, in units in the last place, where one is stated |
+| ULP | The bound on the error, in units in the last place, where one is stated. [Accuracy](accuracy.md) says what it is relative to, and gives those that grow with the input |
 `;
 
 function dtypeList(dtypes, every) {
@@ -69,7 +69,8 @@ export function operatorReference(operators) {
         dtypes.filter((d) => engines[d] === 'aicore'),
         every,
       ),
-    ULP: ({ maxUlp }) => (maxUlp > 0 ? String(maxUlp) : ''),
+    ULP: ({ maxUlp, errorGrows }) =>
+      errorGrows ? '[Grows](accuracy.md#reductions)' : String(maxUlp || ''),
   };
   return `${INTRODUCTION}
 ## Computing

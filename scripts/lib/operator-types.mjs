@@ -92,7 +92,8 @@ function members(operator, form) {
   const name = inPlace ? `${operator.name}_` : operator.name;
   const notes = [operator.summary];
   if (inPlace) notes.push('Writes this tensor, and returns it.');
-  if (operator.maxUlp > 0) notes.push(`Within ${operator.maxUlp} ULP.`);
+  if (operator.errorGrows) notes.push('Its error grows with the input: see docs/accuracy.md.');
+  else if (operator.maxUlp > 0) notes.push(`Within ${operator.maxUlp} ULP.`);
   const comment = `/** ${notes.join(' ').replaceAll('*/', '* /')} */`;
 
   const own = operator.parameters.filter((p) => form === 'function' || p.name !== 'input');

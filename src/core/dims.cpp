@@ -63,16 +63,26 @@ void check_shape(const Dims& shape) {
   }
 }
 
+bool can_broadcast(const Dims& a, const Dims& b) {
+  for (size_t back = 1; back <= std::min(a.size(), b.size()); ++back) {
+    const int64_t first = a[a.size() - back];
+    const int64_t second = b[b.size() - back];
+    if (first != second && first != 1 && second != 1) return false;
+  }
+  return true;
+}
+
 Dims broadcast_shapes(const Dims& a, const Dims& b) {
+  if (!can_broadcast(a, b)) {
+    fail(Status::kShapeMismatch,
+         "shapes {} and {} do not broadcast; expected trailing sizes that are equal or 1", a, b);
+  }
   const Dims& shorter = a.size() < b.size() ? a : b;
   Dims shape = a.size() < b.size() ? b : a;
   int64_t* size = shape.end() - shorter.size();
   for (const int64_t other : shorter) {
     if (*size == 1) *size = other;
-    if (other != *size++ && other != 1) {
-      fail(Status::kShapeMismatch,
-           "shapes {} and {} do not broadcast; expected trailing sizes that are equal or 1", a, b);
-    }
+    ++size;
   }
   check_shape(shape);
   return shape;

@@ -50,6 +50,8 @@ class Dims {
 // Refuses negative sizes and more than kMaxElements elements.
 void check_shape(const Dims& shape);
 
+bool can_broadcast(const Dims& a, const Dims& b);
+// Refuses shapes that cannot, without naming their arguments.
 Dims broadcast_shapes(const Dims& a, const Dims& b);
 
 // Resolves a dimension that may count from the end. As in PyTorch, rank 0 accepts 0 and -1.

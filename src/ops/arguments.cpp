@@ -67,6 +67,9 @@ Argument parse_default(std::string_view text) {
 }
 
 std::string describe(const Argument& value) {
+  constexpr size_t kMostShown = 16;
+  if (value.scalars.size() > kMostShown)
+    return format("a list of {} numbers", value.scalars.size());
   std::string numbers;
   for (const Scalar& scalar : value.scalars) append_item(numbers, scalar.to_string());
   switch (value.kind) {
@@ -81,7 +84,7 @@ std::string describe(const Argument& value) {
     case Kind::kScalars:
       return format("[{}]", numbers);
     default:
-      return format("'{}'", value.text);
+      return format("'{}'", abridged(value.text));
   }
 }
 

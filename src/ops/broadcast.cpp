@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "ops/arguments.h"
 #include "ops/builder.h"
 
 namespace oplane {
@@ -37,7 +38,23 @@ size_t late_dim_from_end(const View& view) { return view.rank() - view.late.dim;
 
 int64_t capacity_of(const View& view) { return view.shape[view.late.dim]; }
 
+// With size 1 in place of a late one.
+Dims fixed_shape_of(const View& view) {
+  Dims shape = view.shape;
+  if (view.late) shape[view.late.dim] = 1;
+  return shape;
+}
+
 }  // namespace
+
+std::string Builder::operand_shaped(const Dims& shape) const {
+  if (arguments_ != nullptr) {
+    for (const Term& term : arguments_->operands()) {
+      if (term.view != nullptr && term.view->shape == shape) return format("'{}'", term.name);
+    }
+  }
+  return "an operand";
+}
 
 void Builder::unify_lengths(std::vector<View>& values) {
   const View* first = nullptr;
@@ -71,10 +88,15 @@ std::vector<View> Builder::broadcast(List<View> values) {
   Dims shape;
   const View* late_view = nullptr;
   for (const View& view : views) {
-    Dims fixed = view.shape;
-    if (view.late) {
-      fixed[view.late.dim] = 1;
-      late_view = &view;
+    if (view.late) late_view = &view;
+    const Dims fixed = fixed_shape_of(view);
+    if (!can_broadcast(shape, fixed)) {
+      const View* earlier = views.data();
+      while (can_broadcast(fixed_shape_of(*earlier), fixed)) ++earlier;
+      fail(Status::kShapeMismatch,
+           "{} has shape {} and {} {}, which do not broadcast; expected trailing sizes that are "
+           "equal or 1",
+           operand_shaped(earlier->shape), earlier->shape, operand_shaped(view.shape), view.shape);
     }
     shape = broadcast_shapes(shape, fixed);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "core/error.h"
 #include "core/overlap.h"
@@ -10,22 +9,6 @@
 #include "ops/kernel_lookup.h"
 
 namespace oplane {
-namespace {
-
-using Batch = std::array<std::byte, kBatch * kMaxWidth>;
-
-// With the kernels that convert tensors, so that a scalar rounds exactly as an element does.
-void convert(Batch& batch, DType from, DType to) {
-  while (from != to) {
-    const MapKernel hop = kernels::cast_towards(from, to);
-    alignas(kMaxWidth) const Batch before = batch;
-    const Source source = Source::run(before.data());
-    hop.ai_cpu(kBatch, &source, batch.data());
-    from = hop.result;
-  }
-}
-
-}  // namespace
 
 Builder::Builder(Graph& graph, const Platform& platform, const Operator& op)
     : graph_(graph),
@@ -78,11 +61,10 @@ View Builder::rounded(const Term& scalar, DType precision, DType dtype) {
          "'{}' is {}; expected a value that {} can hold", scalar.name, value.to_string(),
          precision);
   }
-  alignas(kMaxWidth) Batch batch{};
-  std::memcpy(batch.data(), value.bytes(), width_of(value.dtype()));
-  convert(batch, value.dtype(), precision);
-  convert(batch, precision, dtype);
-  return constant(dtype, {}, batch.data());
+  std::array<std::byte, kMaxWidth> element{};
+  kernels::cast_element(value.bytes(), value.dtype(), precision, element.data());
+  kernels::cast_element(element.data(), precision, dtype, element.data());
+  return constant(dtype, {}, element.data());
 }
 
 View Builder::constant(const Term& scalar, DType dtype) { return rounded(scalar, dtype, dtype); }
@@ -125,8 +107,8 @@ void Builder::copy(const char* name, const View& target, const View& value) {
   Dims shape = both[0].shape;
   if (keeps_late && target.late) shape[target.late.dim] = target.shape[target.late.dim];
   if (!keeps_late || shape != target.shape) {
-    fail(Status::kShapeMismatch, "got shape {}; expected one that broadcasts to {}", value.shape,
-         target.shape);
+    fail(Status::kShapeMismatch, "{} has shape {}; expected one that broadcasts to {}",
+         operand_shaped(value.shape), value.shape, target.shape);
   }
   Node node;
   node.label = label(name, true);

@@ -26,6 +26,9 @@ class Builder {
  public:
   Builder(Graph& graph, const Platform& platform, const Operator& op);
 
+  // Lets messages name the call's arguments, which must outlive the builder's use.
+  void name_after(const Arguments& arguments) { arguments_ = &arguments; }
+
   const Operator& op() const { return op_; }
   const Buffer& buffer_of(const View& view) const { return graph_.buffer_of(view); }
   // Whether it views a constant or a counter made for this call.
@@ -91,10 +94,13 @@ class Builder {
   View rounded(const Term& scalar, DType precision, DType dtype);
   // Gives the late views among `values` one length, which is checked when the plan runs.
   void unify_lengths(std::vector<View>& values);
+  // The name of the first argument with that shape, in quotes, or "an operand".
+  std::string operand_shaped(const Dims& shape) const;
 
   Graph& graph_;
   const Platform& platform_;
   const Operator& op_;
+  const Arguments* arguments_ = nullptr;
   Route route_;
   // Buffers from this one on were made for this call.
   size_t first_buffer_;

@@ -69,6 +69,7 @@ void separate(Builder& builder, Results& results) {
 Results lower_unguarded(Graph& graph, const Platform& platform, const Call& call) {
   Builder builder(graph, platform, call.op);
   const Arguments arguments(builder, call);
+  builder.name_after(arguments);
   if (call.op.rule == Rule::kInput && arguments.has("input")) {
     builder.accept("input", arguments.operand("input").dtype());
   }

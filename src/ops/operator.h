@@ -25,6 +25,7 @@ enum Trait : uint16_t {
   kTakesLate = 1 << 4,
   kWritesOneValue = 1 << 5,  // So its target may overlap itself.
   kWideScalars = 1 << 6,     // Beside half-precision tensors, scalars keep single precision.
+  kErrorGrows = 1 << 7,      // `max_ulp` holds for small inputs; docs/accuracy.md has the rest.
 };
 
 // How an operator finds the dtype that it works in. All but the first call `promote`.

@@ -53,4 +53,10 @@ std::optional<Scalar> parse_scalar(std::string_view text) {
   return exponent < 0 ? value / scale : value * scale;
 }
 
+std::string abridged(std::string_view text) {
+  constexpr size_t kMostShown = 80;
+  if (text.size() <= kMostShown) return std::string(text);
+  return std::string(text.data(), kMostShown) + "...";
+}
+
 }  // namespace oplane

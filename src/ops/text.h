@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/scalar.h"
@@ -19,5 +20,8 @@ std::optional<int64_t> parse_integer(std::string_view text);
 
 // An integer, true, false, Infinity, or a short decimal such as 0.5 or 1e-8.
 std::optional<Scalar> parse_scalar(std::string_view text);
+
+// The start of a caller's text, for a message.
+std::string abridged(std::string_view text);
 
 }  // namespace oplane

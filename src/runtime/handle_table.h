@@ -12,6 +12,13 @@ namespace oplane {
 // Names an object to a host that cannot hold pointers. Never 0, and reused after its release.
 using Handle = uint32_t;
 
+[[noreturn]] inline void refuse_more_handles(size_t count) {
+  fail(Status::kOutOfMemory,
+       "{} handles are alive; dispose of those that are no longer needed, or make them inside a "
+       "scope",
+       count);
+}
+
 // An object keeps its address until it is released.
 template <class T>
 class HandleTable {
@@ -50,7 +57,11 @@ class HandleTable {
     Handle next_free = 0;
   };
 
+  // Each handle costs the host memory too, and a JavaScript engine that runs out ends the process.
+  static constexpr size_t kMostHandles = 1 << 22;
+
   [[gnu::noinline]] void grow() {
+    if (slots_.size() == kMostHandles) refuse_more_handles(kMostHandles);
     slots_.push_back(std::make_unique<Slot>());
     first_free_ = static_cast<Handle>(slots_.size());
   }

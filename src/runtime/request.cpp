@@ -1,6 +1,32 @@
 #include "runtime/request.h"
 
+#include "core/overlap.h"
+
 namespace oplane {
+namespace {
+
+bool may_share_elements(const Tensor& a, const Tensor& b) {
+  if (a.is_placeholder() || b.is_placeholder()) {
+    return a.is_placeholder() == b.is_placeholder() && may_overlap(a.view, b.view);
+  }
+  if (a.storage.data() != b.storage.data()) return false;
+  View other = b.view;
+  other.buffer = a.view.buffer;
+  return may_overlap(a.view, other);
+}
+
+[[gnu::noinline]] void check_apart(std::span<const Request::Operand> outs) {
+  for (size_t second = 1; second < outs.size(); ++second) {
+    for (size_t first = 0; first < second; ++first) {
+      if (!may_share_elements(*outs[first].tensor, *outs[second].tensor)) continue;
+      fail(Status::kOverlap,
+           "tensors {} and {} of 'out' share memory; expected a separate place for each result",
+           first, second);
+    }
+  }
+}
+
+}  // namespace
 
 void Request::read(Words words, const Tensors& tensors) {
   words_ = words;
@@ -13,6 +39,7 @@ void Request::read(Words words, const Tensors& tensors) {
     operands_.push_back({value.payload[0], &tensors[value.payload[0]]});
     if (operands_.back().tensor->awaited != nullptr) refuse_busy("a tensor, to find its size");
   }
+  if (targets_ > 1) check_apart(targets());
 }
 
 void Request::append_key(std::vector<uint64_t>& key) const {

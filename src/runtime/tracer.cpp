@@ -1,6 +1,7 @@
 #include "runtime/tracer.h"
 
 #include <ctime>
+#include <new>
 
 #include "core/format.h"
 
@@ -29,8 +30,21 @@ void Tracer::before(const StepInfo& /*step*/) { start_ = now(); }
 void Tracer::after(const StepInfo& step) {
   const int64_t duration = now() - start_;
   const double microseconds = static_cast<double>(duration) / 1e3;
-  events_.push_back(
-      {format("phase 2: {} took {} µs", step.to_string(), microseconds), step, start_, duration});
+  try {
+    events_.push_back(
+        {format("phase 2: {} took {} µs", step.to_string(), microseconds), step, start_, duration});
+  } catch (const std::bad_alloc&) {
+    // The step has written its results, so losing the event is better than failing the call.
+    return;
+  }
+}
+
+void Tracer::append(Tracer& other) noexcept {
+  try {
+    for (Event& event : other.take()) events_.push_back(std::move(event));
+  } catch (const std::bad_alloc&) {
+    return;
+  }
 }
 
 }  // namespace oplane

@@ -29,9 +29,8 @@ class Tracer final : public Observer {
   void before(const StepInfo& step) override;
   void after(const StepInfo& step) override;
 
-  void append(Tracer& other) {
-    for (Event& event : other.take()) events_.push_back(std::move(event));
-  }
+  // Like `after`, it loses events rather than fail a run that is over for lack of memory.
+  void append(Tracer& other) noexcept;
   std::vector<Event> take() { return std::exchange(events_, {}); }
 
  private:

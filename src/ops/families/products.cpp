@@ -41,6 +41,11 @@ Results matmul(Builder& b, const Arguments& args) {
          "'input' has shape {} and 'other' {}; expected equal inner sizes, not {} and {}",
          input.shape, other.shape, left.shape.back(), right.shape[right.rank() - 2]);
   }
+  if (!can_broadcast(batch_shape_of(left), batch_shape_of(right))) {
+    fail(Status::kShapeMismatch,
+         "'input' has shape {} and 'other' {}; expected batch dimensions that broadcast",
+         input.shape, other.shape);
+  }
   const Dims batch = broadcast_shapes(batch_shape_of(left), batch_shape_of(right));
   View product = multiply_matrices(b, with_batch_shape(left, batch), with_batch_shape(right, batch),
                                    accumulator_of(input.dtype));

@@ -113,7 +113,7 @@ constexpr Operator kOperators[] = {
     {"cumsum", kSignature, "The running sum along a dimension. Integers give int64.", kAllDTypes,
      cumsum, kTraits, 4, nullptr, kReals},
     {"cumprod", kSignature, "The running product along a dimension. Integers give int64.",
-     kAllDTypes, cumprod, kTraits, 4, nullptr, kFloats},
+     kAllDTypes, cumprod, kTraits | kErrorGrows, 4, nullptr, kFloats},
 };
 
 }  // namespace

@@ -186,7 +186,7 @@ Results masked_scatter(Builder& b, const Arguments& args) {
   const View input = args.input();
   const View mask = args.tensor("mask", kMasks);
   const View source = args.tensor("source", {input.dtype});
-  const View result = b.full(broadcast_shapes(input.shape, mask.shape), input, input.dtype);
+  const View result = b.clone(b.broadcast({input, mask})[0]);
   const View positions = b.counter(result.shape);
   return {b.routine(std::make_unique<MaskedScatter>(positions, b.engine()),
                     {.streams = {positions, mask},

@@ -90,7 +90,7 @@ Results diagonal(Builder& /*b*/, const Arguments& args) {
   fail(Status::kInvalidArgument,
        "'index' is '{}'; expected integers, start:end:step, None and at most one ..., with commas "
        "between them",
-       expression);
+       abridged(expression));
 }
 
 // Applies an integer or a slice to `dim`, and returns how many dimensions it leaves there.
@@ -126,7 +126,7 @@ Results index(Builder& /*b*/, const Arguments& args) {
   if (ellipses > 1) refuse_index(expression);
   if (indexed > view.rank()) {
     fail(Status::kIndexOutOfRange, "'index' is '{}'; expected at most {} indices for shape {}",
-         expression, view.rank(), view.shape);
+         abridged(expression), view.rank(), view.shape);
   }
 
   const size_t skipped = view.rank() - indexed;

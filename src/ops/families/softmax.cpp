@@ -101,7 +101,7 @@ constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
 
 constexpr Operator kOperators[] = {
     {"softmax", kSignature, "Exponentials, scaled to sum to 1 along a dimension.", kFloats, softmax,
-     kTraits, 4, nullptr, kFloats, Rule::kPromote},
+     kTraits | kErrorGrows, 4, nullptr, kFloats, Rule::kPromote},
     {"logSoftmax", kSignature, "The logarithm of softmax, without its underflow.", kFloats,
      log_softmax, kTraits, 4, nullptr, kFloats, Rule::kPromote},
 };
