@@ -52,7 +52,10 @@ export class Backlog {
   /** Takes charge of the run that was just queued. */
   add(stream: Stream, made: Tensor[], signal?: AbortSignal): void {
     const ticket = this.collected + this.runs.size;
-    const cancel = () => this.context.native.cancel(ticket - this.collected);
+    const cancel = () => {
+      // A logger may abort a run while it is being collected.
+      if (this.runs.has(ticket)) this.context.native.cancel(ticket - this.collected);
+    };
     stream.idle = new Promise((resolve) => {
       const finish = () => resolve(signal?.removeEventListener('abort', cancel));
       this.runs.set(ticket, { made, errors: stream.errors, finish });

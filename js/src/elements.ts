@@ -1,7 +1,14 @@
 // Reads elements from the heap as JavaScript values.
 import { type DType, partsOf, type StorageArray, storageOf } from './dtypes.ts';
+import { OplaneError } from './errors.ts';
 import type { Layout } from './layout.ts';
 import type { Nested, Value } from './scalars.ts';
+
+// Roughly what V8 takes for an array that grows by pushing, and for each of its items.
+const ROW_BYTES = 160;
+const NUMBER_BYTES = 16;
+const BOXED_BYTES = 64;
+const MOST_NESTED_BYTES = 2 ** 30;
 
 const float = new Float32Array(1);
 const floatBits = new Uint32Array(float.buffer);
@@ -46,6 +53,24 @@ export function readerOf(heap: ArrayBuffer, layout: Layout): (position: number) 
   const first = layout.address / Storage.BYTES_PER_ELEMENT;
   const parts = partsOf(layout.dtype);
   return (position) => decode(first + position * parts);
+}
+
+/** Refuses nested arrays so large that an engine might end the process rather than throw. */
+export function checkNestedSize(
+  caller: string,
+  shape: readonly number[],
+  dtype: DType | undefined,
+  remedy: string,
+): void {
+  let [count, bytes] = [1, 0];
+  for (const extent of shape) {
+    bytes += count * ROW_BYTES;
+    count *= extent;
+  }
+  const isBoxed = dtype !== undefined && /int64|complex/.test(dtype);
+  if (bytes + count * (isBoxed ? BOXED_BYTES : NUMBER_BYTES) <= MOST_NESTED_BYTES) return;
+  const problem = `shape [${shape.join(', ')}] is too large for nested arrays`;
+  throw new OplaneError('OUT_OF_MEMORY', `${caller}: ${problem}; ${remedy}`);
 }
 
 export function readNested(heap: ArrayBuffer, layout: Layout): Nested {

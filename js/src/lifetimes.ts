@@ -20,8 +20,7 @@ function reachableFrom(root: unknown): Set<unknown> {
   for (const value of found as Set<Iterable<unknown>>) {
     if (ArrayBuffer.isView(value) || value instanceof Handle) continue;
     const tag = tagOf(value);
-    const isCollection = tag === 'Array' || tag === 'Map' || tag === 'Set';
-    for (const item of isCollection ? value : Object.values(value)) visit(item);
+    for (const item of tag === 'Map' || tag === 'Set' ? value : Object.values(value)) visit(item);
   }
   return found;
 }

@@ -1,6 +1,7 @@
 // Packs nested arrays of JavaScript values into a typed array.
 import { refuse, refuseValue } from './checks.ts';
 import { type DType, type StorageArray, storageOf } from './dtypes.ts';
+import { checkNestedSize } from './elements.ts';
 import { MAX_RANK } from './layout.ts';
 import { type Complex, FloatScalar, isComplex, type Value } from './scalars.ts';
 
@@ -114,6 +115,7 @@ function packReal(values: Value[], held: DType, dtype: DType): StorageArray {
 
 export function packNested(data: unknown, wanted?: DType): Packed {
   const shape = shapeOf(data);
+  checkNestedSize('tensor', shape, undefined, 'pass a typed array');
   const values = flatten(data, shape);
   const dtype = wanted ?? inferDType(values);
   if (dtype.startsWith('complex')) {

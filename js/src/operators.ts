@@ -1,5 +1,5 @@
 // Makes each operator's function and methods from its declaration. No operator has code of its own.
-import { checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
+import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
 import type { Context } from './context.ts';
 import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
 import { Tag } from './request.ts';
@@ -69,6 +69,7 @@ class Caller {
     if (omitted < 0) this.refuseCount(count);
 
     const request = context.request.begin(this.name);
+    const { serial } = request;
     const { parameters } = this;
     let returns = this.returns;
     for (let i = 0, next = 0; i < parameters.length; i++) {
@@ -85,19 +86,24 @@ class Caller {
     }
 
     const out = options?.out ?? undefined;
-    if (returns !== 'Tensor') return this.finishOther(context, returns, out);
+    if (returns !== 'Tensor') return this.finishOther(context, serial, returns, out);
     if (out !== undefined) request.tensor(Tag.Out, 'out', out);
-    const status = context.native.call(this.index, request.length);
+    const status = context.native.call(this.index, request.end(serial, this.name));
     return context.tensor(status, this.name, this.inPlace ? receiver : (out as Tensor | undefined));
   }
 
   /** The rest of a call that returns anything but one tensor. */
-  private finishOther(context: Context, returns: Exclude<Returns, 'Tensor'>, out: unknown) {
+  private finishOther(
+    context: Context,
+    serial: number,
+    returns: Exclude<Returns, 'Tensor'>,
+    out: unknown,
+  ) {
     const { request } = context;
     if (returns === 'boolean') context.refuseWhilePlanning(this.name);
     const outs = out === undefined ? [] : this.listOuts(returns, out);
     for (const tensor of outs) request.tensor(Tag.Out, 'out', tensor);
-    const status = context.native.call(this.index, request.length);
+    const status = context.native.call(this.index, request.end(serial, this.name));
     const results = context.tensors(status, this.name, outs as Tensor[]);
 
     if (returns === 'Tensor[]') return results;
@@ -116,7 +122,8 @@ class Caller {
     if (!Array.isArray(out) || out.length === 0) {
       refuseValue(this.name, 'out', out, 'an array with a tensor for each result');
     }
-    return out;
+    checkLength(this.name, 'out', out.length);
+    return Array.from(out);
   }
 
   private refuseCount(count: number): never {

@@ -61,11 +61,17 @@ interface Description {
 
 const RUN = 'plan.run';
 const RUN_OPTIONS = ['inputs', 'out', 'workspace', 'stream', 'signal'];
+const NO_OPTIONS = {};
 
 function checkSignal(signal: AbortSignal): void {
   if (tagOf(signal) !== 'AbortSignal') refuseValue(RUN, 'signal', signal, 'an AbortSignal');
   if (!signal.aborted) return;
   throw new OplaneError('ABORTED', `${RUN}: 'signal' was aborted`, { cause: signal.reason });
+}
+
+function checkStream(context: Context, stream: unknown): void {
+  if (stream instanceof Stream && stream.context === context) return;
+  refuseValue(RUN, 'stream', stream, "one made by this runtime's op.stream");
 }
 
 /** The outcome of phase 1. It keeps its inputs, and the tensors that it captured, alive. */
@@ -101,39 +107,36 @@ export class Plan<Result = unknown> extends Handle {
   }
 
   /** Phase 2. Returns what the function returned, as new tensors or in `out`. */
-  run(options?: RunOptions<Result>): Result {
+  run(options: RunOptions<Result> = NO_OPTIONS): Result {
     const { context, structure } = this;
-    const id = this.idFor(context, RUN, 'plan');
+    if (options !== NO_OPTIONS) checkOptions(RUN, options, RUN_OPTIONS);
+    const { inputs, out, workspace, stream, signal } = options;
+    this.idFor(context, RUN, 'plan');
     context.refuseWhilePlanning(RUN);
-    const request = context.request.begin(RUN);
-    let workspace = 0;
-    let outs: Tensor[] | undefined;
-    if (options !== undefined) {
-      checkOptions(RUN, options, RUN_OPTIONS);
-      if (options.signal !== undefined) checkSignal(options.signal);
-      if (options.workspace !== undefined) workspace = this.workspaceId(options.workspace);
-      if (options.inputs !== undefined) this.writeInputs(options.inputs);
-      if (options.out !== undefined) outs = this.writeOuts(options.out);
-      if (options.stream !== undefined) return this.enqueue(options, workspace, outs);
-    }
+    if (signal !== undefined) checkSignal(signal);
 
-    const status = context.native.run(id, workspace, request.length);
+    const request = context.request.begin(RUN);
+    const { serial } = request;
+    if (inputs !== undefined) this.writeInputs(inputs);
+    const outs = out === undefined ? undefined : this.writeOuts(out);
+    const length = request.end(serial, RUN);
+    // Only now, when no getter is left to dispose of them.
+    const id = this.idFor(context, RUN, 'plan');
+    const workspaceId = workspace === undefined ? 0 : this.workspaceId(workspace);
+
+    if (stream !== undefined) {
+      checkStream(context, stream);
+      return this.enqueued(context.native.enqueue(id, workspaceId, length), stream, outs, signal);
+    }
+    const status = context.native.run(id, workspaceId, length);
     if (structure === 0) return context.tensor(status, RUN, outs?.[0]) as Result;
     if (structure === undefined) return context.nothing(status, RUN) as Result;
     return putTogether(structure, context.tensors(status, RUN, outs)) as Result;
   }
 
-  /** @internal The request holds the inputs and the outs. */
-  private enqueue(
-    { stream, signal }: RunOptions<Result>,
-    workspace: number,
-    outs?: Tensor[],
-  ): Result {
+  /** @internal The results of a run that was just queued. */
+  private enqueued(status: number, stream: Stream, outs?: Tensor[], signal?: AbortSignal): Result {
     const { context, structure } = this;
-    if (!(stream instanceof Stream) || stream.context !== context) {
-      refuseValue(RUN, 'stream', stream, "one made by this runtime's op.stream");
-    }
-    const status = context.native.enqueue(this.id, workspace, context.request.length);
     const results = context.results(status, RUN, outs);
     context.backlog.add(
       stream,
@@ -177,8 +180,9 @@ export class Plan<Result = unknown> extends Handle {
 /** Writes a request of tensors alone, and returns its length. */
 function writeTensors(context: Context, name: string, tensors: readonly unknown[]): number {
   const request = context.request.begin('plan');
+  const { serial } = request;
   for (const tensor of tensors) request.tensor(Tag.Tensor, name, tensor);
-  return request.length;
+  return request.end(serial, 'plan');
 }
 
 /** @internal */

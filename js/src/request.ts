@@ -1,5 +1,5 @@
 // Writes a call's arguments into the heap, in the form that src/runtime/request.h reads.
-import { refuseValue } from './checks.ts';
+import { checkLength, refuse, refuseValue } from './checks.ts';
 import type { Context } from './context.ts';
 import { FloatScalar, isComplex } from './scalars.ts';
 import { Tensor } from './tensor.ts';
@@ -23,6 +23,7 @@ export const enum Tag {
 const TAG_BITS = 8;
 const FIRST_CAPACITY = 256;
 const LONGEST_TEXT = 2 ** 16;
+const SERIAL_MASK = 2 ** 30 - 1;
 const QUESTION_MARK = 0x3f;
 
 const asFloats = new Float64Array(2);
@@ -31,7 +32,9 @@ const asWords = new Int32Array(asFloats.buffer);
 
 export class Request {
   /** The words written so far. */
-  length = 0;
+  private length = 0;
+  /** Counts the requests begun, so that `end` can tell if another came between. */
+  serial = 0;
   private readonly context: Context;
   private caller = '';
   private capacity = 0;
@@ -46,7 +49,14 @@ export class Request {
   begin(caller: string): this {
     this.caller = caller;
     this.length = 0;
+    this.serial = (this.serial + 1) & SERIAL_MASK;
     return this;
+  }
+
+  /** The length in words, given `serial` as `begin` left it. Reading an argument may run any code. */
+  end(serial: number, caller: string): number {
+    if (serial === this.serial) return this.length;
+    refuse(caller, 'a getter among the arguments called the runtime; read its value beforehand');
   }
 
   /** An argument that only a tensor will do for. */
@@ -111,6 +121,7 @@ export class Request {
 
   private list(name: string, items: unknown[]): void {
     const { length } = items;
+    checkLength(this.caller, name, length);
     const ofTensors = items[0] instanceof Tensor;
     this.word(Tag.List, length);
     for (let i = 0; i < length; i++) {

@@ -1,5 +1,5 @@
 // The arrays and objects in which a plan's function returns its tensors.
-import { isRecord, refuse, refuseValue } from './checks.ts';
+import { checkLength, isRecord, refuse, refuseValue } from './checks.ts';
 import { Tensor } from './tensor.ts';
 
 /** A number stands for the tensor at that position. */
@@ -14,19 +14,19 @@ function mapFields<From, To>(
   return Object.fromEntries(Object.entries(fields).map(([name, v]) => [name, map(v, name)]));
 }
 
-/** The structure of `value`, whose tensors are appended to `tensors`. */
-export function takeApart(
-  value: unknown,
-  tensors: Tensor[],
-  path = 'result',
-  depth = 0,
-): Structure {
-  if (value instanceof Tensor) return tensors.push(value) - 1;
-  if (depth === DEEPEST) refuse('plan', "the result of 'fn' is cyclic or too deep");
-  const inner = (item: unknown, key: string) => takeApart(item, tensors, path + key, depth + 1);
-  if (Array.isArray(value)) return Array.from(value, (item, i) => inner(item, `[${i}]`));
-  if (isRecord(value)) return mapFields(value, (field, name) => inner(field, `.${name}`));
-  refuseValue('plan', path, value, 'a tensor, or an array or object of tensors');
+/** The structure of `result`, whose tensors are appended to `tensors`. */
+export function takeApart(result: unknown, tensors: Tensor[]): Structure {
+  let parts = 0;
+  const visit = (value: unknown, path: string, depth: number): Structure => {
+    checkLength('plan', 'result', ++parts);
+    if (value instanceof Tensor) return tensors.push(value) - 1;
+    if (depth === DEEPEST) refuse('plan', "the result of 'fn' is cyclic or too deep");
+    const inner = (item: unknown, key: string) => visit(item, path + key, depth + 1);
+    if (Array.isArray(value)) return Array.from(value, (item, i) => inner(item, `[${i}]`));
+    if (isRecord(value)) return mapFields(value, (field, name) => inner(field, `.${name}`));
+    refuseValue('plan', path, value, 'a tensor, or an array or object of tensors');
+  };
+  return visit(result, 'result', 0);
 }
 
 export function putTogether(structure: Structure, tensors: Tensor[]): unknown {

@@ -1,7 +1,7 @@
 import { refuse } from './checks.ts';
 import type { Context } from './context.ts';
 import type { DType, StorageArray } from './dtypes.ts';
-import { readerOf, readNested, storageView } from './elements.ts';
+import { checkNestedSize, readerOf, readNested, storageView } from './elements.ts';
 import { OplaneError } from './errors.ts';
 import { Handle, HandleKind } from './handle.ts';
 import { type Layout, readLayout } from './layout.ts';
@@ -12,9 +12,6 @@ import type { Nested, Scalar, Value } from './scalars.ts';
 
 /** A tensor, or a scalar that stands for one. */
 export type Operand = Tensor | Scalar;
-
-// Beyond this, an engine may end the process rather than throw.
-const MOST_NESTED = 2 ** 26;
 
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
    -- operators.ts adds the methods. */
@@ -85,11 +82,7 @@ export class Tensor extends Handle {
   /** The elements in nested arrays; for rank 0, the one element. */
   toArray(): Nested {
     const layout = this.readableLayout('toArray');
-    let items = 1;
-    if (layout.shape.some((extent) => (items *= extent) > MOST_NESTED)) {
-      const problem = `shape [${layout.shape}] has over ${MOST_NESTED} items; use toTypedArray()`;
-      throw new OplaneError('OUT_OF_MEMORY', `toArray: ${problem}`);
-    }
+    checkNestedSize('toArray', layout.shape, layout.dtype, 'use toTypedArray()');
     return readNested(this.context.memory.buffer, layout);
   }
 

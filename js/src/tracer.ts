@@ -38,7 +38,10 @@ export class Tracer {
     // Otherwise a logger that used the runtime would log itself without end.
     this.enable(false);
     try {
-      for (const event of context.json<TraceEvent[]>(context.native.takeEvents(), 'logger')) {
+      const status = context.native.takeEvents();
+      // There is no memory to describe them, which is no reason to fail a call that has worked.
+      if (status < 0) return;
+      for (const event of context.json<TraceEvent[]>(status, 'logger')) {
         for (const listener of listeners) listener(event);
       }
     } catch (error) {

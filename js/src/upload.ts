@@ -3,7 +3,7 @@ import { checkInteger, checkOptions, refuse, refuseValue, tagOf } from './checks
 import type { Context } from './context.ts';
 import { type DType, DTYPES, partsOf, type StorageArray, storageOf } from './dtypes.ts';
 import { OplaneError } from './errors.ts';
-import { readAddress, sizeOf } from './layout.ts';
+import { MAX_RANK, readAddress, sizeOf } from './layout.ts';
 import { type Packed, packNested } from './nested.ts';
 import type { Scalar } from './scalars.ts';
 import { Tensor } from './tensor.ts';
@@ -72,9 +72,15 @@ function pack(data: unknown, dtype?: DType): Packed {
   return own ? packTyped(data as StorageArray, own, dtype) : packNested(data, dtype);
 }
 
-function checkShape(shape: readonly number[]): void {
-  if (!Array.isArray(shape)) refuseValue('tensor', 'shape', shape, 'an array of sizes');
-  for (const [dim, extent] of shape.entries()) checkInteger('tensor', `shape[${dim}]`, extent, 0);
+/** A copy, which no getter in the data can change after it has been checked. */
+function checkedShape(shape: readonly number[]): number[] {
+  if (!Array.isArray(shape) || shape.length > MAX_RANK) {
+    refuseValue('tensor', 'shape', shape, `an array of sizes, for a rank of at most ${MAX_RANK}`);
+  }
+  return Array.from(shape, (extent, dim) => {
+    checkInteger('tensor', `shape[${dim}]`, extent, 0);
+    return extent;
+  });
 }
 
 function copyIn(context: Context, { storage, held }: Packed, shape: readonly number[]): Tensor {
@@ -83,8 +89,9 @@ function copyIn(context: Context, { storage, held }: Packed, shape: readonly num
   const inHeap = buffer === context.memory.buffer;
 
   const request = context.request.begin('tensor');
+  const { serial } = request;
   for (const extent of shape) request.integer(extent);
-  const status = context.native.allocate(DTYPES.indexOf(held), request.length);
+  const status = context.native.allocate(DTYPES.indexOf(held), request.end(serial, 'tensor'));
   const tensor = new Tensor(context, context.check(status, 'tensor'));
 
   const heap = context.memory.buffer;
@@ -115,8 +122,8 @@ function uploadDense(context: Context, packed: Packed, shape: readonly number[])
 /** @internal */
 export function upload(context: Context, data: TensorData, options: TensorOptions = {}): Tensor {
   checkOptions('tensor', options, OPTIONS);
-  const { shape, dtype, strides, offset } = options;
-  if (shape !== undefined) checkShape(shape);
+  const { shape: given, dtype, strides, offset } = options;
+  const shape = given === undefined ? undefined : checkedShape(given);
   const packed = pack(data, dtype);
   const count = sizeOf(packed.shape);
 
