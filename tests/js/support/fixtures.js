@@ -5,7 +5,7 @@ const zlib = require('node:zlib');
 const { DTYPES, sizeOf, widthOf } = require('./dtypes');
 const { HostTensor } = require('./host');
 
-const DIRECTORY = path.join(__dirname, '../../fixtures');
+const DIRECTORY = process.env.OPLANE_FIXTURES ?? path.join(__dirname, '../../fixtures');
 
 /** A Python float, which stays a float even when it is whole. */
 class Float {
