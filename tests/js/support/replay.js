@@ -123,10 +123,14 @@ class Replay {
     }
   }
 
+  takesOut() {
+    return this.isFunction && typeof this.entry.result === 'object' && !this.operator.view;
+  }
+
   /** The other forms that this call can take, as `[group, label, run]`. */
   variants() {
     const { name, args, result, receiver = 0, skip = [] } = this.entry;
-    const { method, inPlace, view } = this.operator;
+    const { method, inPlace } = this.operator;
     const self = args[receiver];
     const hasSelf = self instanceof HostTensor;
     const givesTensors = typeof result === 'object';
@@ -143,7 +147,7 @@ class Replay {
     ]);
 
     for (const layout of ['dense', 'strided', 'transposed']) {
-      if (this.isFunction && givesTensors && !view) {
+      if (this.takesOut()) {
         variants.push(['out', layout, () => this.withOut(layout)]);
       }
       const fits = hasSelf && self.dtype === result.dtype && `${self.shape}` === `${result.shape}`;
@@ -244,4 +248,4 @@ function replay(op, cases) {
   });
 }
 
-module.exports = { replay };
+module.exports = { Replay, replay };
