@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(oplane VERSION 0.1.0 LANGUAGES C CXX)
 
 option(OPLANE_TESTS "Build the GoogleTest suites and the C examples" ${PROJECT_IS_TOP_LEVEL})
+option(OPLANE_INSTALL "Install the library, oplane.h and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 set(OPLANE_SANITIZE OFF CACHE STRING "Natively: ON for ASan and UBSan, or thread for TSan")
 
 include(cmake/compiler.cmake)
@@ -12,6 +13,10 @@ include(cmake/layers.cmake)
 
 if(EMSCRIPTEN)
   include(cmake/wasm_module.cmake)
+endif()
+
+if(OPLANE_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 if(OPLANE_TESTS)

@@ -7,6 +7,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Empty unless set below, whatever an enclosing project means by these names.
+set(abi "")
+set(sanitizers "")
+
 add_compile_options(
   -Wall -Wextra
   # A result has the same bits everywhere, so a multiply and an add are never contracted.

@@ -29,8 +29,9 @@ add_custom_command(
 add_custom_target(oplane_check_layers DEPENDS layers.checked)
 
 add_library(oplane_headers INTERFACE)
-target_include_directories(oplane_headers INTERFACE src include)
-target_link_libraries(oplane_headers INTERFACE oplane_simde)
+target_include_directories(oplane_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(oplane_headers INTERFACE $<BUILD_INTERFACE:oplane_simde>)
 add_dependencies(oplane_headers oplane_check_layers)
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
@@ -53,3 +54,8 @@ foreach(layer IN LISTS OPLANE_LAYERS)
   set(beneath oplane_${layer})
 endforeach()
 add_library(oplane::oplane ALIAS ${beneath})
+set_target_properties(${beneath} PROPERTIES EXPORT_NAME oplane)
+
+# A program that links the library must share these flags of compiler.cmake.
+target_compile_options(${beneath} INTERFACE ${abi})
+target_link_options(${beneath} INTERFACE ${abi} ${sanitizers})
