@@ -41,7 +41,7 @@ let threaded: (Build & ThreadHost) | undefined;
 /** Fetches the threaded build's script, the first time. */
 export async function threadedBuild(): Promise<Build & ThreadHost> {
   const { createModule, host } = await import('#threads').catch((cause) => {
-    throw failure('cannot load oplane-threads.js; serve it beside the main script', cause);
+    throw failure('cannot load the script oplane-threads; keep it beside the main one', cause);
   });
   const names = { file: 'oplane-threads.wasm', option: 'threadsWasm' };
   return (threaded ??= { ...names, shared: true, createModule, ...host });

@@ -13,13 +13,14 @@ const forEveryHost = (name, settings) =>
     ...settings,
   }));
 
-// An entry's three bundles differ only in their format and in how they find their files. A browser
-// fetches what threads need only when it uses them; Node's bundles have it inside.
+// An entry's three bundles differ only in their format and in how they find their files. What
+// threads need is in files of its own, which are loaded only when they are used.
 const BUNDLES = [
   ...forEveryHost('oplane', { entry: 'index' }),
   ...forEveryHost('oplane-io', { entry: 'io/index', isAddOn: true, includes: 'fflate' }),
   ...forEveryHost('oplane-interop', { entry: 'interop/index', isAddOn: true }),
   { file: 'oplane-threads.js', entry: 'threads/browser', host: 'browser' },
+  { file: 'oplane-threads.cjs', entry: 'threads/node', host: 'commonjs' },
   { file: 'oplane-worker.js', entry: 'threads/worker', host: 'browser' },
   { file: 'oplane-worker.cjs', entry: 'threads/node-worker', host: 'commonjs' },
 ];
@@ -53,7 +54,7 @@ export async function bundle(glue, threadedGlue) {
       '#glue': glue,
       '#threaded-glue': threadedGlue,
       '#wasm-source': join(root, `js/src/wasm-source/${host}.ts`),
-      '#threads': host === 'browser' ? './oplane-threads.js' : join(root, 'js/src/threads/node.ts'),
+      '#threads': host === 'browser' ? './oplane-threads.js' : './oplane-threads.cjs',
     };
     await build({
       absWorkingDir: root,
@@ -63,12 +64,15 @@ export async function bundle(glue, threadedGlue) {
       format: host === 'commonjs' ? 'cjs' : 'esm',
       platform: host === 'browser' ? 'browser' : 'node',
       target: 'es2022',
+      // Jest's default settings allow only `require`.
+      supported: { 'dynamic-import': host !== 'commonjs' },
       sourcemap: true,
       // Identifiers stay: users see class and function names in errors, stacks and the console,
       // and esbuild's keepNames would restore them at a cost on every closure created.
       minifySyntax: true,
       minifyWhitespace: true,
       banner: includes ? { js: licenceOf(includes) } : {},
+      inject: host === 'commonjs' && entry === 'io/index' ? ['js/src/io/node-text.ts'] : [],
       plugins: [isAddOn ? shareErrors(host) : resolveImports(paths)],
     }).catch(() => fail(`could not bundle dist/${file}`));
   }
@@ -83,7 +87,7 @@ export function emitDeclarations() {
   runPackage('tsc', ['--project', 'js', ...emit, '--outDir', emitted], progress);
 
   for (const file of readdirSync(emitted, { recursive: true })) {
-    if (!file.endsWith('.d.ts') || /^(wasm-source|threads)/.test(file)) continue;
+    if (!file.endsWith('.d.ts') || /^(wasm-source|threads|io\/node-text)/.test(file)) continue;
     const text = readFileSync(join(emitted, file), 'utf8');
     const importing = (extension) => text.replace(/(['"]\.\.?\/[^'"]+)\.ts\b/g, `$1.${extension}`);
     const target = join(types, file);

@@ -2,11 +2,14 @@
 // `Worker` in the main thread, which misleads other libraries.
 import { parentPort } from 'node:worker_threads';
 
-const scope = Object.assign(globalThis, {
+const scope = {
   self: globalThis,
   name: 'em-pthread',
   location: { href: '' },
   WorkerGlobalScope: Object,
   postMessage: (message: unknown) => parentPort?.postMessage(message),
-});
-parentPort?.on('message', (data) => scope.onmessage?.call(self, { data } as MessageEvent));
+  onmessage: null,
+};
+// Deno has some of these already, and they cannot be assigned.
+Object.defineProperties(globalThis, Object.getOwnPropertyDescriptors(scope));
+parentPort?.on('message', (data) => self.onmessage?.({ data } as MessageEvent));

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { locate } from '#wasm-source';
+import { locate } from '../wasm-source/commonjs.ts';
 import { read } from '../wasm-source/read.ts';
 import type { Thread, ThreadHost } from './host.ts';
 

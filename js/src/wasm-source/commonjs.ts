@@ -4,7 +4,7 @@ import { read } from './read.ts';
 export { availableParallelism as countCores } from 'node:os';
 
 /** A file beside the CommonJS bundle. */
-export const locate = (file: string): string | URL => join(__dirname, file);
+export const locate = (file: string): string => join(__dirname, file);
 
 export function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
   return read(location ?? locate('oplane.wasm'));
