@@ -1,10 +1,11 @@
 // Builds the package and runs every test.
 import { run } from './lib/process.mjs';
-import { findChromium, requireNativeCompiler } from './lib/toolchain.mjs';
+import { findChromium, findFirefox, requireNativeCompiler } from './lib/toolchain.mjs';
 
 // A missing prerequisite is reported now, not after minutes of building.
 requireNativeCompiler();
 findChromium();
+findFirefox();
 
 const script = (name, ...args) => run(process.execPath, [`scripts/${name}.mjs`, ...args]);
 script('build');

@@ -103,6 +103,15 @@ export function findChromium() {
   );
 }
 
+/** The second browser for the tests: the one that FIREFOX names, or an installed Firefox. */
+export function findFirefox() {
+  return (
+    process.env.FIREFOX ??
+    which('firefox-esr') ??
+    requireProgram('firefox', { apt: 'firefox-esr', brew: '--cask firefox' })
+  );
+}
+
 /** Checks for the compiler of the native build, unless CXX names one. */
 export function requireNativeCompiler() {
   if (!process.env.CXX) requireProgram('c++', { apt: 'g++', brew: 'gcc' });

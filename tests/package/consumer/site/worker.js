@@ -1,0 +1,3 @@
+import { run } from './run.js';
+
+onmessage = async ({ data: threads }) => postMessage(await run(threads));
