@@ -18,7 +18,10 @@ const STORAGE = {
   complex128: Float64Array,
 };
 
-/** The type of a tensor's elements. */
+/**
+ * The type of a tensor's elements.
+ * @useDeclaredType
+ */
 export type DType = keyof typeof STORAGE;
 
 /** How elements are stored: half floats as their bits, and complex numbers as pairs. */

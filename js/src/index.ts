@@ -1,3 +1,4 @@
+/** @module oplane */
 export type { DType, StorageArray } from './dtypes.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
 export type { Engine, Plan, Region, RunOptions, Step, Tensors } from './plan.ts';

@@ -1,3 +1,4 @@
+/** @module oplane/interop */
 export { type AudioSamples, fromAudioBuffer, toAudioBuffer } from './audio.ts';
 export { fromImageData, type ImagePixels, toImageData } from './image.ts';
 export { fromNdarray, type NdarrayView, toNdarray } from './ndarray.ts';

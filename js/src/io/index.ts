@@ -1,3 +1,4 @@
+/** @module oplane/io */
 export type { Bytes, ReadOptions } from './input.ts';
 export { readNpy, writeNpy } from './npy.ts';
 export { readNpz, type ReadNpzOptions, writeNpz, type WriteNpzOptions } from './npz.ts';
