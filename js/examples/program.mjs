@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -13,4 +13,11 @@ export async function runAsProgram(moduleUrl, main) {
     console.error(`${path ?? basename(script)}: ${error.message}`);
     process.exitCode = 1;
   }
+}
+
+/** A file of raw float32 as a tensor. One size of `shape` may be -1. */
+export function readFloat32(op, path, shape) {
+  const file = readFileSync(path);
+  if (file.length % 4 !== 0) throw new Error(`${file.length} bytes are not whole float32 values`);
+  return op.tensor(new Float32Array(new Uint8Array(file).buffer)).reshape(shape);
 }

@@ -12,7 +12,7 @@ export type Declaration = [
   forms: string,
   /** Names between spaces. A '?' marks an optional positional one, and a '*' an option. */
   parameters: string,
-  /** 'Tensor' if left out, 'Tensor[]', 'boolean', or the names of the fields. */
+  /** 'Tensor' if left out, 'Tensor[]', 'boolean', or fields, each `name` or `name if option`. */
   returns?: Returns,
   /** The parameter without which, or with which false, it returns one tensor instead. */
   condition?: string,
@@ -86,6 +86,7 @@ class Caller {
     }
 
     const out = options?.out ?? undefined;
+    if (typeof returns !== 'string') returns = fieldsAskedFor(returns, options);
     if (returns !== 'Tensor') return this.finishOther(context, serial, returns, out);
     if (out !== undefined) request.tensor(Tag.Out, 'out', out);
     const status = context.native.call(this.index, request.end(serial, this.name));
@@ -131,6 +132,16 @@ class Caller {
     if (this.options.length > 0) expected.push(`{${this.options.join(', ')}}`);
     refuse(this.name, `got ${count} positional arguments; expected (${expected.join(', ')})`);
   }
+}
+
+/** A lone field is returned as it is. */
+function fieldsAskedFor(fields: string[], options: Record<string, unknown> | undefined): Returns {
+  const names = [];
+  for (const field of fields) {
+    const [name, option] = field.split(' if ');
+    if (option === undefined || options?.[option]) names.push(name);
+  }
+  return names.length === 1 ? 'Tensor' : names;
 }
 
 /** The last argument, if it is the options rather than a value. */

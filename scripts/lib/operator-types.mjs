@@ -16,7 +16,7 @@ const TYPES = {
 /** What an operator returns, as `kind`: a name or a list of fields. See Declaration for `condition`. */
 export function parseReturns({ name, returns }) {
   const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(returns);
-  if (kind.startsWith('{')) return { kind: kind.match(/\w+/g), condition };
+  if (kind.startsWith('{')) return { kind: kind.match(/\w+( if \w+)?/g), condition };
   if (['Tensor', 'Tensor[]', 'boolean'].includes(kind)) return { kind, condition };
   throw new Error(`${name}: unknown result "${returns}"`);
 }
@@ -52,10 +52,25 @@ function shortenings(parameters) {
   return last < 0 ? [parameters] : [...shortenings(parameters.toSpliced(last, 1)), parameters];
 }
 
+/** The outcomes of fields among which some, written `name if option`, must be asked for. */
+function byFlags(parameters, fields) {
+  const index = fields.findIndex((field) => field.includes(' if '));
+  if (index < 0) return [[parameters, fields.length === 1 ? 'Tensor' : fields]];
+  const [name, option] = fields[index].split(' if ');
+  const fixed = (value) =>
+    parameters.map((p) =>
+      p.name === option ? { ...p, literal: `${value}`, optional: !value } : p,
+    );
+  return [
+    ...byFlags(fixed(false), fields.toSpliced(index, 1)),
+    ...byFlags(fixed(true), fields.with(index, name)),
+  ];
+}
+
 /** `[parameters, kind]` for each kind of result that a call with `parameters` may have. */
 function outcomes(operator, parameters) {
   const { kind, condition } = parseReturns(operator);
-  if (!condition) return [[parameters, kind]];
+  if (!condition) return Array.isArray(kind) ? byFlags(parameters, kind) : [[parameters, kind]];
   const index = parameters.findIndex(({ name }) => name === condition);
   if (index < 0) return [[parameters, 'Tensor']];
   const having = (changes) => parameters.with(index, { ...parameters[index], ...changes });

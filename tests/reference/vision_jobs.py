@@ -45,6 +45,7 @@ def detection_job():
     return {name: values[kept].tolist() for name, values in results.items()}
 
 
-images = [((90, 160, 4), 32, False), ((131, 77, 3), 24, True), ((9, 14, 4), 24, False)]
-jobs = {"images": [image_job(*image) for image in images], "detection": detection_job()}
-RESULTS.write_bytes(gzip.compress(json.dumps(jobs).encode(), mtime=0))
+if __name__ == "__main__":
+    images = [((90, 160, 4), 32, False), ((131, 77, 3), 24, True), ((9, 14, 4), 24, False)]
+    jobs = {"images": [image_job(*image) for image in images], "detection": detection_job()}
+    RESULTS.write_bytes(gzip.compress(json.dumps(jobs).encode(), mtime=0))

@@ -57,14 +57,16 @@ class Order final : public Routine {
   Engine engine_;
 };
 
-// Inputs: the values and the positions.
+// Inputs: the values, the positions and, with a `name`, the int64 that those were cast from.
 class Take final : public Routine {
  public:
-  explicit Take(size_t width) : width_(width), kernel_(kernels::take(width)) {}
+  Take(size_t width, const char* name)
+      : width_(width), kernel_(kernels::take(width)), name_(name) {}
 
   int64_t cost_per_element() const override { return 2; }
 
   size_t start(Frame& frame) const override {
+    if (name_ != nullptr) check(Rows(frame.inputs[2]), Rows(frame.inputs[0]).length);
     const Rows out(frame.outputs[0]);
     return out.count * divide_up(out.length, kPerTask);
   }
@@ -90,8 +92,19 @@ class Take final : public Routine {
  private:
   static constexpr size_t kPerTask = size_t{1} << 14;
 
+  void check(const Rows& indices, size_t length) const {
+    for (size_t i = 0; i < indices.count; ++i) {
+      for (const int64_t index : std::span(indices.row<int64_t>(i), indices.length)) {
+        if (static_cast<uint64_t>(index) < length) continue;
+        fail(Status::kIndexOutOfRange, "'{}' has {}; expected at least 0 and below {}", name_,
+             index, length);
+      }
+    }
+  }
+
   size_t width_;
   kernels::TakeFunction kernel_;
+  const char* name_;
 };
 
 // With the leading dimensions of `rows` and a last one of `length`, which `late` may mark.
@@ -125,6 +138,15 @@ View order(Builder& b, List<View> inputs, int64_t count, Late late, bool nan_win
               {.inputs = inputs, .outputs = {positions, state}, .updates_outputs = i != 0});
   }
   return positions;
+}
+
+// `inputs` are Take's.
+View take(Builder& b, List<View> inputs, const char* name) {
+  const View& values = inputs[0];
+  const View taken =
+      rows_like(b, values, values.dtype, inputs[1].shape.back(), late_length_of(inputs[1]));
+  return b.routine(std::make_unique<Take>(width_of(values.dtype), name),
+                   {.inputs = inputs, .outputs = {taken}});
 }
 
 }  // namespace
@@ -165,10 +187,12 @@ View positions_at(Builder& b, const View& keys, const View& ranks, bool nan_wins
 }
 
 View take_from_rows(Builder& b, const View& values, const View& positions) {
-  const View taken =
-      rows_like(b, values, values.dtype, positions.shape.back(), late_length_of(positions));
-  return b.routine(std::make_unique<Take>(width_of(values.dtype)),
-                   {.inputs = {b.contiguous(values), positions}, .outputs = {taken}});
+  return take(b, {b.contiguous(values), positions}, nullptr);
+}
+
+View take_checked(Builder& b, const View& values, const View& indices, const char* name) {
+  const View dense = b.contiguous(indices);
+  return take(b, {b.contiguous(values), b.cast(dense, DType::kUInt32), dense}, name);
 }
 
 }  // namespace oplane

@@ -21,6 +21,9 @@ View positions_at(Builder& builder, const View& keys, const View& ranks, bool na
 // gives elements with all bits set, which for floats is NaN.
 View take_from_rows(Builder& builder, const View& values, const View& positions);
 
+// The same for int64 `indices` of the caller's, which are checked. `name` is static.
+View take_checked(Builder& builder, const View& values, const View& indices, const char* name);
+
 // A row-major operand of a running routine. A late row is shorter than the distance between rows.
 struct Rows {
   explicit Rows(const Operand& operand);

@@ -24,9 +24,10 @@ function describeInput([name, { type, dims }]) {
 /**
  * The call that runs a model on the named `inputs`. Each of `nodes`, under the name of the value
  * it makes, is `[operator, names of its operands, attributes]`. The last is the result.
+ * A space separates the names of several values, of which the first is then the result.
  */
 async function model(inputs, nodes) {
-  const result = Object.keys(nodes).at(-1);
+  const result = Object.keys(nodes).at(-1).split(' ')[0];
   const graph = {
     name: 'workload',
     input: Object.entries(inputs).map(describeInput),
@@ -34,7 +35,7 @@ async function model(inputs, nodes) {
     node: Object.entries(nodes).map(([name, [opType, input, attributes = {}]]) => ({
       opType,
       input,
-      output: [name],
+      output: name.split(' '),
       attribute: Object.entries(attributes).map(attribute),
     })),
   };

@@ -1,0 +1,35 @@
+// Finds the stored embeddings nearest to a text's: mean pooling, normalising, cosine scores, top k.
+//   node search-embeddings.mjs <embeddings> <the query's token vectors> [width, 384 by default]
+// Both files are raw float32 rows.
+import { createRuntime } from 'oplane';
+import { readFloat32, runAsProgram } from './program.mjs';
+
+/** Each row at length 1. Do this once to the stored embeddings, and a dot product is a cosine. */
+export function normalise(rows) {
+  return rows.div(rows.norm({ dim: -1, keepdim: true }).clamp({ min: 1e-12 }));
+}
+
+/**
+ * Plans a search of `index`, [count, width] and normalised, for `tokens`, [length, width], whose
+ * `mask` is 0 at padding. A run gives the best scores as `values`, and their rows as `indices`.
+ */
+export function planSearch(op, index, tokens, mask, { k = 10 } = {}) {
+  return op.plan(
+    (tokens, mask) => {
+      const total = tokens.mul(mask.unsqueeze(1)).sum({ dim: 0 });
+      const mean = total.div(mask.sum().clamp({ min: 1 }));
+      return index.matmul(normalise(mean)).topk(Math.min(k, index.shape[0]));
+    },
+    [tokens, mask],
+  );
+}
+
+await runAsProgram(import.meta.url, async (path, queryPath, width = '384') => {
+  if (queryPath === undefined) throw new Error('expected the path of a query too');
+  const op = await createRuntime();
+  const index = normalise(readFloat32(op, path, [-1, Number(width)]));
+  const tokens = readFloat32(op, queryPath, [-1, Number(width)]);
+  const { values, indices } = planSearch(op, index, tokens, op.ones([tokens.shape[0]])).run();
+  const scores = values.toArray();
+  indices.toArray().forEach((row, i) => console.log(`row ${row}: ${scores[i].toFixed(4)}`));
+});

@@ -1,0 +1,51 @@
+// Draws a slice of a volume: percentiles of its finite values, a log scale, and a colour map.
+//   node view-volume.mjs <a raw float32 volume> <its shape, as 64x512x512> <slice> <image.pam>
+import { writeFileSync } from 'node:fs';
+import { createRuntime } from 'oplane';
+import { readFloat32, runAsProgram } from './program.mjs';
+
+/** 256 RGBA colours, from black through red and yellow to white. */
+export function heatColours(op) {
+  const ramps = op
+    .arange(256)
+    .unsqueeze(1)
+    .mul(3)
+    .sub(op.tensor([0, 255, 510, -255]));
+  return ramps.clamp({ min: 0, max: 255 }).to('uint8');
+}
+
+/**
+ * Plans the drawing of `slice` as [height, width, 4] bytes, in which values that are not finite are
+ * transparent. For another slice of the volume, run it with `{ inputs: [volume.select(dim, i)] }`.
+ */
+export function planView(op, slice, colours, { percentiles = [1, 99] } = {}) {
+  const count = colours.shape[0];
+  return op.plan(
+    (x) => {
+      const finite = x.isfinite();
+      const limits = x.maskedSelect(finite).quantile(op.tensor(percentiles).div(100));
+      const [low, high] = [limits.select(0, 0), limits.select(0, 1)];
+      const brightness = x.sub(low).relu().log1p().div(high.sub(low).log1p());
+      const level = brightness
+        .mul(count)
+        .clamp({ max: count - 1 })
+        .to('int32');
+      const palette = op.cat([colours, op.zeros([1, 4], { dtype: 'uint8' })]);
+      const entries = op.where(finite, level, count).flatten();
+      return palette.indexSelect(0, entries).reshape([...x.shape, 4]);
+    },
+    [slice],
+  );
+}
+
+await runAsProgram(import.meta.url, async (path, shape, position, imagePath) => {
+  if (imagePath === undefined) throw new Error('expected a shape, a slice and an image to write');
+  const op = await createRuntime();
+  const slice = readFloat32(op, path, shape.split('x').map(Number)).select(0, Number(position));
+  if (slice.ndim !== 2) throw new Error(`the shape is ${shape}; expected three sizes`);
+  const pixels = planView(op, slice, heatColours(op)).run().toTypedArray();
+  const [height, width] = slice.shape;
+  const header = `P7\nWIDTH ${width}\nHEIGHT ${height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n`;
+  writeFileSync(imagePath, Buffer.concat([Buffer.from(header), pixels]));
+  console.log(`${imagePath}: ${width} x ${height}`);
+});
