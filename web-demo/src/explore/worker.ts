@@ -1,0 +1,45 @@
+// Holds one file or sample for as long as it is shown.
+import { createRuntime, type Tensor } from 'oplane';
+import { serve } from '../shared/remote.ts';
+import { arrayScene } from './array.ts';
+import { audioScene } from './audio.ts';
+import { readContent } from './content.ts';
+import { imageScene } from './image.ts';
+import { makePalette } from './palette.ts';
+import { type Sample, SAMPLES } from './samples.ts';
+import { Player, type Scene, type Settings } from './scene.ts';
+
+const runtime = createRuntime({ maxMemory: 2 ** 31 });
+let player: Player | undefined;
+let tensors = new Map<string, Tensor>();
+let palette: Tensor | undefined;
+
+async function play(scene: Scene) {
+  const next = new Player(await runtime, scene);
+  player?.dispose();
+  player = next;
+  return player.outline;
+}
+
+async function pick(name: string) {
+  const op = await runtime;
+  return play(arrayScene(op, tensors.get(name)!, (palette ??= makePalette(op))));
+}
+
+async function open(source: File | Sample) {
+  const op = await runtime;
+  const content = typeof source === 'string' ? SAMPLES[source](op) : await readContent(op, source);
+  if ('image' in content) return { outline: await play(imageScene(op, content.image)) };
+  if ('audio' in content) return { outline: await play(audioScene(op, content.audio)) };
+
+  tensors = content.tensors;
+  if (tensors.size === 0) throw new Error('it has no tensors');
+  const names = [...tensors.keys()];
+  const filled = names.filter((name) => tensors.get(name)!.size > 0);
+  const picked = filled.find((name) => tensors.get(name)!.ndim >= 2) ?? filled[0] ?? names[0];
+  return { outline: await pick(picked), names, picked };
+}
+
+const api = { open, pick, render: (settings: Settings) => player!.render(settings) };
+export type ExploreApi = typeof api;
+serve(api);

@@ -1,0 +1,65 @@
+// Arguments with which each operator works when it is first picked.
+import type { OperatorInfo, ParameterInfo } from 'oplane';
+import { type Call, isTensor } from './setup.ts';
+
+const tensor = (dtype: string, shape = '256,256') => `${dtype}:${shape}:contiguous`;
+
+const BY_OPERATOR: Record<string, Record<string, string>> = {
+  arange: { end: '1000' },
+  asStrided: { shape: '128, 128', strides: '1, 256' },
+  bincount: { input: tensor('int32', '65536') },
+  clamp: { min: '0.25', max: '0.75' },
+  dot: { input: tensor('float32', '65536'), other: tensor('float32', '65536') },
+  expand: { shape: '4, 256, 256' },
+  broadcastTo: { shape: '4, 256, 256' },
+  index: { index: '::-1, 0:3' },
+  indexSelect: { index: tensor('int32', '64') },
+  interpolate: { input: tensor('float32', '1,3,128,128'), scaleFactor: '2', mode: 'bilinear' },
+  istft: { input: tensor('complex64', '257,128'), nFft: '512' },
+  nanquantile: { q: '0.5' },
+  permute: { dims: '1, 0' },
+  quantile: { q: '0.5' },
+  reshape: { shape: '-1, 64' },
+  stft: { input: tensor('float32', '65536'), nFft: '512' },
+  viewAsComplex: { input: tensor('float32', '256,256,2') },
+  viewAsReal: { input: tensor('complex64') },
+  imag: { input: tensor('complex64') },
+};
+
+const BY_PARAMETER: Record<string, string> = {
+  boundaries: tensor('float32', '1'),
+  boxes: tensor('float32', '1000,4'),
+  condition: tensor('bool'),
+  destination: '1',
+  dim: '1',
+  dim0: '0',
+  dim1: '1',
+  dims: '1',
+  dtype: 'float16',
+  high: '100',
+  idxs: tensor('int32', '1000'),
+  mask: tensor('bool'),
+  pad: '2, 2',
+  scores: tensor('float32', '1000'),
+  shape: '256, 256',
+  start: '0',
+  steps: '1000',
+  value: '7',
+  windowLength: '1024',
+};
+
+function suggest(operator: OperatorInfo, parameter: ParameterInfo): string {
+  const { name, type, optional } = parameter;
+  const particular = BY_OPERATOR[operator.name]?.[name];
+  if (particular !== undefined) return particular;
+  if (optional) return '';
+  if (name in BY_PARAMETER) return BY_PARAMETER[name];
+  if (!isTensor(parameter)) return name === 'source' ? '0' : type === 'Float' ? '0.5' : '8';
+  const isInteger = name === 'index' || !operator.dtypes.includes('float32');
+  return tensor(isInteger ? 'int32' : 'float32');
+}
+
+/** The text of an argument: the visitor's, or else the suggested one. */
+export function argumentOf(call: Call, operator: OperatorInfo, parameter: ParameterInfo): string {
+  return call.args[parameter.name] ?? suggest(operator, parameter);
+}

@@ -1,0 +1,98 @@
+import { createRuntime, type Runtime, type RuntimeOptions, type Tensor } from 'oplane';
+import { serve } from '../shared/remote.ts';
+import { type Contender, CONTENDERS, SIZES } from './results.ts';
+import { type Data, type Workload, WORKLOADS } from './workloads.ts';
+
+type Inputs = Data<Float32Array, Int32Array>;
+
+const OPTIONS: Record<Exclude<Contender, 'loop'>, RuntimeOptions> = {
+  threads: { threads: 'auto' },
+  aicore: {},
+  aicpu: { platform: 'scalar' },
+};
+const BATCHES = 5;
+// Long enough for a clock that is rounded to a millisecond.
+const BATCH_MILLISECONDS = 12;
+const WARM_UP_MILLISECONDS = 150;
+const TOLERANCE = 1e-5;
+
+const runtimes = new Map<Contender, Runtime>();
+const warmed = new Set<Contender>();
+let pool: Inputs | undefined;
+
+function inputsOf(size: number): Inputs {
+  const random = <T extends Float32Array | Int32Array>(array: T, scale: number) => {
+    for (let i = 0; i < array.length; i++) array[i] = Math.random() * scale;
+    return array;
+  };
+  const floats = () => random(new Float32Array(SIZES.at(-1)!), 1);
+  const integers = () => random(new Int32Array(SIZES.at(-1)!), 2 ** 32);
+  const { x, y, a, b } = (pool ??= { x: floats(), y: floats(), a: integers(), b: integers() });
+  return {
+    x: x.subarray(0, size),
+    y: y.subarray(0, size),
+    a: a.subarray(0, size),
+    b: b.subarray(0, size),
+  };
+}
+
+/** Milliseconds per call, over at least `duration`. Reads the clock rarely, since that takes time. */
+function timeBatch(run: () => void, duration: number): number {
+  const start = performance.now();
+  for (let calls = 0, group = 1; ; group = Math.ceil(calls / 2)) {
+    for (let i = 0; i < group; i++) run();
+    calls += group;
+    const elapsed = performance.now() - start;
+    if (elapsed >= duration) return elapsed / calls;
+  }
+}
+
+function bestTime(contender: Contender, run: () => void): number {
+  // Browsers optimise both JavaScript and WebAssembly only once it has run for a while.
+  if (!warmed.has(contender)) timeBatch(run, WARM_UP_MILLISECONDS);
+  warmed.add(contender);
+  return Math.min(...Array.from({ length: BATCHES }, () => timeBatch(run, BATCH_MILLISECONDS)));
+}
+
+function agree(actual: ArrayLike<number>, expected: Float32Array | Int32Array): boolean {
+  const tolerance = expected instanceof Int32Array ? 0 : TOLERANCE;
+  for (let i = 0; i < expected.length; i++) {
+    if (!(Math.abs(actual[i] - expected[i]) <= tolerance * Math.abs(expected[i]))) return false;
+  }
+  return actual.length === expected.length;
+}
+
+/** A function that runs the planned workload without allocating, and what it gives. */
+function prepare(op: Runtime, { compute }: Workload, inputs: Inputs) {
+  const tensors = [inputs.x, inputs.y, inputs.a, inputs.b].map((array) => op.tensor(array));
+  const plan = op.plan((x, y, a, b) => compute({ x, y, a, b }), tensors);
+  const first = plan.run();
+  // A result whose length depends on the data needs room for the most that it could hold.
+  const out: Tensor =
+    first.ndim === 1 ? op.empty([inputs.x.length], { dtype: first.dtype }) : first;
+  const options = { out, workspace: op.workspace(plan.workspaceSize) };
+  const run = () => {
+    const result = plan.run(options);
+    if (result !== out) result.dispose();
+  };
+  return { run, values: first.data as Float32Array | Int32Array };
+}
+
+async function measure(name: string, contender: Contender, size: number): Promise<number> {
+  const [workload, inputs] = [WORKLOADS[name], inputsOf(size)];
+  const buffers = { floats: new Float32Array(size), integers: new Int32Array(size) };
+  const loop = () => workload.loop(inputs, buffers);
+  if (contender === 'loop') return bestTime(contender, loop);
+
+  if (!runtimes.has(contender)) runtimes.set(contender, await createRuntime(OPTIONS[contender]));
+  const op = runtimes.get(contender)!;
+  return op.scope(() => {
+    const { run, values } = prepare(op, workload, inputs);
+    if (!agree(values, loop())) throw new Error(`${CONTENDERS[contender]} and the loop disagree`);
+    return bestTime(contender, run);
+  });
+}
+
+const api = { measure };
+export type RaceApi = typeof api;
+serve(api);
