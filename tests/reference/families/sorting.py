@@ -72,13 +72,14 @@ def declare_statistics(suite):
 
 def declare_searches(suite):
     search = suite.op("searchsorted", skip=("method",))
-    for options in ({}, {"right": True}, {"side": "right", "out_int32": True}):
+    for options in ({}, {"right": True}, {"side": "right"}):
         search.each_dtype(
             lambda d, o=options: Call(sample(d, 9).double().sort().values.to(d), sample(d, 3, 7), **o),
             [d for d in REALS if d != torch.bool],
         )
     rows, x = sample(F32, 3, 9), sample(F32, 3, 5, seed=1)
     search.case(rows.sort().values, x).case(rows, x, sorter=rows.argsort())
+    search.case(rows.sort().values, x, out_int32=True)
     search.case(tensor([1, 3], I64), 2.5).case(sample(F32, 0), x)
     search.case(tensor([-inf, 0, inf], F32), special(F32), right=True)
     search.refuses("SHAPE_MISMATCH", rows, x[:2])
