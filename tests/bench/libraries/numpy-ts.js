@@ -1,5 +1,8 @@
 import * as np from 'numpy-ts';
 
+// The default heap cannot hold the largest input twice, which its products need.
+np.configureWasm({ maxMemory: 2 ** 30 });
+
 export const load = () => ({
   name: 'numpy-ts',
   key: 'numpy',

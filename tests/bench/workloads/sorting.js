@@ -131,7 +131,7 @@ const search = {
       const parted = np.partition(scores, STORED - K);
       const best = np.sort(parted.slice(`${STORED - K}:`));
       [total, query, scores, parted].forEach((array) => array.dispose());
-      return np.flip(best);
+      return np.flip(best).copy();
     },
   ort: (inputs, { model }) =>
     model(inputs, {
