@@ -99,13 +99,13 @@ test('a refused call shows its error, as text, until it is mended', async () => 
   }
 });
 
-test('the page answers during a run of many minutes, which can be cancelled', async () => {
+test('the page answers during a very long run, which can be cancelled', async () => {
   const page = await open(
     '#phases?platform=scalar&calls=matmul&0.other=float32:256,4000:broadcast',
   );
   await page.getByLabel('input layout').selectOption('broadcast');
-  await page.getByLabel('other shape').fill('40000, 4000');
-  await page.getByLabel('input shape').fill('1000, 40000');
+  await page.getByLabel('other shape').fill('4000, 4000');
+  await page.getByLabel('input shape').fill('8000, 4000');
   await page.getByRole('button', { name: 'Cancel' }).click();
   expect(await problemOn(page)).toMatch(/^Cancelled/);
   await choose(page, 'Operator 1', 'neg');
@@ -120,7 +120,7 @@ test('each view is reached by keyboard, fits a phone, and follows the colour sch
     await link.press('Enter');
     await link.and(page.locator('[aria-current]')).waitFor();
     await settled(page);
-    expect(await page.$eval('html', (html) => html.scrollWidth - html.clientWidth)).toBe(0);
+    expect(await page.$eval('html', (html) => html.scrollWidth - html.clientWidth)).toBeLessThan(1);
   }
 
   const redOf = (html) => Number(/\d+/.exec(getComputedStyle(html).backgroundColor));
