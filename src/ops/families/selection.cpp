@@ -27,7 +27,7 @@ class Selection : public Routine {
         most_tasks_(tasks_for(static_cast<size_t>(values.size()))) {}
 
   int64_t shared_bytes() const final {
-    return static_cast<int64_t>((most_tasks_ - 1) * sizeof(Count));
+    return static_cast<int64_t>(most_tasks_ - 1) * int64_t{sizeof(Count)};
   }
 
   size_t start(Frame& frame) const override {
