@@ -112,7 +112,7 @@ export class Player {
   }
 
   #run(settings: Settings): Frame {
-    for (const [name, knob] of Object.entries(this.#knobs)) knob.fill_(settings[name]);
+    for (const [name, knob] of Object.entries(this.#knobs)) knob.data[0] = settings[name];
     const inputs = [this.#scene.input(settings)];
     const start = performance.now();
     const results = this.#plan.run({ inputs, workspace: this.#workspace });
