@@ -99,6 +99,7 @@ export default [
   {
     name: 'log_mel',
     target: 3,
+    against: 'JS',
     absoluteTolerance: 1e-3,
     inputs: () => ({ audio: uniform('float32', -1, 1, [30 * 16000]) }),
     oplane({ audio }, op) {

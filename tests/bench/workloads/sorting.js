@@ -102,6 +102,7 @@ const topk = {
 const search = {
   name: 'job_search',
   target: 3,
+  against: 'JS',
   tolerance: 1e-5,
   inputs() {
     // Rows of about length 1.
@@ -170,6 +171,7 @@ const search = {
 const viewer = {
   name: 'job_viewer',
   target: 3,
+  against: 'JS',
   // One grey level, where single and double precision fall on either side of a boundary.
   absoluteTolerance: 1,
   inputs() {

@@ -26,6 +26,7 @@ function bilinearTaps(from, to) {
 const imageJob = {
   name: 'job_image',
   target: 3,
+  against: 'JS',
   // One grey level: oplane rounds to bytes after each pass, as PyTorch does, and the others do not.
   absoluteTolerance: 0.018,
   inputs: () => ({ pixels: uniform('uint8', 0, 256, [HEIGHT, WIDTH, 4]) }),
@@ -118,6 +119,7 @@ function overlapRatio(a, b) {
 const detectionJob = {
   name: 'job_detection',
   target: 3,
+  against: 'JS',
   inputs: () => ({ output: detectorOutput() }),
   oplane({ output }, op) {
     const plan = planDetection(op, output);
