@@ -41,7 +41,11 @@ describe('op.operators', () => {
   });
 
   test('no operator states a bound above the ceiling', () => {
-    const ceilingOf = (name) => (['log1p', 'exp', 'log'].includes(name) ? 2 : 4);
+    const ceilingOf = (name) => {
+      // Not a function of one number: every bin sums the whole signal, in ULP of the largest bin.
+      if (/^i?(r?fft|stft)$/.test(name)) return 16;
+      return ['log1p', 'exp', 'log'].includes(name) ? 2 : 4;
+    };
     const loose = operators.filter(({ name, maxUlp }) => !(maxUlp <= ceilingOf(name)));
     expect(loose.map(({ name }) => name)).toEqual([]);
   });
