@@ -147,6 +147,7 @@ void untangle(size_t n, const std::byte* twiddles, bool inverse, double scale,
 
 template <class V>
 [[gnu::noinline]] void accumulate(size_t n, const std::byte* from, std::byte* to) noexcept {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): V may be a scalar.
   constexpr size_t kLanes = sizeof(V) / sizeof(LaneOf<V>);
   OPLANE_KEEP_ROLLED
   for (; n >= kLanes; n -= kLanes, from += sizeof(V), to += sizeof(V)) {
@@ -166,6 +167,7 @@ void modulate_run(size_t n, const std::byte* factors, const std::byte* from, ptr
 }
 
 template <class V>
+// NOLINTNEXTLINE(bugprone-sizeof-expression): V may be a scalar.
 constexpr LaneStages kStages = {sizeof(V) / sizeof(LaneOf<V>),
                                 kCellBytes<V>,
                                 any_pass<V>,

@@ -165,6 +165,7 @@ struct Moments {
 
   template <class V>
   [[gnu::noinline]] static void emit(size_t n, const States& from, const Outcome& to) noexcept {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): V may be a scalar.
     constexpr size_t kLanes = sizeof(V) / sizeof(double);
     const States states = from;
     std::byte* const values = to.values;

@@ -20,11 +20,21 @@ Column arguments(DType dtype) {
   return column;
 }
 
+// Emscripten computes several long double functions in double.
+bool has_wide_library() {
+  const volatile long double one = 1;
+  const long double e = std::exp(one);
+  return e != static_cast<double>(e);
+}
+
 using EveryRealFunction = testing::TestWithParam<RealFunction>;
 
 TEST_P(EveryRealFunction, KeepsItsBoundInSingleAndDoublePrecision) {
   const RealFunction& function = GetParam();
   for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
+    if (dtype == DType::kFloat64 && function.needs_wide_library && !has_wide_library()) {
+      GTEST_SKIP() << "float64 has no reference here; the native run and the fixtures hold it";
+    }
     const Column inputs = arguments(dtype);
     std::vector<Number> exact = inputs.values();
     for (Number& value : exact) value.re = function.in_long_double(value.re);

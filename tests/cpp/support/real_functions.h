@@ -19,6 +19,8 @@ struct RealFunction {
   double max_ulp;  // For float32 and float64. Half types are always held to 1.
   double (*in_double)(double);
   long double (*in_long_double)(long double);
+  // Its reference magnifies the C library's error, which must then be far below a float64's ULP.
+  bool needs_wide_library = false;
 };
 
 // In long double, the rounding of these exponents costs up to a ULP of float64 in the far tail.
@@ -43,6 +45,12 @@ T silu(T x) {
   return x * sigmoid(x);
 }
 
+// musl's gives -infinity for some large negative arguments.
+template <class T>
+T acosh(T x) {
+  return x < 1 ? NAN : std::acosh(x);
+}
+
 inline constexpr RealFunction kRealFunctions[] = {
     {"log1p", &kernels::kLog1p, 2, ::log1p, ::log1pl},
     {"sin", &kernels::kSin, 4, ::sin, ::sinl},
@@ -53,9 +61,9 @@ inline constexpr RealFunction kRealFunctions[] = {
     {"atan", &kernels::kAtan, 4, ::atan, ::atanl},
     {"erf", &kernels::kErf, 4, ::erf, ::erfl},
     {"erfc", &kernels::kErfc, 4, ::erfc, ::erfcl},
-    {"lgamma", &kernels::kLgamma, 4, ::lgamma, ::lgammal},
-    {"gelu", &kernels::kGelu, 4, gelu<double>, gelu<long double>},
-    {"gelu_tanh", &kernels::kGeluTanh, 4, gelu_tanh<double>, gelu_tanh<long double>},
+    {"lgamma", &kernels::kLgamma, 4, ::lgamma, ::lgammal, true},
+    {"gelu", &kernels::kGelu, 4, gelu<double>, gelu<long double>, true},
+    {"gelu_tanh", &kernels::kGeluTanh, 4, gelu_tanh<double>, gelu_tanh<long double>, true},
     {"exp", &kernels::kExp, 2, ::exp, ::expl},
     {"exp2", &kernels::kExp2, 4, ::exp2, ::exp2l},
     {"expm1", &kernels::kExpm1, 4, ::expm1, ::expm1l},
@@ -66,10 +74,10 @@ inline constexpr RealFunction kRealFunctions[] = {
     {"cosh", &kernels::kCosh, 4, ::cosh, ::coshl},
     {"tanh", &kernels::kTanh, 4, ::tanh, ::tanhl},
     {"asinh", &kernels::kAsinh, 4, ::asinh, ::asinhl},
-    {"acosh", &kernels::kAcosh, 4, ::acosh, ::acoshl},
+    {"acosh", &kernels::kAcosh, 4, acosh<double>, acosh<long double>},
     {"atanh", &kernels::kAtanh, 4, ::atanh, ::atanhl},
     {"sigmoid", &kernels::kSigmoid, 4, sigmoid<double>, sigmoid<long double>},
-    {"silu", &kernels::kSilu, 4, silu<double>, silu<long double>},
+    {"silu", &kernels::kSilu, 4, silu<double>, silu<long double>, true},
 };
 
 inline const MapKernel& kernel_for(MapKernels table, DType compute) {
