@@ -56,7 +56,7 @@ std::optional<Scalar> parse_scalar(std::string_view text) {
 std::string abridged(std::string_view text) {
   constexpr size_t kMostShown = 80;
   if (text.size() <= kMostShown) return std::string(text);
-  return std::string(text.data(), kMostShown) + "...";
+  return std::string(text.substr(0, kMostShown)) + "...";
 }
 
 }  // namespace oplane
