@@ -8,6 +8,7 @@ const LEFT_OUT = {
   'it is another form of one that is swept': 'to contiguous copy broadcastTo split bucketize',
   'its input is no array of random numbers': 'nms hannWindow',
   'it computes nothing': 'empty',
+  'its only peer, numpy-ts, gave twice the true counts': 'bincount',
   'it has workloads in the main benchmark': 'complex fill interpolate fft ifft rfft irfft stft',
 };
 

@@ -147,10 +147,6 @@ export const spelledOut = [
     numpy: (np, [sorted, x]) => np.searchsorted(sorted, x),
     tfjs: (tf, [sorted, x]) => tf.searchSorted(sorted, x),
   }),
-  entry('bincount', 'positive', VECTORS, {
-    oplane: (op, [x]) => op.bincount(x),
-    numpy: (np, [x]) => np.bincount(x),
-  }),
   entry('histc', 'any', VECTORS, {
     oplane: (op, [x]) => op.histc(x, { bins: 64, min: -8, max: 8 }),
     numpy: (np, [x]) => np.histogram(x, 64, [-8, 8])[0],
