@@ -1,6 +1,7 @@
 // The short-time Fourier transform, its inverse and its usual window.
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "kernels/elementwise/arithmetic.h"
 #include "ops/assembly.h"
@@ -142,6 +143,19 @@ Results istft(Builder& b, const Arguments& args) {
   return {b.cast(signal, fourier::result_dtype(framing.dtype, is_complex))};
 }
 
+// sin^2(pi k / period) up to a quarter turn. Squaring doubles the sine's error, so for a float64
+// result the series is summed in a wider type, which is slow in wasm.
+double sine_squared(int64_t k, int64_t period, DType dtype) {
+  if (dtype != DType::kFloat64) {
+    const double sine = fourier::unit_root(k, 2 * period).im;
+    return sine * sine;
+  }
+  const long double x = std::numbers::pi_v<long double> * k / period;
+  long double ratio = 1;
+  for (int n = 24; n > 0; n -= 2) ratio = 1 - ratio * x * x / (n * (n + 1));
+  return static_cast<double>(x * ratio * x * ratio);
+}
+
 Results hann_window(Builder& b, const Arguments& args) {
   const DType dtype = args.dtype_or("dtype", args.out_dtype().value_or(DType::kFloat32));
   b.accept("dtype", dtype);
@@ -151,8 +165,8 @@ Results hann_window(Builder& b, const Arguments& args) {
   const int64_t period = args.flag("periodic") ? length : length - 1;
   const Storage values(length * int64_t{sizeof(double)});
   for (int64_t k = 0; k < length; ++k) {
-    const double sine = fourier::unit_root(std::min(k, period - k), 2 * period).im;
-    reinterpret_cast<double*>(values.data())[k] = sine * sine;
+    reinterpret_cast<double*>(values.data())[k] =
+        sine_squared(std::min(k, period - k), period, dtype);
   }
   return {b.cast(b.constant(DType::kFloat64, {length}, values.data()), dtype)};
 }
@@ -171,7 +185,7 @@ constexpr Operator kOperators[] = {
      "returnComplex: Bool = false -> Tensor",
      "The inverse of stft.", kComplexes, istft, kFunction | kMethod, fourier::kMaxUlp},
     {"hannWindow", "windowLength: Int, *, periodic: Bool = true, dtype?: DType -> Tensor",
-     "The Hann window, float32 by default.", kFloats, hann_window, kFunction, 6},
+     "The Hann window, float32 by default.", kFloats, hann_window, kFunction, 2},
 };
 
 }  // namespace
