@@ -30,6 +30,11 @@ describe('op.operators', () => {
     ({ operators } = await createRuntime());
   });
 
+  test('lists each operator once', () => {
+    const names = operators.map(({ name }) => name);
+    expect(names).toEqual([...new Set(names)]);
+  });
+
   test('every operator has a fixture', () => {
     // These have no values for PyTorch to give, and have tests of their own.
     const valueless = ['empty', 'rand', 'randn', 'randint'];
