@@ -1,6 +1,7 @@
-// The module's exports, which js/src/native.ts documents. Those on the path of a call take and
-// return only integers: Embind's classes and `val` cost more than a small operator does.
+// The module's exports, which js/src/native.ts documents. They take and return only numbers, since
+// Embind's classes and `val` cost more than a small operator does.
 #include <emscripten/bind.h>
+#include <emscripten/em_macros.h>
 
 #include <array>
 #include <exception>
@@ -152,16 +153,25 @@ uint32_t fingerprint() {
 
 }  // namespace
 
+// Every call passes through these, and Embind's invoker would be a fifth of a small one's time.
+extern "C" {
+EMSCRIPTEN_KEEPALIVE int oplane_call(int index, int length) {
+  return Guarded<call>::call(index, length);
+}
+EMSCRIPTEN_KEEPALIVE int oplane_run(int plan, int workspace, int length) {
+  return Guarded<run>::call(plan, workspace, length);
+}
+EMSCRIPTEN_KEEPALIVE void oplane_release(int kind, int handle) { release(kind, handle); }
+}
+
 EMSCRIPTEN_BINDINGS(oplane) {
   using emscripten::function;
   function("open", &Guarded<open>::call);
   function("reserve", &Guarded<reserve>::call);
   function("allocate", &Guarded<allocate>::call);
   function("allocateWorkspace", &Guarded<allocate_workspace>::call);
-  function("call", &Guarded<call>::call);
   function("beginPlan", &Guarded<begin_plan>::call);
   function("finishPlan", &Guarded<finish_plan>::call);
-  function("run", &Guarded<run>::call);
   function("enqueue", &Guarded<enqueue>::call);
   function("collect", &Guarded<collect>::call);
   function("checkIdle", &Guarded<check_idle>::call);
@@ -174,7 +184,6 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("advance", &advance);
   function("cancel", +[](int age) { runtime->backlog().cancel(age); });
   function("canCollect", +[]() -> int { return runtime->backlog().can_collect() ? 1 : 0; });
-  function("release", &release);
   function("workspaceSize", &workspace_size);
   function("endPlan", +[] { runtime->end_plan(); });
   function("trace", +[](int enabled) { runtime->tracer().enabled = enabled != 0; });

@@ -12,7 +12,8 @@ export function tagOf(value: unknown): string {
 
 /** Whether `value` is an ordinary object, and so neither an array nor a tensor. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === '[object Object]';
+  // The first test is several times quicker, and only the second knows other realms and classes.
+  return value?.constructor === Object || tagOf(value) === 'Object';
 }
 
 function show(value: unknown): string {
@@ -32,11 +33,17 @@ export function refuseValue(caller: string, name: string, value: unknown, expect
   refuse(caller, `'${name}' is ${show(value)}; expected ${expected}`);
 }
 
+function refuseOption(caller: string, name: string, known: readonly string[]): never {
+  const expected = known.length > 0 ? `one of ${known.join(', ')}` : 'no options';
+  refuse(caller, `unknown option '${name.slice(0, LONGEST_QUOTE)}'; expected ${expected}`);
+}
+
 export function checkOptionNames(caller: string, options: object, known: readonly string[]): void {
   for (const name in options) {
-    if (known.includes(name)) continue;
-    const expected = known.length > 0 ? `one of ${known.join(', ')}` : 'no options';
-    refuse(caller, `unknown option '${name.slice(0, LONGEST_QUOTE)}'; expected ${expected}`);
+    // V8 inlines this loop, where it would call `includes`.
+    let i = 0;
+    while (i < known.length && known[i] !== name) i++;
+    if (i === known.length) refuseOption(caller, name, known);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Native } from './native.ts';
+import type { Exports } from './native.ts';
 
 /** Emscripten's glue, which is given its memory and its instance. */
 export default function createModule(options: {
@@ -7,4 +7,4 @@ export default function createModule(options: {
     imports: WebAssembly.Imports,
     receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
   ): void;
-}): Promise<Native>;
+}): Promise<Exports>;

@@ -3,7 +3,7 @@ import createModule from '#glue';
 import { loadWasm } from '#wasm-source';
 import { refuseValue, tagOf } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import type { Native } from './native.ts';
+import { type Exports, type Native, nativeOf } from './native.ts';
 import { FINGERPRINT } from './operators.generated.ts';
 import type { ThreadHost } from './threads/host.ts';
 
@@ -112,7 +112,7 @@ function reserveMemory({ shared }: Build, maxMemory: number): WebAssembly.Memory
 }
 
 async function instantiate(build: Build, module: WebAssembly.Module, memory: WebAssembly.Memory) {
-  const native = await new Promise<Native>((resolve, reject) => {
+  const exports = await new Promise<Exports>((resolve, reject) => {
     build
       .createModule({
         wasmMemory: memory,
@@ -126,7 +126,7 @@ async function instantiate(build: Build, module: WebAssembly.Module, memory: Web
   }).catch((cause) => {
     throw failure(`the module is not this version's; ${supplyIt(build)}`, cause);
   });
-  if (native.fingerprint?.() === FINGERPRINT) return native;
+  if (exports.fingerprint?.() === FINGERPRINT) return nativeOf(exports);
   throw failure(`the module is not this version's; ${supplyIt(build)}`);
 }
 

@@ -52,3 +52,17 @@ export interface Native {
   errorAddress(): number;
   UTF8ToString(address: number): string;
 }
+
+type Unwrapped = 'call' | 'run' | 'release';
+
+/** The same as Emscripten's glue has them: Embind's, and a few plain exports. */
+export type Exports = Omit<Native, Unwrapped> & {
+  [Name in Unwrapped as `_oplane_${Name}`]: Native[Name];
+};
+
+export const nativeOf = (exports: Exports): Native => ({
+  ...exports,
+  call: exports._oplane_call,
+  run: exports._oplane_run,
+  release: exports._oplane_release,
+});

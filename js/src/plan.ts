@@ -163,9 +163,13 @@ export class Plan<Result = unknown> extends Handle {
   /** @internal */
   private writeOuts(out: unknown): Tensor[] {
     if (this.structure === undefined) refuseValue(RUN, 'out', out, 'none: there are no results');
-    // Growing an empty array would take a tenth of a small run.
-    const outs = this.structure === 0 ? [out as Tensor] : [];
-    if (outs.length === 0) matchOut(this.structure, out, outs);
+    if (this.structure === 0) {
+      // Growing an empty array would take a tenth of a small run.
+      this.context.request.tensor(Tag.Out, 'out', out);
+      return [out as Tensor];
+    }
+    const outs: Tensor[] = [];
+    matchOut(this.structure, out, outs);
     for (const tensor of outs) this.context.request.tensor(Tag.Out, 'out', tensor);
     return outs;
   }
