@@ -36,6 +36,8 @@ struct Label {
   const char* reason = "";
   // Casts and copies are movers. They decide a step's engine only when it has nothing else.
   bool is_mover = false;
+  // Tells the routines of one call from those of another.
+  size_t call = 0;
 };
 
 // A routine, or else an elementwise node: one output with the shape of its streams, computed by

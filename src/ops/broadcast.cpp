@@ -1,38 +1,13 @@
-// Broadcasting, where a late dimension meets only size 1 or its own length.
+// Broadcasting, where a late dimension meets only size 1 or another late one.
 #include <algorithm>
 
 #include "core/error.h"
 #include "ops/arguments.h"
 #include "ops/builder.h"
+#include "ops/routines/stretch.h"
 
 namespace oplane {
 namespace {
-
-// Gives a length of its own, so that nothing that relies on the check can run before it.
-class SameLength final : public Routine {
- public:
-  SameLength(size_t first_dim, size_t second_dim)
-      : first_dim_(first_dim), second_dim_(second_dim) {}
-
-  size_t start(Frame& frame) const override {
-    const Dims& first = frame.inputs[0].view->shape;
-    const Dims& second = frame.inputs[1].view->shape;
-    if (first[first_dim_] != second[second_dim_]) {
-      fail(Status::kShapeMismatch,
-           "shapes {} and {} differ in a size found while the plan ran; expected equal sizes",
-           first, second);
-    }
-    return 1;
-  }
-
-  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
-    frame.set_length(static_cast<size_t>(frame.inputs[0].view->shape[first_dim_]));
-  }
-
- private:
-  size_t first_dim_;
-  size_t second_dim_;
-};
 
 size_t late_dim_from_end(const View& view) { return view.rank() - view.late.dim; }
 
@@ -56,29 +31,42 @@ std::string Builder::operand_shaped(const Dims& shape) const {
   return "an operand";
 }
 
+View Builder::with_length(const View& value, LengthId length, int64_t capacity) {
+  Dims shape = value.shape;
+  shape[value.late.dim] = capacity;
+  return temporary(value.dtype, shape, {value.late.dim, length});
+}
+
+View Builder::stretched_to(const View& target, const View& value) {
+  if (!target.late || !value.late || target.late.length == value.late.length) return value;
+  return routine(make_stretch_routine(/*finds_length=*/false, mover_route(platform_).engine),
+                 {.inputs = {value},
+                  .outputs = {with_length(value, target.late.length, capacity_of(target))}});
+}
+
 void Builder::unify_lengths(std::vector<View>& values) {
-  const View* first = nullptr;
+  std::vector<View> inputs;
+  int64_t capacity = 0;
+  bool differ = false;
   for (const View& value : values) {
     if (!value.late) continue;
-    if (first == nullptr) first = &value;
-    if (late_dim_from_end(value) != late_dim_from_end(*first)) {
+    inputs.push_back(value);
+    if (late_dim_from_end(value) != late_dim_from_end(inputs[0])) {
       fail(Status::kShapeMismatch,
            "two dimensions have sizes known only when the plan runs; expected at most one");
     }
-    const LengthId known = first->late.length;
-    const LengthId other = value.late.length;
-    if (known == other) continue;
-
-    const int64_t capacity = std::min(capacity_of(*first), capacity_of(value));
-    const View witness = late_temporary(DType::kBool, {capacity, 0});
-    routine(std::make_unique<SameLength>(first->late.dim, value.late.dim),
-            {.inputs = {*first, value}, .outputs = {witness}});
-    for (View& view : values) {
-      if (!view.late || (view.late.length != known && view.late.length != other)) continue;
-      view.late.length = witness.late.length;
-      view.shape[view.late.dim] = capacity;
-    }
+    differ |= value.late.length != inputs[0].late.length;
+    capacity = std::max(capacity, capacity_of(value));
   }
+  if (!differ) return;
+
+  const LengthId length = unset_lengths_.emplace_back(graph_.new_length());
+  std::vector<View> outputs;
+  for (View& value : values) {
+    if (value.late) value = outputs.emplace_back(with_length(value, length, capacity));
+  }
+  routine(make_stretch_routine(/*finds_length=*/true, mover_route(platform_).engine),
+          {.inputs = inputs, .outputs = outputs});
 }
 
 std::vector<View> Builder::broadcast(List<View> values) {

@@ -41,7 +41,7 @@ void Builder::use_ai_cpu(const char* reason) {
 
 Label Builder::label(const char* name, bool is_mover) const {
   const Route route = is_mover ? mover_route(platform_) : route_;
-  return {name, op_.name, route.engine, route.reason, is_mover};
+  return {name, op_.name, route.engine, route.reason, is_mover, first_buffer_};
 }
 
 View Builder::temporary(DType dtype, const Dims& shape, Late late) {
@@ -84,7 +84,9 @@ View Builder::apply(const MapKernel& kernel, Label label, std::vector<View> stre
   const Route route = vector_route({label.engine, label.reason}, kernel.ai_core != nullptr);
   const View result = temporary(kernel.result, streams[0].shape, streams[0].late);
   Node node;
-  node.label = {label.name, label.caller, route.engine, route.reason, label.is_mover};
+  node.label = label;
+  node.label.engine = route.engine;
+  node.label.reason = route.reason;
   node.map = route.engine == Engine::kAiCore ? kernel.ai_core : kernel.ai_cpu;
   node.streams = std::move(streams);
   node.outputs.push_back(result);
@@ -102,11 +104,8 @@ View Builder::cast(const Term& value, DType dtype) {
 }
 
 void Builder::copy(const char* name, const View& target, const View& value) {
-  const std::vector<View> both = broadcast({target, value});
-  const bool keeps_late = both[0].rank() == target.rank() && both[0].late.dim == target.late.dim;
-  Dims shape = both[0].shape;
-  if (keeps_late && target.late) shape[target.late.dim] = target.shape[target.late.dim];
-  if (!keeps_late || shape != target.shape) {
+  const std::vector<View> both = broadcast({target, stretched_to(target, value)});
+  if (both[0].shape != target.shape || both[0].late != target.late) {
     fail(Status::kShapeMismatch, "{} has shape {}; expected one that broadcasts to {}",
          operand_shaped(value.shape), value.shape, target.shape);
   }

@@ -92,8 +92,12 @@ class Builder {
   Label label(const char* name, bool is_mover) const;
   // A constant of `dtype` that holds `scalar` as rounded to `precision`.
   View rounded(const Term& scalar, DType precision, DType dtype);
-  // Gives the late views among `values` one length, which is checked when the plan runs.
+  // Gives the late views among `values` one length, to which they broadcast when the plan runs.
   void unify_lengths(std::vector<View>& values);
+  // The same for one value, which takes the length of `target`.
+  View stretched_to(const View& target, const View& value);
+  // A temporary like the late `value`, but for its length.
+  View with_length(const View& value, LengthId length, int64_t capacity);
   // The name of the first argument with that shape, in quotes, or "an operand".
   std::string operand_shaped(const Dims& shape) const;
 

@@ -41,20 +41,25 @@ Handle Runtime::finish_plan(Words results) {
   return plans_.add(std::move(plan));
 }
 
-Runtime::Handles Runtime::run(Handle plan, Handle workspace, Words inputs_and_outs) {
+template <class Start>
+Runtime::Handles Runtime::launch(Handle plan, Handle workspace, Words inputs_and_outs,
+                                 const Start& start) {
   return answer(inputs_and_outs, [&] {
     Plan& chosen = plans_[plan];
     chosen.bind(request_, launcher_, reply_);
-    launcher_.run(chosen.executor(), workspace == 0 ? nullptr : &workspaces_[workspace]);
+    start(chosen.executor(), workspace == 0 ? nullptr : &workspaces_[workspace]);
+  });
+}
+
+Runtime::Handles Runtime::run(Handle plan, Handle workspace, Words inputs_and_outs) {
+  return launch(plan, workspace, inputs_and_outs, [&](Executor& executor, const Storage* memory) {
+    launcher_.run(executor, memory);
   });
 }
 
 Runtime::Handles Runtime::enqueue(Handle plan, Handle workspace, Words inputs_and_outs) {
-  return answer(inputs_and_outs, [&] {
-    Plan& chosen = plans_[plan];
-    chosen.bind(request_, launcher_, reply_);
-    backlog_.add(chosen.executor(), launcher_, reply_,
-                 workspace == 0 ? nullptr : &workspaces_[workspace]);
+  return launch(plan, workspace, inputs_and_outs, [&](Executor& executor, const Storage* memory) {
+    backlog_.add(executor, launcher_, reply_, memory);
   });
 }
 

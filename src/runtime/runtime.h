@@ -49,6 +49,8 @@ class Runtime {
  private:
   template <class Action>
   Handles answer(Words words, const Action& action);
+  template <class Start>
+  Handles launch(Handle plan, Handle workspace, Words inputs_and_outs, const Start& start);
 
   const Platform& platform_;
   // Before all that holds a storage, which reports to it when it is released.

@@ -38,6 +38,20 @@ test.each([
   expect(plan.workspaceSize).toBeLessThanOrEqual(FUSED_WORKSPACE);
 });
 
+const REDUCTIONS =
+  'sum nansum prod mean var std amax aminmax argmax all countNonzero norm logsumexp';
+
+test.each(REDUCTIONS.split(' '))('a chain into %s is not written out', (name) => {
+  const { dtypes } = op.operators.find((operator) => operator.name === name);
+  for (const dtype of ['float16', 'float32', 'complex64'].filter((d) => dtypes.includes(d))) {
+    for (const options of [{}, { dim: 0 }, { dim: 1 }]) {
+      const plan = op.plan((x, y) => x.to(dtype).mul(y.to(dtype)).exp()[name](options), [a, b]);
+      const betweenPasses = 2 * 1024 * Float64Array.BYTES_PER_ELEMENT;
+      expect(plan.workspaceSize).toBeLessThanOrEqual(FUSED_WORKSPACE + betweenPasses);
+    }
+  }
+});
+
 test('unused work is dropped', () => {
   const fn = (x, y) => {
     x.exp().softmax(1);

@@ -77,4 +77,33 @@ test.each([
   expect(plan.run().toArray()).toEqual([9, 18, 36]);
   other.index('0').fill_(false);
   expectRefusal(op, 'SHAPE_MISMATCH', () => plan.run());
+  other.index('1').fill_(false);
+  expect(plan.run().toArray()).toEqual([33, 34, 36]);
+});
+
+describe('a late length of 1', () => {
+  const one = () => ints([8, 16]).maskedSelect(op.tensor([false, true]));
+  const none = () => x.maskedSelect(false);
+
+  test.each([
+    ['a longer one than its capacity', (s) => one().add(s), [17, 18, 20]],
+    ['a length of 0', () => one().add(none()), []],
+    ['two others', (s) => op.where(s.gt(1), one(), x.maskedSelect(mask)), [1, 16, 16]],
+    ['a target', (s) => s.copy_(one()), [16, 16, 16]],
+    [
+      'the rows of a matrix',
+      (s) => one().mul(s.mul(ints([[1], [-1]]))),
+      [
+        [16, 32, 64],
+        [-16, -32, -64],
+      ],
+    ],
+  ])('broadcasts to %s', (_, fn, expected) => {
+    expect(afterSelecting(fn).run().toArray()).toEqual(expected);
+  });
+
+  test('is too short a target for a longer one', () => {
+    const plan = afterSelecting((s) => one().add_(s));
+    expectRefusal(op, 'SHAPE_MISMATCH', () => plan.run());
+  });
 });

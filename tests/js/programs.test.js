@@ -49,8 +49,6 @@ test('a plan gives the bits that the eager calls do', () => {
   let compared = 0;
   const property = fc.property(programs(OPERATORS), (program) => {
     const { made, outcome } = planned(simd, program);
-    // Unlike a size of 1, a late length that turns out to be 1 does not broadcast.
-    fc.pre(outcome !== 'SHAPE_MISMATCH');
     const eager = outcomeOf(
       simd,
       program,

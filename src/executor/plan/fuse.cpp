@@ -130,6 +130,13 @@ class Fuser {
     for (const View& output : node.outputs) buffers_[output.buffer].next_write = position;
   }
 
+  // A reduction of several passes computes its input in each, and so needs no room for it.
+  bool are_one_consumer(size_t first, size_t second) const {
+    const Node& a = draft_.nodes[first];
+    const Node& b = draft_.nodes[second];
+    return first == second || (a.routine && b.routine && a.label.call == b.label.call);
+  }
+
   bool is_worth_inlining(const Node& node, const BufferState& state) const {
     const View& output = node.outputs[0];
     const bool is_uniform = std::ranges::all_of(
@@ -145,7 +152,7 @@ class Fuser {
       const int64_t domain = use.view.size();
       const bool is_repeated = domain > kLargeDomain && domain >= kManyRepeats * output.size() &&
                                output.bytes() <= kSmallResultBytes;
-      return !is_repeated && use.owner == fusion_.values[state.loads[0]].owner;
+      return !is_repeated && are_one_consumer(use.owner, fusion_.values[state.loads[0]].owner);
     });
   }
 

@@ -1,6 +1,5 @@
 #include "kernels/elementwise/exponential.h"
 
-#include "kernels/elementwise.h"
 #include "kernels/elementwise/complex_math.h"
 #include "kernels/elementwise/in_double.h"
 #include "simd/math/log1p.h"

@@ -12,6 +12,7 @@ extern const MapKernels kExpm1;
 extern const MapKernels kSigmoid;
 extern const MapKernels kSilu;
 extern const MapKernels kLog;
+extern const MapKernels kLog1p;
 extern const MapKernels kLog2;
 extern const MapKernels kLog10;
 extern const MapKernels kSinh;

@@ -1,7 +1,6 @@
 #include "kernels/elementwise/exponential.h"
 
 #include "core/error.h"
-#include "kernels/elementwise.h"
 #include "kernels/elementwise/arithmetic.h"
 #include "ops/family.h"
 

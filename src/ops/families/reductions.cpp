@@ -4,7 +4,6 @@
 #include "kernels/elementwise/comparison.h"
 #include "kernels/elementwise/exponential.h"
 #include "ops/closeness.h"
-#include "ops/complex_parts.h"
 #include "ops/family.h"
 #include "ops/reduce.h"
 
@@ -74,10 +73,12 @@ Results spread(Builder& b, const Arguments& args, bool takes_root) {
                                .of_nothing = std::numeric_limits<double>::quiet_NaN(),
                                .correction = args.real("correction")};
   const auto variance_of = [&](const View& x) { return reduce(b, reduction, x, over.dims)[0]; };
-  View result =
-      kComplexes.contains(input.dtype)
-          ? b.map(kernels::kAdd, {variance_of(real_part(input)), variance_of(imag_part(input))})
-          : variance_of(input);
+  View result = variance_of(b.cast(input, real_of(input.dtype)));
+  if (kComplexes.contains(input.dtype)) {
+    // Unlike views of the parts, casts fuse with what computes the input.
+    const View turned = b.map(kernels::kMul, {input, Scalar(0.0, 1.0)});
+    result = b.map(kernels::kAdd, {result, variance_of(b.cast(turned, real_of(input.dtype)))});
+  }
   if (takes_root) result = b.map(kernels::kSqrt, {result});
   return {over.shaped(result, real_of(input.dtype))};
 }
@@ -174,13 +175,12 @@ Results norm(Builder& b, const Arguments& args) {
 Results logsumexp(Builder& b, const Arguments& args) {
   const DType dtype = at_least_float(args.input().dtype);
   const Over over(b, args);
-  // Each pass widens for itself, so that the wide copy is never written out.
-  const auto widened = [&] { return b.cast(args.input(), compute_type_of(dtype)); };
-  const View reals = b.cast(widened(), real_of(compute_type_of(dtype)));
+  const View x = b.cast(args.input(), compute_type_of(dtype));
+  const View reals = b.cast(x, real_of(x.dtype));
   const View greatest = reduce(b, {kernels::kGreatest, 0.0}, reals, over.dims)[0];
   const View shift = b.map(kernels::kWhere, greatest.dtype,
                            {b.map(kernels::kIsInf, {greatest}), 0, greatest}, true);
-  const View powers = b.map(kernels::kExp, {b.map(kernels::kSub, {widened(), shift})});
+  const View powers = b.map(kernels::kExp, {b.map(kernels::kSub, {x, shift})});
   const View log_sum = b.map(kernels::kLog, {sum(b, powers, over.dims)});
   return {over.shaped(b.map(kernels::kAdd, {log_sum, shift}), dtype)};
 }

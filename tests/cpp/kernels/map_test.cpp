@@ -1,7 +1,6 @@
 // What holds for every map kernel. A line in kOperators covers all of an operator's dtypes.
 #include <cmath>
 
-#include "kernels/elementwise.h"
 #include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/bitwise.h"
 #include "kernels/elementwise/comparison.h"

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <numbers>
 
-#include "kernels/elementwise.h"
 #include "kernels/elementwise/exponential.h"
 #include "kernels/elementwise/special.h"
 #include "kernels/elementwise/trigonometric.h"

@@ -50,6 +50,7 @@ const EXACT = {
   largest: (a) => a.amax({ dim: -1, keepdim: true }),
   count: (a) => a.countNonzero(),
   select: (a, b) => a.maskedSelect(b.gt(1)).mul(2),
+  selectLargest: (a) => a.maskedSelect(a.eq(a.amax())),
   lookUp: (a, b) => a.reshape([-1]).indexSelect(0, b.reshape([-1]).nonzero().select(1, 0)),
   cat: (a, b, op) => op.cat([a, b]),
 };
