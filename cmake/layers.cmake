@@ -7,7 +7,8 @@ function(oplane_optimise_for_wasm)
   foreach(source IN LISTS ARGN)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
     if(path MATCHES "^src/(simd|kernels)/")
-      set(level -O3)
+      # Strength reduction hides that addresses do not wrap, and each load then pays for its offset.
+      set(level -O3 -mllvm -disable-lsr)
     elseif(path MATCHES "^src/(executor/run|runtime)/" AND NOT path MATCHES "/planning/|tracer")
       # A small call passes through some thirty functions of these, which the linker can inline.
       set(level -O2 -flto)

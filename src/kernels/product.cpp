@@ -63,38 +63,35 @@ void deliver(std::byte* to, typename Unit::Value sum, bool accumulates) {
   Unit::store(to, accumulates ? Unit::load(to) + sum : sum);
 }
 
-constexpr size_t kTileRows = 4;
-
-// Four rows by `kUnits` units, from byte `offset` of the rows of b and c. Eight sums and their six
-// operands are what x64's registers hold. Rows past the last repeat it, and are not stored.
-template <class Unit, size_t kUnits>
+// `kRows` rows by `kUnits` units, from byte `offset` of the rows of b and c. Eight sums and their
+// six operands are what x64's registers hold. Rows past the last repeat it, and are not stored.
+template <class Unit, size_t kRows, size_t kUnits>
 [[gnu::noinline, gnu::flatten]] void tile(const Product& p, size_t top, size_t offset) {
   using Value = typename Unit::Value;
-  const size_t last = std::min(kTileRows, p.rows - top) - 1;
-  std::array<const std::byte*, kTileRows> a;
-  unrolled<kTileRows>(
+  const size_t last = std::min(kRows, p.rows - top) - 1;
+  std::array<const std::byte*, kRows> a;
+  unrolled<kRows>(
       [&](size_t i) { a[i] = p.a.data + times(top + std::min(i, last), p.a.row_stride); });
   const std::byte* b = p.b.data + offset;
 
-  std::array<std::array<Value, kUnits>, kTileRows> sums{};
-  ptrdiff_t along = 0;
+  std::array<std::array<Value, kUnits>, kRows> sums{};
   size_t left = p.depth;
   OPLANE_KEEP_ROLLED
   do {
     std::array<Value, kUnits> across;
     unrolled<kUnits>([&](size_t j) { across[j] = Unit::load(b + j * Unit::kBytes); });
-    unrolled<kTileRows>([&](size_t i) {
-      const Value factor = Unit::spread(a[i] + along);
+    unrolled<kRows>([&](size_t i) {
+      const Value factor = Unit::spread(a[i]);
       unrolled<kUnits>([&](size_t j) { sums[i][j] = sums[i][j] + factor * across[j]; });
+      a[i] += p.a.column_stride;
     });
-    along += p.a.column_stride;
     b += p.b.row_stride;
   } while (--left != 0);
 
   std::byte* const c = p.c + times(top, p.c_stride) + offset;
   const ptrdiff_t c_stride = p.c_stride;
   const bool accumulates = p.accumulates;
-  unrolled<kTileRows>([&](size_t i) {
+  unrolled<kRows>([&](size_t i) {
     if (i > last) return;
     unrolled<kUnits>([&](size_t j) {
       deliver<Unit>(c + times(i, c_stride) + j * Unit::kBytes, sums[i][j], accumulates);
@@ -102,19 +99,30 @@ template <class Unit, size_t kUnits>
   });
 }
 
+// Covers the rows of c with tiles for as long as one fits, from byte `at`. Returns where it stopped.
+template <class T, class Unit, size_t kRows, size_t kUnits>
+size_t tile_strips(const Product& p, size_t at) {
+  constexpr size_t kStripBytes = kUnits * Unit::kBytes;
+  OPLANE_KEEP_ROLLED
+  for (; at + kStripBytes <= p.columns * sizeof(T); at += kStripBytes) {
+    OPLANE_KEEP_ROLLED
+    for (size_t top = 0; top < p.rows; top += kRows) tile<Unit, kRows, kUnits>(p, top, at);
+  }
+  return at;
+}
+
+// The widest tile comes first: it has the fewest addresses to advance.
 template <class T, class Unit>
 void by_tiles(const Product& p) noexcept {
-  const size_t bytes = p.columns * sizeof(T);
-  for (size_t top = 0; top < p.rows; top += kTileRows) {
-    size_t at = 0;
-    if constexpr (Unit::kLanes > 1) {
-      if constexpr (Unit::kBytes == simd::kVectorBytes) {
-        for (; at + 2 * Unit::kBytes <= bytes; at += 2 * Unit::kBytes) tile<Unit, 2>(p, top, at);
-      }
-      for (; at + Unit::kBytes <= bytes; at += Unit::kBytes) tile<Unit, 1>(p, top, at);
+  size_t at = 0;
+  if constexpr (Unit::kLanes > 1) {
+    if constexpr (Unit::kBytes == simd::kVectorBytes) {
+      at = tile_strips<T, Unit, 2, 4>(p, at);
+      at = tile_strips<T, Unit, 4, 2>(p, at);
     }
-    for (; at < bytes; at += sizeof(T)) tile<One<T>, 1>(p, top, at);
+    at = tile_strips<T, Unit, 4, 1>(p, at);
   }
+  tile_strips<T, One<T>, 4, 1>(p, at);
 }
 
 // Memory arrives fastest when several distant parts of it are each read in order.
