@@ -19,8 +19,8 @@ function firstDifference(tensor, expected) {
 }
 
 describe.each([
-  ['simd128', Float32Array, [5, 33, 64, 65, 1000, 32769, 270001]],
-  ['simd128', Float64Array, [31, 33, 1000, 40001]],
+  ['simd128', Float32Array, [3, 6, 7, 33, 64, 65, 1000, 32769, 270001]],
+  ['simd128', Float64Array, [5, 31, 33, 1000, 40001]],
   ['scalar', Float32Array, [24, 25, 1000, 40001]],
 ])('on %s, %p', (platform, Type, lengths) => {
   test.each(Object.keys(DISTRIBUTIONS))('orders rows that are %s', async (name) => {
@@ -43,6 +43,70 @@ describe.each([
       expect(x.histc().sum().item()).toBe(length);
     }
   });
+});
+
+const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+
+describe.each(['simd128', 'scalar'])('on %s', (platform) => {
+  const SPECIAL = [0, -0, NaN, Infinity, -Infinity, 1e-45, -1e-45, 5e-324];
+  const anyFloat = (i) => (i % 7 === 0 ? SPECIAL[(i / 7) % SPECIAL.length] : random() - 0.5);
+  const anyInt = (i) => (i % 7 === 0 ? 2 ** 31 * (i % 2) - (i % 3) : 2 ** 32 * random());
+  const anyBigInt = (i) => (BigInt(Math.floor(anyInt(i))) << 32n) - BigInt(i % 5);
+  const isNan = Number.isNaN;
+  const compare = (a, b) => isNan(a) - isNan(b) || (a > b) - (a < b);
+  const TYPES = [
+    [Float32Array, anyFloat],
+    [Float64Array, anyFloat],
+    [Int32Array, anyInt],
+    [Uint32Array, anyInt],
+    [BigInt64Array, anyBigInt],
+    [BigUint64Array, anyBigInt],
+    [Int16Array, anyInt],
+  ];
+
+  test.each(TYPES)('the sorted values of a long %p keep their bits', async (Type, make) => {
+    const op = await createRuntime({ platform });
+    for (const length of [4099, 33001]) {
+      const data = Type.from({ length }, (_, i) => make(i));
+      for (const sign of [1, -1]) {
+        const order = [...data.keys()].sort((i, j) => sign * compare(data[i], data[j]));
+        const { values, indices } = op.tensor(data).sort({ descending: sign < 0 });
+        expect(firstDifference(indices, order)).toBe(-1);
+        const expected = Type.from(order, (i) => data[i]);
+        expect(bytesOf(values.toTypedArray()).equals(bytesOf(expected))).toBe(true);
+      }
+    }
+  });
+
+  test.each(TYPES)('unique counts a long %p with few or many values', async (Type, make) => {
+    const op = await createRuntime({ platform });
+    for (const choices of [20, 20000]) {
+      const pool = Array.from({ length: choices }, (_, i) => make(i));
+      const data = Type.from({ length: 33001 }, () => pool[Math.floor(choices * random())]);
+      const [firsts, counts, inverse] = [[], [], new Array(data.length)];
+      for (const i of [...data.keys()].sort((i, j) => compare(data[i], data[j]))) {
+        if (data[i] !== data[firsts.at(-1)]) counts[firsts.push(i) - 1] = 0;
+        counts[(inverse[i] = firsts.length - 1)]++;
+      }
+      const found = op.tensor(data).unique({ returnInverse: true, returnCounts: true });
+      const expected = Type.from(firsts, (i) => data[i]);
+      expect(bytesOf(found.values.toTypedArray()).equals(bytesOf(expected))).toBe(true);
+      expect(firstDifference(found.counts, counts)).toBe(-1);
+      expect(firstDifference(found.inverseIndices, inverse)).toBe(-1);
+    }
+  });
+});
+
+test('a row whose samples are all its smallest elements is still sorted', async () => {
+  const op = await createRuntime();
+  // As src/kernels/sorting/sample_sort.cpp draws them.
+  const [length, gap] = [65536, 512];
+  const data = Float32Array.from({ length }, () => Math.floor(1000 * random()));
+  for (let i = 0; i < length / gap; i++) {
+    data[i * gap + ((Math.imul(i, 0x9e3779b9) >>> 8) % gap)] = -1 - i;
+  }
+  const order = [...data.keys()].sort((i, j) => data[i] - data[j]);
+  expect(firstDifference(op.tensor(data).argsort(), order)).toBe(-1);
 });
 
 describe('late inputs', () => {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "kernels/sorting/radix.h"
 #include "kernels/unroll.h"
@@ -55,16 +57,53 @@ size_t group_rows(const Grouping& grouping) noexcept {
   const Key* previous = nullptr;
   for (size_t i = 0; i < g.rows; ++i) {
     const uint32_t row = g.order != nullptr ? g.order[i] : items[i].position;
-    const Key* const own = keys + row * g.columns;
+    const Key* const own = keys + (g.order != nullptr ? i : row) * g.columns;
     if (previous == nullptr || !std::equal(own, own + g.columns, previous, same)) {
-      g.firsts[groups] = row;
-      g.counts[groups++] = 0;
+      if (g.counts != nullptr) g.counts[groups] = 0;
+      g.firsts[groups++] = row;
     }
-    ++g.counts[groups - 1];
-    g.group_of[row] = static_cast<uint32_t>(groups - 1);
+    if (g.counts != nullptr) g.counts[groups - 1] += g.weights != nullptr ? g.weights[row] : 1;
+    if (g.group_of != nullptr) g.group_of[row] = static_cast<uint32_t>(groups - 1);
     previous = own;
   }
   return groups;
+}
+
+// Its memory is a hash table in which a new element evicts the old, so no input makes it slow.
+template <class Bits>
+size_t sift_elements(const Sifting& sifting) noexcept {
+  using Float = std::conditional_t<sizeof(Bits) == 4, float, double>;
+  constexpr int kBits = 8 * sizeof(Bits);
+  constexpr auto kGoldenRatio = static_cast<Bits>(0x9E3779B97F4A7C15 >> (64 - kBits));
+  constexpr size_t kMostSlots = kSiftingScratchBytes / sizeof(Item<uint64_t>);
+  const Sifting s = sifting;
+  if (s.length == 0) return 0;
+  const auto* const elements = reinterpret_cast<const Bits*>(s.elements);
+  auto* const kept = reinterpret_cast<Bits*>(s.kept);
+  auto* const slots = reinterpret_cast<Item<Bits>*>(s.scratch);
+  const int slot_bits = static_cast<int>(std::bit_width(std::min(s.length, kMostSlots - 1)));
+  const auto slot_of = [&](Bits bits) -> Item<Bits>& {
+    return slots[bits * kGoldenRatio >> (kBits - slot_bits)];
+  };
+  // An empty slot holds bits that belong in another.
+  std::memset(slots, 0, sizeof(Item<Bits>) << slot_bits);
+  slot_of(0).key = 1;
+  uint32_t count = 0;
+  OPLANE_KEEP_ROLLED
+  for (size_t i = 0; i < s.length; ++i) {
+    const Bits bits = elements[i];
+    Item<Bits>& slot = slot_of(bits);
+    uint32_t place = slot.position;
+    if (slot.key != bits) {
+      place = count++;
+      kept[place] = bits;
+      if (s.counts != nullptr) s.counts[place] = 0;
+      if (!s.is_float || !simd::isnan(std::bit_cast<Float>(bits))) slot = {place, bits};
+    }
+    if (s.counts != nullptr) ++s.counts[place];
+    if (s.kept_as != nullptr) s.kept_as[i] = place;
+  }
+  return count;
 }
 
 }  // namespace
@@ -75,6 +114,10 @@ SearchFunction search(size_t key_width) {
 
 GroupFunction group(size_t key_width) {
   return key_width == 4 ? group_rows<uint32_t> : group_rows<uint64_t>;
+}
+
+SiftFunction sift(size_t width) {
+  return width == 4 ? sift_elements<uint32_t> : sift_elements<uint64_t>;
 }
 
 void tally(size_t n, const uint32_t* bins, const double* weights, double* totals) noexcept {

@@ -16,18 +16,38 @@ struct Grouping {
   size_t rows;
   size_t columns;
   bool has_nan;  // The largest key then equals nothing.
-  // The rows in sorted order. If null, they are sorted here, in `scratch`: 32 bytes a row.
+  // Where the rows were before they were sorted. If null, they are still to be sorted, which takes
+  // 32 bytes of `scratch` a row.
   const uint32_t* order;
   std::byte* scratch;
   Engine engine;
-  uint32_t* firsts;    // Each group's first row.
-  uint32_t* counts;    // Each group's size.
-  uint32_t* group_of;  // Each row's group.
+  const uint32_t* weights;  // What each row counts for. Null stands for 1.
+  uint32_t* firsts;         // Each group's first row.
+  uint32_t* counts;         // Each group's size, unless null.
+  uint32_t* group_of;       // Each row's group, unless null.
 };
 
 // Returns the number of groups.
 using GroupFunction = size_t (*)(const Grouping& grouping) noexcept;
 GroupFunction group(size_t key_width);
+
+// A cheap first step towards the groups of a vector, which leaves little to sort when few elements
+// are distinct. It keeps the elements in order, and drops those whose bits it remembers.
+struct Sifting {
+  const std::byte* elements;
+  size_t length;
+  bool is_float;  // Every NaN is then kept.
+  std::byte* scratch;
+  std::byte* kept;
+  uint32_t* counts;   // How many elements each kept one stands for, unless null.
+  uint32_t* kept_as;  // Which kept one stands for each element, unless null.
+};
+
+inline constexpr int64_t kSiftingScratchBytes = 1 << 18;
+
+// Returns the number kept.
+using SiftFunction = size_t (*)(const Sifting& sifting) noexcept;
+SiftFunction sift(size_t width);
 
 // Adds each weight, or 1 if they are null, to its bin's total.
 void tally(size_t n, const uint32_t* bins, const double* weights, double* totals) noexcept;

@@ -4,6 +4,8 @@
 #include <span>
 
 #include "kernels/kernel.h"
+#include "simd/functions.h"
+#include "simd/shuffle.h"
 
 namespace oplane::kernels {
 
@@ -12,6 +14,24 @@ struct alignas(8) Item {
   uint32_t position;
   Key key;
 };
+
+// The order of a stable sort, without a branch.
+template <class Key>
+bool precedes(const Item<Key>& item, Key key, uint32_t position) {
+  if constexpr (sizeof(Key) == 4) {
+    static_assert(std::endian::native == std::endian::little);
+    return simd::load<uint64_t>(&item) < (uint64_t{key} << 32 | position);
+  } else {
+    return (item.key < key) | ((item.key == key) & (item.position < position));
+  }
+}
+
+// The keys of as many items as a vector holds.
+template <class Key>
+simd::Vec<Key> load_keys(const Item<Key>* items) {
+  using V = simd::Vec<Key>;
+  return odd_lanes(V::load(items), V::load(items + V::kLanes / 2));
+}
 
 // By key. `spare` has room for `n` items too.
 template <class Key>

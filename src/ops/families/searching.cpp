@@ -14,22 +14,16 @@ class Search final : public Routine {
 
   int64_t cost_per_element() const override { return 16; }
 
-  size_t start(Frame& frame) const override {
-    const Rows keys(frame.inputs[1]);
-    return keys.count * divide_up(keys.length, kPerTask);
-  }
+  size_t start(Frame& frame) const override { return Rows(frame.inputs[1]).pieces(kPerTask); }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
     const Rows sorted(frame.inputs[0]);
     const Rows keys(frame.inputs[1]);
     const Rows out(frame.outputs[0]);
-    const size_t per_row = divide_up(keys.length, kPerTask);
-    for (size_t task = first; task < last; ++task) {
-      const size_t i = task / per_row;
-      const size_t start = task % per_row * kPerTask;
-      kernels::search(width_)(std::min(kPerTask, keys.length - start), keys.row(i) + start * width_,
-                              sorted.row(i), sorted.length, right_, out.row<uint32_t>(i) + start);
-    }
+    keys.for_pieces(kPerTask, first, last, [&](size_t i, size_t start, size_t count) {
+      kernels::search(width_)(count, keys.row(i) + start * width_, sorted.row(i), sorted.length,
+                              right_, out.row<uint32_t>(i) + start);
+    });
   }
 
  private:
@@ -39,7 +33,33 @@ class Search final : public Routine {
   bool right_;
 };
 
-// Inputs: the keys and, for a vector, the positions that sort it. Outputs: as in Grouping.
+// One uint32 for each row, or null for an operand that is left out or empty.
+uint32_t* optional(std::span<const Operand> operands, size_t index) {
+  const bool is_there = index < operands.size() && !operands[index].view->empty();
+  return is_there ? operands[index].as<uint32_t>() : nullptr;
+}
+
+// Input: a dense vector. Outputs: as in Sifting.
+class Sift final : public Routine {
+ public:
+  int64_t shared_bytes() const override { return kernels::kSiftingScratchBytes; }
+  int64_t cost_per_element() const override { return 2; }
+
+  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+    const View& elements = *frame.inputs[0].view;
+    frame.set_length(kernels::sift(width_of(elements.dtype))({
+        .elements = frame.inputs[0].data,
+        .length = static_cast<size_t>(elements.size()),
+        .is_float = kFloats.contains(elements.dtype),
+        .scratch = frame.shared,
+        .kept = frame.outputs[0].data,
+        .counts = optional(frame.outputs, 1),
+        .kept_as = optional(frame.outputs, 2),
+    }));
+  }
+};
+
+// Inputs: the keys, and for a sorted vector its order and weights. Outputs: as in Grouping.
 class Group final : public Routine {
  public:
   Group(int64_t rows_to_sort, bool has_nan, Engine engine)
@@ -55,12 +75,13 @@ class Group final : public Routine {
         .rows = static_cast<size_t>(keys.shape[0]),
         .columns = static_cast<size_t>(keys.shape.product(1)),
         .has_nan = has_nan_,
-        .order = frame.inputs.size() > 1 ? frame.inputs[1].as<uint32_t>() : nullptr,
+        .order = optional(frame.inputs, 1),
         .scratch = frame.shared,
         .engine = engine_,
+        .weights = optional(frame.inputs, 2),
         .firsts = frame.outputs[0].as<uint32_t>(),
-        .counts = frame.outputs[1].as<uint32_t>(),
-        .group_of = frame.outputs[2].as<uint32_t>(),
+        .counts = optional(frame.outputs, 1),
+        .group_of = optional(frame.outputs, 2),
     }));
   }
 
@@ -85,8 +106,9 @@ Results searchsorted(Builder& b, const Arguments& args) {
          "'sortedSequence' has shape {}; expected a vector, or a row for each row of {}",
          sorted.shape, input.shape);
   }
-  if (sorted.late && sorted.late.dim + 1 != sorted.rank())
+  if (sorted.late && sorted.late.dim + 1 != sorted.rank()) {
     sorted.require_known_size(sorted.late.dim);
+  }
   if (input.late && input.late.dim != 0 && input.late.dim + 1 != input.rank()) {
     input.require_known_size(input.late.dim);
   }
@@ -108,6 +130,53 @@ Results searchsorted(Builder& b, const Arguments& args) {
                  args.flag("outInt32") ? DType::kInt32 : DType::kInt64)};
 }
 
+// What is left of some slices when equal ones are merged. The two tables are empty unless asked
+// for.
+struct Merged {
+  Merged(Builder& b, const Arguments& args, const View& slices, DType dtype)
+      : kept(b.late_temporary(dtype, {slices.shape[0]})),
+        counts(table(b, args.flag("returnCounts"), kept)),
+        inverse(table(b, args.flag("returnInverse"), slices)) {}
+
+  static View table(Builder& b, bool is_wanted, const View& rows) {
+    return b.temporary(DType::kUInt32, {is_wanted ? rows.shape[0] : 0},
+                       is_wanted ? rows.late : Late{});
+  }
+
+  View kept;
+  View counts;
+  View inverse;
+};
+
+Merged unique_slices(Builder& b, const Arguments& args, const View& slices) {
+  const View keys = sort_keys(b, slices);
+  Merged groups(b, args, slices, DType::kUInt32);
+  b.routine(std::make_unique<Group>(slices.shape[0], kFloats.contains(slices.dtype), b.engine()),
+            {.inputs = {keys}, .outputs = {groups.kept, groups.counts, groups.inverse}});
+  const size_t last = slices.rank() - 1;
+  groups.kept = take_from_rows(b, slices.move_dim(0, last), groups.kept).move_dim(last, 0);
+  return groups;
+}
+
+Merged unique_elements(Builder& b, const Arguments& args, const View& vector) {
+  const bool is_float = kFloats.contains(vector.dtype);
+  const DType widened = is_float ? DType::kFloat32 : DType::kInt32;
+  const View elements = b.contiguous(vector.width() < 4 ? b.cast(vector, widened) : vector);
+  const Merged sifted(b, args, elements, elements.dtype);
+  b.routine(std::make_unique<Sift>(),
+            {.inputs = {elements}, .outputs = {sifted.kept, sifted.counts, sifted.inverse}});
+
+  const Sorted sorted = sorted_keys(b, sort_keys(b, sifted.kept));
+  Merged groups(b, args, sifted.kept, DType::kUInt32);
+  b.routine(std::make_unique<Group>(0, is_float, b.engine()),
+            {.inputs = {sorted.values, sorted.positions, sifted.counts},
+             .outputs = {groups.kept, groups.counts, groups.inverse}});
+  groups.kept = b.cast(take_from_rows(b, sifted.kept, groups.kept), vector.dtype);
+  if (args.flag("returnInverse"))
+    groups.inverse = take_from_rows(b, groups.inverse, sifted.inverse);
+  return groups;
+}
+
 Results unique(Builder& b, const Arguments& args) {
   const View input = args.input();
   const bool has_dim = args.has("dim") && input.rank() > 0;
@@ -118,20 +187,11 @@ Results unique(Builder& b, const Arguments& args) {
     fail(Status::kShapeMismatch, "'input' has shape {}; expected no empty dimension but 'dim'",
          input.shape);
   }
-  const Dims capacity = {slices.shape[0]};
-  std::vector<View> inputs = {sort_keys(b, slices)};
-  if (slices.rank() == 1) inputs.push_back(sorted_positions(b, inputs[0]));
-  const View firsts = b.late_temporary(DType::kUInt32, capacity);
-  const View counts = b.temporary(DType::kUInt32, capacity, firsts.late);
-  const View group_of = b.temporary(DType::kUInt32, capacity, slices.late);
-  b.routine(std::make_unique<Group>(slices.rank() == 1 ? 0 : capacity[0],
-                                    kFloats.contains(input.dtype), b.engine()),
-            {.inputs = inputs, .outputs = {firsts, counts, group_of}});
-
-  const size_t last = slices.rank() - 1;
-  Results results = {take_from_rows(b, slices.move_dim(0, last), firsts).move_dim(last, dim)};
+  const auto [values, counts, inverse] =
+      slices.rank() == 1 ? unique_elements(b, args, slices) : unique_slices(b, args, slices);
+  Results results = {values.move_dim(0, dim)};
   if (args.flag("returnInverse")) {
-    results.push_back(b.cast(has_dim ? group_of : b.reshape(group_of, input.shape), DType::kInt64));
+    results.push_back(b.cast(has_dim ? inverse : b.reshape(inverse, input.shape), DType::kInt64));
   }
   if (args.flag("returnCounts")) results.push_back(b.cast(counts, DType::kInt64));
   return results;

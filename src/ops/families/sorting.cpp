@@ -21,27 +21,22 @@ struct Along {
   View indices(Builder& b, const View& positions) const {
     return b.cast(restored(positions), DType::kInt64);
   }
-  Results values_and_indices(Builder& b, const View& positions) const {
-    return {restored(take_from_rows(b, rows, positions)), indices(b, positions)};
-  }
 
   size_t dim;
   bool is_scalar;
   View rows;
 };
 
-View positions_that_sort(Builder& b, const Along& along, const Arguments& args) {
-  return sorted_positions(b, sort_keys(b, along.rows, args.flag("descending")));
-}
-
 Results sort(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
-  return along.values_and_indices(b, positions_that_sort(b, along, args));
+  const Sorted sorted = sorted_values(b, along.rows, args.flag("descending"));
+  return {along.restored(sorted.values), along.indices(b, sorted.positions)};
 }
 
 Results argsort(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
-  return {along.indices(b, positions_that_sort(b, along, args))};
+  const View keys = sort_keys(b, along.rows, args.flag("descending"));
+  return {along.indices(b, sorted_positions(b, keys))};
 }
 
 Results topk(Builder& b, const Arguments& args) {
@@ -49,7 +44,7 @@ Results topk(Builder& b, const Arguments& args) {
   const int64_t k = args.integer("k", 0, along.rows.shape.back());
   const View keys = sort_keys(b, along.rows, args.flag("largest"));
   const View positions = leading_positions(b, keys, along.is_scalar ? 1 : k);
-  return along.values_and_indices(b, positions);
+  return {along.restored(take_from_rows(b, along.rows, positions)), along.indices(b, positions)};
 }
 
 // In the signature's order.

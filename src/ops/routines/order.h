@@ -11,7 +11,16 @@ View sort_keys(Builder& builder, const View& values, bool descending = false);
 
 // The positions that sort each row of `keys`.
 View sorted_positions(Builder& builder, const View& keys);
-// The first `count` of them. A late row that turns out shorter is refused.
+
+struct Sorted {
+  View values;
+  View positions;
+};
+// The same with the keys in order, or for real `values`, those.
+Sorted sorted_keys(Builder& builder, const View& keys);
+Sorted sorted_values(Builder& builder, const View& values, bool descending);
+
+// The first `count` of the positions that sort. A late row that turns out shorter is refused.
 View leading_positions(Builder& builder, const View& keys, int64_t count);
 // Those at `ranks`, a uint32 vector of values below the rows' length. With `nan_wins`, a row that
 // has a NaN gives the first one's position for every rank. An empty row gives unspecified ones.
@@ -29,8 +38,21 @@ struct Rows {
   explicit Rows(const Operand& operand);
 
   template <class T = std::byte>
-  T* row(size_t index) const {
+  [[gnu::always_inline]] T* row(size_t index) const {
     return reinterpret_cast<T*>(data + index * pitch);
+  }
+
+  // For tasks that are each a piece of a row: their number, and `visit(row, start, count)` on some.
+  size_t pieces(size_t longest) const { return count * divide_up(length, longest); }
+  void for_pieces(size_t longest, size_t first, size_t last, const auto& visit) const {
+    const size_t per_row = divide_up(length, longest);
+    size_t index = first / per_row;
+    for (size_t task = first, start = first % per_row * longest; task < last; ++task) {
+      const size_t left = length - start;
+      visit(index, start, left < longest ? left : longest);
+      index += left <= longest ? 1 : 0;
+      start = left <= longest ? 0 : start + longest;
+    }
   }
 
   std::byte* data;
