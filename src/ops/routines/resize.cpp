@@ -37,8 +37,7 @@ class Resize final : public Routine {
     const auto aligned = [](int64_t bytes) {
       return round_up<int64_t>(bytes, Storage::kAlignment);
     };
-    source_bytes_ = packer_.scratch_bytes(
-        (width.from + static_cast<int64_t>(across_.width() + kBatch)) * lanes);
+    source_bytes_ = packer_.scratch_bytes((width.from + static_cast<int64_t>(overrun())) * lanes);
     row_bytes_ = aligned(static_cast<int64_t>(across_.size() * width_of(dtype_)) * lanes);
     scratch_bytes_ = source_bytes_ + (taps + 1) * row_bytes_ + taps * int64_t{sizeof(std::byte*)};
   }
@@ -73,21 +72,33 @@ class Resize final : public Routine {
             stride(3), stride(1)};
   }
 
-  // Brings a source row into the scratch, and returns the elements from one pixel to the next.
-  size_t fetch(const Frame& frame, size_t group, size_t channels, size_t y) const {
+  struct SourceRow {
+    const std::byte* data;
+    size_t step;  // The elements from one pixel to the next.
+  };
+
+  // A row as the kernel needs it: where it lies if possible, and otherwise in the scratch.
+  SourceRow fetch(const Frame& frame, size_t group, size_t channels, size_t y) const {
     const View& view = *frame.inputs[0].view;
     const Plane<std::byte> row = row_of(frame.inputs[0], group, y);
     const auto pixels = static_cast<size_t>(view.shape[3]);
-    const int64_t step = view.strides[3];
-    if (view.strides[1] == 1 && step > 0 && step <= static_cast<int64_t>(kernels_.lanes)) {
-      // Channels last: one run, with whatever lies between the pixels, such as an unused alpha.
-      packer_.pack(1, (pixels - 1) * static_cast<size_t>(step) + channels,
-                   {row.data, 0, row.column_stride}, frame.scratch);
-      return static_cast<size_t>(step);
+    if (view.strides[1] != 1 || view.strides[3] <= 0 ||
+        view.strides[3] > static_cast<int64_t>(kernels_.lanes)) {
+      packer_.pack(pixels, channels, {row.data, row.row_stride, row.column_stride}, frame.scratch);
+      return {frame.scratch, channels};
     }
-    packer_.pack(pixels, channels, {row.data, row.row_stride, row.column_stride}, frame.scratch);
-    return channels;
+    // Channels last: one run, with whatever lies between the pixels, such as an unused alpha.
+    const auto step = static_cast<size_t>(view.strides[3]);
+    const bool runs_into_next_row = static_cast<int64_t>(y) + 1 < view.shape[2] &&
+                                    view.strides[2] == view.shape[3] * view.strides[3];
+    if (runs_into_next_row && pixels > overrun() && !packer_.converts()) return {row.data, step};
+    packer_.pack(1, (pixels - 1) * step + channels, {row.data, 0, row.column_stride},
+                 frame.scratch);
+    return {frame.scratch, step};
   }
+
+  // The most pixels that the kernel reads past the end of a row.
+  size_t overrun() const { return across_.width() + kBatch; }
 
   void resize_rows(const Frame& frame, size_t group, size_t top, size_t bottom) const {
     const Dims& shape = frame.outputs[0].view->shape;
@@ -108,8 +119,8 @@ class Resize final : public Routine {
       const kernels::Taps taps = down_.taps(y);
       const size_t start = taps.windows->start;
       for (next = std::max(next, start); next < start + taps.windows->count; ++next) {
-        const size_t step = fetch(frame, group, channels, next);
-        kernels_.across(across_.size(), across_.taps(0), frame.scratch, step, slot(next));
+        const SourceRow row = fetch(frame, group, channels, next);
+        kernels_.across(across_.size(), across_.taps(0), row.data, row.step, slot(next));
       }
       for (size_t i = 0; i < taps.width; ++i) rows[i] = slot(start + i);
       // A lone tap has weight 1.
