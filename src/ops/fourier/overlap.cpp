@@ -44,7 +44,7 @@ class OverlapAdd final : public Routine {
       const int64_t end = std::min(begin + kSamplesPerTask, skipped + length);
       const auto sample = [&](int64_t position) {
         return frame.outputs[0].data +
-               static_cast<size_t>(signal * length + position - skipped) * width_;
+               static_cast<size_t>(signal * overlap_.length + position - overlap_.skipped) * width_;
       };
       std::memset(sample(begin), 0, static_cast<size_t>(end - begin) * width_);
       const int64_t earliest = begin < frame_length_ ? 0 : (begin - frame_length_) / hop + 1;
