@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "core/dims.h"
@@ -18,7 +19,9 @@ constexpr size_t kKeysPerBucket = 8192;
 constexpr size_t kSamplesPerBucket = 16;
 // Chance makes a bucket this many times its share about once in 10^12.
 constexpr size_t kLargestShare = 6;
-constexpr int kCellBits = 14;
+// Floats crowd into a few of the cells, so there are many cells to a bucket.
+constexpr size_t kCellsPerBucket = 512;
+constexpr size_t kMostCells = size_t{1} << 16;
 
 size_t chunks_of(size_t length) noexcept { return divide_up(length, kChunk); }
 size_t buckets_of(size_t length) noexcept {
@@ -51,7 +54,7 @@ template <class Key>
 struct alignas(16) Classifier {
   Cells<Key> cells;
   size_t first_step;  // A power of two that covers the cell with most splitters.
-  std::array<uint8_t, size_t{1} << kCellBits> first_bucket;
+  std::array<uint8_t, kMostCells> first_bucket;
   // Bucket b ends at splitter b. Those past the last are above everything, for steps to land on.
   std::array<Item<Key>, 2 * kMostBuckets> splitters;
 };
@@ -84,41 +87,51 @@ struct Buckets {
   }
 };
 
+// Leaves `n` of the row's items in the scratch, sorted.
+template <class Key>
+const Item<Key>* sample(const OrderRow& row, size_t n) {
+  auto* const samples = reinterpret_cast<Item<Key>*>(row.scratch);
+  const size_t gap = row.length / n;
+  OPLANE_KEEP_ROLLED
+  for (uint32_t i = 0; i < n; ++i) {
+    // Uneven steps, or periodic data would show only one of its phases.
+    const auto position = static_cast<uint32_t>(i * gap + (i * 0x9E3779B9U >> 8) % gap);
+    samples[i] = {position, keys_of<Key>(row)[position]};
+  }
+  sort_items(samples, samples + n, n, row.engine);
+  return samples;
+}
+
 template <class Key>
 void choose_splitters(const OrderRow& row, size_t /*task*/) noexcept {
   Classifier<Key>& classifier = Buckets::of(row).classifier<Key>();
   auto& splitters = classifier.splitters;
-  splitters.fill({UINT32_MAX, ~Key{0}});
   const size_t count = buckets_of(row.length) - 1;
-  if (count > 0) {
-    auto* const samples = reinterpret_cast<Item<Key>*>(row.scratch);
-    const size_t n = (count + 1) * kSamplesPerBucket;
-    const size_t gap = row.length / n;
-    OPLANE_KEEP_ROLLED
-    for (uint32_t i = 0; i < n; ++i) {
-      // Uneven steps, or periodic data would show only one of its phases.
-      const auto position = static_cast<uint32_t>(i * gap + (i * 0x9E3779B9U >> 8) % gap);
-      samples[i] = {position, keys_of<Key>(row)[position]};
-    }
-    sort_items(samples, samples + n, n, row.engine);
-    OPLANE_KEEP_ROLLED
-    for (size_t i = 0; i < count; ++i) splitters[i] = samples[(i + 1) * kSamplesPerBucket];
+  const Item<Key>* const samples =
+      count > 0 ? sample<Key>(row, (count + 1) * kSamplesPerBucket) : nullptr;
+  OPLANE_KEEP_ROLLED
+  for (size_t i = 0; i < splitters.size(); ++i) {
+    splitters[i] = i < count ? samples[(i + 1) * kSamplesPerBucket] : Item<Key>{~0U, ~Key{0}};
   }
 
   const Key lowest = splitters[0].key;
   const Key highest = splitters[std::max<size_t>(count, 1) - 1].key;
-  const int shift = std::max(0, static_cast<int>(std::bit_width(highest - lowest)) - kCellBits);
+  const size_t last_cell = std::min(kMostCells, (count + 1) * kCellsPerBucket) - 1;
+  int shift = 0;
+  while ((highest - lowest) >> shift > last_cell) ++shift;
   classifier.cells = {lowest, highest, shift};
-  size_t most = 1;
-  size_t bucket = 0;
+
+  classifier.first_bucket[0] = 0;
+  size_t cell = 0;
+  size_t most_in_a_cell = 1;
   OPLANE_KEEP_ROLLED
-  for (size_t cell = 0; cell <= classifier.cells.of(highest); ++cell) {
-    const size_t first = bucket;
-    classifier.first_bucket[cell] = static_cast<uint8_t>(first);
-    while (bucket < count && classifier.cells.of(splitters[bucket].key) == cell) ++bucket;
-    most = std::max(most, bucket - first);
+  for (size_t bucket = 0; bucket < count; ++bucket) {
+    const auto own = static_cast<size_t>(classifier.cells.of(splitters[bucket].key));
+    std::memset(classifier.first_bucket.data() + cell + 1, static_cast<int>(bucket), own - cell);
+    cell = own;
+    most_in_a_cell = std::max(most_in_a_cell, bucket + 1 - classifier.first_bucket[cell]);
   }
-  classifier.first_step = std::bit_floor(most);
+  classifier.first_step = std::bit_floor(most_in_a_cell);
 }
 
 template <class Key>
