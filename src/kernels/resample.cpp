@@ -120,23 +120,18 @@ Vec<int16_t> lerp(Vec<uint16_t> from, Vec<uint16_t> to, Vec<int16_t> shares) {
          simd::multiply_q15(simd::reinterpret<int16_t>(from - to), shares);
 }
 
-[[gnu::flatten]] void lerp_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
-                                  std::byte* out) {
-  // The first four bytes of each half, and the four that are a pixel further, in 16-bit lanes.
-  constexpr std::array<uint16_t, 8> kPicks = {0x8000, 0x8001, 0x8002, 0x8003,
-                                              0x8008, 0x8009, 0x800A, 0x800B};
-  const auto picks =
-      Vec<uint16_t>::from_raw(simd::hoisted(Vec<uint16_t>::load(kPicks.data()).raw()));
-  const auto first = simd::reinterpret<uint8_t>(picks);
-  const auto second = simd::reinterpret<uint8_t>(picks + step);
+// `unpack` gives the first and the second taps of two pixels. It takes eight bytes from the start
+// of each one's window, interleaved four at a time.
+void lerp_pixels(size_t n, const Taps& taps, const std::byte* row, size_t step, std::byte* out,
+                 const auto& unpack) {
   const Window* windows = taps.windows;
   const int16_t* shares = taps.shares;
   const auto two_pixels = [&](size_t x) {
-    const auto taps_of = [&](size_t i) {
-      return Vec<uint64_t>::load_low<8>(row + windows[i].start * step);
+    const auto bytes_of = [&](size_t i) {
+      return Vec<uint32_t>::load_low<8>(row + windows[i].start * step);
     };
-    const auto bytes = simd::reinterpret<uint16_t>(zip_low(taps_of(x), taps_of(x + 1)));
-    return lerp(swizzle(bytes, first), swizzle(bytes, second), Vec<int16_t>::load(shares + 4 * x));
+    const std::array<Vec<uint16_t>, 2> ends = unpack(zip_low(bytes_of(x), bytes_of(x + 1)));
+    return lerp(ends[0], ends[1], Vec<int16_t>::load(shares + 4 * x));
   };
   OPLANE_KEEP_ROLLED
   for (const Window* const end = windows + n; windows != end; windows += kPixelGroup) {
@@ -144,6 +139,27 @@ Vec<int16_t> lerp(Vec<uint16_t> from, Vec<uint16_t> to, Vec<int16_t> shares) {
     shares += 4 * kPixelGroup;
     out += simd::kVectorBytes;
   }
+}
+
+[[gnu::flatten]] void lerp_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
+                                  std::byte* out) {
+  if (step == 4) {
+    return lerp_pixels(n, taps, row, 4, out, [](Vec<uint32_t> words) {
+      const auto bytes = simd::reinterpret<uint8_t>(words);
+      return std::array{widen_low(bytes), widen_high(bytes)};
+    });
+  }
+  // Where byte c of each window lies, in 16-bit lanes. Bytes 4 to 7 come four places later.
+  constexpr std::array<uint16_t, 8> kPicks = {0x8000, 0x8001, 0x8002, 0x8003,
+                                              0x8004, 0x8005, 0x8006, 0x8007};
+  const auto first =
+      Vec<uint16_t>::from_raw(simd::hoisted(Vec<uint16_t>::load(kPicks.data()).raw()));
+  const Vec<uint16_t> second = first + step + (((first & 3) + step) & 4);
+  lerp_pixels(n, taps, row, step, out, [&](Vec<uint32_t> words) {
+    const auto bytes = simd::reinterpret<uint16_t>(words);
+    return std::array{swizzle(bytes, simd::reinterpret<uint8_t>(first)),
+                      swizzle(bytes, simd::reinterpret<uint8_t>(second))};
+  });
 }
 
 [[gnu::flatten]] void lerp_down(size_t n, int16_t share, const std::byte* upper,
