@@ -44,10 +44,9 @@ struct SpreadStages {
   void (*spread)(size_t n, const std::byte* from, std::byte* to) noexcept;
   // For a complex signal of length N. Lane l of twiddle cell k holds w(N)^(k * l).
   void (*join)(size_t n, const std::byte* twiddles, const std::byte* from, std::byte* to) noexcept;
-  // For a real one. Each k up to n / 2 has two twiddle cells, with l running on through the second,
-  // and their values are halved.
-  void (*join_real)(size_t n, const std::byte* twiddles, const std::byte* from,
-                    std::byte* to) noexcept;
+  // For a real one, which takes `cells` and one more as its scratch. The first twiddle cell holds
+  // w(2 * lanes)^l. Then each k up to n / 2 has two, halved, with l running on through the second.
+  void (*join_real)(size_t n, const std::byte* twiddles, std::byte* cells, std::byte* to) noexcept;
 };
 
 // `part` is float32 or float64. The AI CPU's stages have one lane.

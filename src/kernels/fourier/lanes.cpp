@@ -8,6 +8,11 @@ namespace {
 using simd::Complex;
 using simd::LaneOf;
 
+template <class V>
+constexpr size_t kLanes = 1;
+template <class T>
+constexpr size_t kLanes<simd::Vec<T>> = simd::Vec<T>::kLanes;
+
 // One complex number of a table, in every lane.
 template <class V>
 Complex<V> twiddle(const std::byte* table, size_t index) {
@@ -19,34 +24,42 @@ Complex<V> twiddle(const std::byte* table, size_t index) {
   }
 }
 
+// The butterflies of one group, which share their twiddles. `turn` applies those.
 template <class V, size_t kRadix>
-[[gnu::flatten, gnu::noinline]] void fixed_pass(const FourierPass& pass, const std::byte* from,
-                                                std::byte* to) {
-  constexpr bool kIsAlwaysFirst = kRadix == 2 || kRadix == 8;
-  const size_t from_step = pass.remaining * kCellBytes<V>;
-  const size_t to_step = pass.done * from_step;
-  const std::byte* const first_end = to + from_step;
-  const std::byte* const end = to + to_step;
-  const std::byte* twiddles = pass.twiddles;
-  const std::byte* group_end = first_end;
-  // One loop rather than two, since the last passes have groups of only a few butterflies.
+void group_of_butterflies(const std::byte* from, size_t from_step, std::byte* to, size_t to_step,
+                          const auto& turn) {
+  const std::byte* const end = from + from_step;
   OPLANE_KEEP_ROLLED
   do {
     Points<V, kRadix> x;
     unrolled<kRadix>([&](size_t p) { x[p] = load_cell<V>(from + p * from_step); });
-    if (!kIsAlwaysFirst && to >= first_end) {
-      unrolled<kRadix - 1>([&](size_t p) { x[p + 1] = x[p + 1] * twiddle<V>(twiddles, p); });
-    }
+    turn(x);
     butterfly(x);
     unrolled<kRadix>([&](size_t q) { store_cell(to + q * to_step, 0, x[q]); });
     from += kCellBytes<V>;
     to += kCellBytes<V>;
-    if (!kIsAlwaysFirst && to == group_end) {
-      group_end += from_step;
-      from += (kRadix - 1) * from_step;
-      twiddles += (kRadix - 1) * kCellBytes<LaneOf<V>>;
-    }
-  } while (to != end);
+  } while (from != end);
+}
+
+template <class V, size_t kRadix>
+[[gnu::flatten, gnu::noinline]] void fixed_pass(const FourierPass& pass, const std::byte* from,
+                                                std::byte* to) {
+  const size_t from_step = pass.remaining * kCellBytes<V>;
+  const size_t to_step = pass.done * from_step;
+  const std::byte* const end = to + to_step;
+  const std::byte* twiddles = pass.twiddles;
+  group_of_butterflies<V, kRadix>(from, from_step, to, to_step, [](auto& /*unturned*/) {});
+  if constexpr (kRadix == 2 || kRadix == 8) return;
+  OPLANE_KEEP_ROLLED
+  while ((to += from_step) != end) {
+    from += kRadix * from_step;
+    twiddles += (kRadix - 1) * kCellBytes<LaneOf<V>>;
+    Points<V, kRadix - 1> w;
+    unrolled<kRadix - 1>([&](size_t p) { w[p] = twiddle<V>(twiddles, p); });
+    group_of_butterflies<V, kRadix>(from, from_step, to, to_step, [&](Points<V, kRadix>& x) {
+      unrolled<kRadix - 1>([&](size_t p) { x[p + 1] = x[p + 1] * w[p]; });
+    });
+  }
 }
 
 // Any odd radix. Points p and radix - p share a cosine and a sine, which halves the products.
@@ -147,10 +160,8 @@ void untangle(size_t n, const std::byte* twiddles, bool inverse, double scale,
 
 template <class V>
 [[gnu::noinline]] void accumulate(size_t n, const std::byte* from, std::byte* to) noexcept {
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): V may be a scalar.
-  constexpr size_t kLanes = sizeof(V) / sizeof(LaneOf<V>);
   OPLANE_KEEP_ROLLED
-  for (; n >= kLanes; n -= kLanes, from += sizeof(V), to += sizeof(V)) {
+  for (; n >= kLanes<V>; n -= kLanes<V>, from += sizeof(V), to += sizeof(V)) {
     simd::store(to, simd::load<V>(to) + simd::load<V>(from));
   }
   if constexpr (simd::Vector<V>) accumulate<LaneOf<V>>(n, from, to);
@@ -167,13 +178,8 @@ void modulate_run(size_t n, const std::byte* factors, const std::byte* from, ptr
 }
 
 template <class V>
-// NOLINTNEXTLINE(bugprone-sizeof-expression): V may be a scalar.
-constexpr LaneStages kStages = {sizeof(V) / sizeof(LaneOf<V>),
-                                kCellBytes<V>,
-                                any_pass<V>,
-                                mirror<V>,
-                                untangle<V>,
-                                accumulate<V>};
+constexpr LaneStages kStages = {kLanes<V>, kCellBytes<V>, any_pass<V>,
+                                mirror<V>, untangle<V>,   accumulate<V>};
 
 }  // namespace
 

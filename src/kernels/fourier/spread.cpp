@@ -65,34 +65,43 @@ template <class V>
   }
 }
 
-// The real and imaginary parts of a lane were two real signals, which symmetry tells apart. Half of
-// what their butterfly gives lies past the last bin, and is the conjugate of a bin before it.
+// The real and imaginary parts of a lane were two real signals, which symmetry tells apart. This
+// joins each such pair and applies the twiddles of the join that remains. It makes cell n too.
 template <class V>
-[[gnu::flatten]] void join_real(size_t n, const std::byte* twiddles, const std::byte* from,
+void join_parts(size_t n, const std::byte* twiddles, std::byte* cells) {
+  const Complex<V> turn = load_cell<V>(twiddles);
+  store_cell(cells, n, load_cell<V>(cells));
+  std::byte* high = cells + n * kCellBytes<V>;
+  OPLANE_KEEP_ROLLED
+  for (std::byte* low = cells; low <= high; low += kCellBytes<V>, high -= kCellBytes<V>) {
+    const Complex<V> a = load_cell<V>(low);
+    const Complex<V> b = load_cell<V>(high);
+    const Complex<V> first = Complex<V>{a.re + b.re, a.im - b.im} * load_cell<V>(twiddles, 1);
+    const Complex<V> second = Complex<V>{a.im + b.im, b.re - a.re} * load_cell<V>(twiddles, 2);
+    store_cell(high, 0, Complex<V>{first.re - second.re, second.im - first.im} * turn);
+    store_cell(low, 0, first + second);
+    twiddles += 2 * kCellBytes<V>;
+  }
+}
+
+// Two loops, since one would not fit in the registers. Half of what a butterfly gives lies past the
+// last bin, and is the conjugate of a bin before it.
+template <class V>
+[[gnu::flatten]] void join_real(size_t n, const std::byte* twiddles, std::byte* cells,
                                 std::byte* to) noexcept {
   constexpr size_t kLanes = V::kLanes;
-  const size_t count = n / 2 + 1;
+  join_parts<V>(n, twiddles, cells);
   OPLANE_KEEP_ROLLED
-  for (size_t next = 0; next < count; next += kLanes) {
-    const size_t k = std::min(next, count - kLanes);
-    const std::byte* const low = from + k * kCellBytes<V>;
-    const std::byte* const high = from + (n - k - (kLanes - 1)) * kCellBytes<V>;
-    const std::byte* const factors = twiddles + 2 * k * kCellBytes<V>;
-    Points<V, 2 * kLanes> x;
-    unrolled<kLanes>([&](size_t i) {
-      const Complex<V> a = load_cell<V>(low, i);
-      const Complex<V> b =
-          load_cell<V>(k + i == 0 ? from : high + (kLanes - 1 - i) * kCellBytes<V>);
-      x[i] = Complex<V>{a.re + b.re, a.im - b.im} * load_cell<V>(factors, 2 * i);
-      x[kLanes + i] = Complex<V>{a.im + b.im, b.re - a.re} * load_cell<V>(factors, 2 * i + 1);
-    });
+  for (size_t next = 0; next <= n; next += kLanes) {
+    const size_t k = std::min(next, n + 1 - kLanes);
+    Points<V, kLanes> x;
+    unrolled<kLanes>([&](size_t i) { x[i] = load_cell<V>(cells + k * kCellBytes<V>, i); });
     transpose(x.data());
-    transpose(x.data() + kLanes);
     butterfly(x);
-    unrolled<kLanes>([&](size_t q) {
-      const Complex<V> beyond = x[2 * kLanes - 1 - q];
-      store_bins(to, k + q * n, x[q]);
-      store_bins<V>(to, (q + 1) * n - k - (kLanes - 1),
+    unrolled<kLanes / 2>([&](size_t q) {
+      const Complex<V> beyond = x[kLanes - 1 - q];
+      store_bins(to, k + 2 * q * n, x[q]);
+      store_bins<V>(to, 2 * (q + 1) * n - k - (kLanes - 1),
                     {reversed(beyond.re), reversed(V{} - beyond.im)});
     });
   }

@@ -84,11 +84,12 @@ class Spread final : public Transform {
         is_real_(is_real),
         cells_(static_cast<size_t>(n) / vectors.lanes),
         lanes_(static_cast<int64_t>(cells_), part, vectors),
-        twiddles_(part, n + 2 * static_cast<int64_t>(vectors.lanes), vectors.lanes) {
+        twiddles_(part, n + 3 * static_cast<int64_t>(vectors.lanes), vectors.lanes) {
     const int64_t parts = is_real ? 2 : 1;
     const auto cells = static_cast<int64_t>(cells_);
     const int64_t radix = parts * n / cells;
-    scratch_bytes = lanes_.scratch_bytes * 2 / parts;
+    scratch_bytes = bytes_of(is_real ? cells + 1 : 2 * cells, vectors);
+    for (int64_t l = 0; is_real && l < radix / 2; ++l) twiddles_.append(unit_root(l, radix));
     for (int64_t k = 0; k < (is_real ? cells / 2 + 1 : cells); ++k) {
       for (int64_t l = 0; l < radix; ++l) {
         twiddles_.append(unit_root(k * l, parts * n), is_real ? 0.5 : 1);
@@ -97,13 +98,17 @@ class Spread final : public Transform {
   }
 
   void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
-    if (!is_real_) {
-      std::byte* const cells = scratch + lanes_.scratch_bytes;
-      stages_.spread(cells_, from, cells);
-      from = cells;
+    // The target is free until the last stage, so it serves the passes as their scratch.
+    std::byte* const cells = scratch;
+    std::byte* const spare = to;
+    if (is_real_) {
+      lanes_.run(from, cells, spare);
+      return stages_.join_real(cells_, twiddles_.data(), cells, to);
     }
-    lanes_.run(from, scratch, to);  // NOLINT(readability-suspicious-call-argument)
-    (is_real_ ? stages_.join_real : stages_.join)(cells_, twiddles_.data(), scratch, to);
+    std::byte* const signal = cells + lanes_.scratch_bytes;
+    stages_.spread(cells_, from, signal);
+    lanes_.run(signal, cells, spare);
+    stages_.join(cells_, twiddles_.data(), cells, to);
   }
 
  private:
