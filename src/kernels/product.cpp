@@ -99,7 +99,8 @@ template <class Unit, size_t kRows, size_t kUnits>
   });
 }
 
-// Covers the rows of c with tiles for as long as one fits, from byte `at`. Returns where it stopped.
+// Covers the rows of c with tiles for as long as one fits, from byte `at`. Returns where it
+// stopped.
 template <class T, class Unit, size_t kRows, size_t kUnits>
 size_t tile_strips(const Product& p, size_t at) {
   constexpr size_t kStripBytes = kUnits * Unit::kBytes;

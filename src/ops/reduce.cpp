@@ -1,6 +1,7 @@
 #include "ops/reduce.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 
@@ -113,7 +114,10 @@ Results reduce(Builder& builder, const Reduction& reduction, const View& input, 
   if (shape.product() != 0) {
     std::vector<View> inputs;
     if (reduction.of_nothing && (length == 0 || input.late)) {
-      inputs.push_back(builder.constant(*reduction.of_nothing, kernel.result));
+      const double value = *reduction.of_nothing;
+      const bool is_complex_nan = std::isnan(value) && kComplexes.contains(kernel.result);
+      inputs.push_back(
+          builder.constant(is_complex_nan ? Scalar(value, value) : value, kernel.result));
     }
     const ReduceTask task = {
         .kernel = &kernel,

@@ -16,7 +16,7 @@ using enum Instruction::Kind;
 // A block of the widest value. Small blocks let the loads of one overlap the work on the last.
 constexpr size_t kBlockBytes = 1024;
 constexpr size_t kShortestBlock = 256;
-// Gathers and routines have more to set up for each block.
+// Gathers, values that repeat along a row, and routines have more to set up for each block.
 constexpr size_t kLongBlock = 1024;
 // Shorter rows are gathered several to a block.
 constexpr size_t kLongRow = 128;
@@ -113,7 +113,8 @@ class Compiler {
       instruction.kind = load.feeds_kernel ? kLoad : kLoadExact;
       uses_registers_ |= !keeps_to_rows(walk);
     }
-    gathers_ |= instruction.kind == kGather;
+    is_dear_to_load_ |=
+        instruction.kind == kGather || (instruction.kind == kLoadRepeated && !is_uniform);
     uses_registers_ |= instruction.kind == kGather || instruction.kind == kLoadPeriod;
   }
 
@@ -183,7 +184,7 @@ class Compiler {
     const bool is_routine = stage_.routine != nullptr;
     program_.block =
         uses_registers_ ? std::max(kShortestBlock, kBlockBytes / widest_) : Program::kUnbounded;
-    if (uses_registers_ && (is_routine || gathers_)) program_.block = kLongBlock;
+    if (uses_registers_ && (is_routine || is_dear_to_load_)) program_.block = kLongBlock;
     registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
   }
 
@@ -197,7 +198,7 @@ class Compiler {
   size_t hoisted_ = 0;
   size_t periodic_ = 0;
   size_t widest_ = 1;
-  bool gathers_ = false;
+  bool is_dear_to_load_ = false;
   bool uses_registers_ = false;
 };
 

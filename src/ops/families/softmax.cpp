@@ -15,12 +15,8 @@ namespace {
 class SoftmaxRows final : public Routine {
  public:
   SoftmaxRows(DType dtype, bool takes_log)
-      : greatest_(kernel_for(kernels::kGreatest, dtype).ai_core.along),
-        kernel_(kernels::softmax(dtype)),
-        width_(width_of(dtype)),
-        takes_log_(takes_log) {}
+      : kernel_(kernels::softmax(dtype)), width_(width_of(dtype)), takes_log_(takes_log) {}
 
-  int64_t scratch_bytes() const override { return kMaxWidth; }
   int64_t cost_per_element() const override { return 8; }
 
   size_t start(Frame& frame) const override {
@@ -33,11 +29,11 @@ class SoftmaxRows final : public Routine {
     const size_t size = task_size(frame);
     const auto end =
         static_cast<size_t>(std::min<uint64_t>(uint64_t{last} * size, frame.stream_size));
-    for (size_t start = first * size; start < end; start += length) {
+    const size_t most_rows = std::max<size_t>(frame.read_limit / length, 1);
+    for (size_t start = first * size, rows = 0; start < end; start += rows * length) {
+      rows = std::min(most_rows, (end - start) / length);
       std::byte* const out = frame.outputs[0].data + start * width_;
-      const std::byte* const row = read_whole(frame, start, length, width_, out);
-      greatest_({row, 1, length, 0, 0, 0, false}, {frame.scratch, 0});
-      kernel_(length, row, frame.scratch, takes_log_, out);
+      kernel_(rows, length, read_whole(frame, start, rows * length, width_, out), takes_log_, out);
     }
   }
 
@@ -53,7 +49,6 @@ class SoftmaxRows final : public Routine {
     return std::max<size_t>(kTaskElements / length, 1) * length;
   }
 
-  kernels::FoldFunction greatest_;
   kernels::SoftmaxFunction kernel_;
   size_t width_;
   bool takes_log_;
