@@ -1,6 +1,7 @@
 // Builds the package, installs the peers and runs the benchmark.
 //   npm run bench -- [name patterns] [--no-build] [--no-peers] [--threads n] [--json file]
 //   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--json file]
+//   npm run bench:scaling -- [name patterns] [--no-build]
 //   npm run bench:browser -- [--no-build]
 import { join } from 'node:path';
 import { installPackages, root, run } from './lib/process.mjs';
@@ -10,6 +11,7 @@ const PROGRAMS = {
   // The sweep has no time to warm kernels up, so every library's are optimised at their first call.
   '--sweep': ['--no-liftoff', 'tests/bench/sweep/main.js'],
   '--browser': ['tests/bench/browser/main.js'],
+  '--scaling': ['tests/bench/scaling.js'],
 };
 
 const args = process.argv.slice(2);

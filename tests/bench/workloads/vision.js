@@ -94,17 +94,17 @@ const imageJob = {
   },
 };
 
-/** Low scores everywhere, and 30 objects that 10 anchors each have found. */
-function detectorOutput() {
-  const output = uniform('float32', 0, 0.02, [1, 4 + CLASSES, ANCHORS]);
+/** Low scores everywhere, and 30 objects, one of which every 28th anchor has found. */
+export function detectorOutput(anchors = ANCHORS) {
+  const output = uniform('float32', 0, 0.02, [1, 4 + CLASSES, anchors]);
   const objects = uniform('float32', 50, 300, [30, 4]).data;
   const { data } = output;
-  for (let hit = 0; hit < 300; hit++) {
+  for (let hit = 0; hit < anchors / 28; hit++) {
     const [anchor, object] = [hit * 28, hit % 30];
     for (let row = 0; row < 4; row++) {
-      data[row * ANCHORS + anchor] = objects[4 * object + row] + 500 * data[row * ANCHORS + anchor];
+      data[row * anchors + anchor] = objects[4 * object + row] + 500 * data[row * anchors + anchor];
     }
-    const score = (4 + ((object * 7) % CLASSES)) * ANCHORS + anchor;
+    const score = (4 + ((object * 7) % CLASSES)) * anchors + anchor;
     data[score] = 0.3 + 30 * data[score];
   }
   return output;
