@@ -1,7 +1,8 @@
 // Finds the stored embeddings nearest to a text's: mean pooling, normalising, cosine scores, top k.
-//   node search-embeddings.mjs <embeddings> <the query's token vectors> [width, 384 by default]
-// Both files are raw float32 rows.
+//   node search-embeddings.mjs <embeddings> <the query's token vectors> [raw's width, or 384]
+// Each file is a matrix in .npy, or raw float32 rows.
 import { createRuntime } from 'oplane';
+import { isNpy, readNpyFile } from './npy-file.mjs';
 import { readFloat32, runAsProgram } from './program.mjs';
 
 /** Each row at length 1. Do this once to the stored embeddings, and a dot product is a cosine. */
@@ -24,11 +25,20 @@ export function planSearch(op, index, tokens, mask, { k = 10 } = {}) {
   );
 }
 
+function readRows(op, path, rawWidth) {
+  if (!isNpy(path)) return readFloat32(op, path, [-1, rawWidth]);
+  const rows = readNpyFile(op, path, [1, 2], '[rows, width] or [width]');
+  return rows.to('float32').reshape([-1, rows.shape.at(-1)]);
+}
+
 await runAsProgram(import.meta.url, async (path, queryPath, width = '384') => {
   if (queryPath === undefined) throw new Error('expected the path of a query too');
   const op = await createRuntime();
-  const index = normalise(readFloat32(op, path, [-1, Number(width)]));
-  const tokens = readFloat32(op, queryPath, [-1, Number(width)]);
+  const index = normalise(readRows(op, path, Number(width)));
+  const tokens = readRows(op, queryPath, index.shape[1]);
+  if (tokens.shape[1] !== index.shape[1]) {
+    throw new Error(`the query has width ${tokens.shape[1]}; expected ${index.shape[1]}`);
+  }
   const { values, indices } = planSearch(op, index, tokens, op.ones([tokens.shape[0]])).run();
   const scores = values.toArray();
   indices.toArray().forEach((row, i) => console.log(`row ${row}: ${scores[i].toFixed(4)}`));

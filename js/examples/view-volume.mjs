@@ -1,7 +1,9 @@
 // Draws a slice of a volume: percentiles of its finite values, a log scale, and a colour map.
+//   node view-volume.mjs <a volume in .npy> <slice> <image.pam>
 //   node view-volume.mjs <a raw float32 volume> <its shape, as 64x512x512> <slice> <image.pam>
 import { writeFileSync } from 'node:fs';
 import { createRuntime } from 'oplane';
+import { isNpy, readNpyFile } from './npy-file.mjs';
 import { readFloat32, runAsProgram } from './program.mjs';
 
 /** 256 RGBA colours, from black through red and yellow to white. */
@@ -38,11 +40,21 @@ export function planView(op, slice, colours, { percentiles = [1, 99] } = {}) {
   );
 }
 
-await runAsProgram(import.meta.url, async (path, shape, position, imagePath) => {
-  if (imagePath === undefined) throw new Error('expected a shape, a slice and an image to write');
+function readVolume(op, path, shape) {
+  if (isNpy(path)) return readNpyFile(op, path, [3], '[slices, height, width]');
+  const sizes = shape.split('x').map(Number);
+  if (sizes.length !== 3) throw new Error(`the shape is ${shape}; expected three sizes`);
+  return readFloat32(op, path, sizes);
+}
+
+await runAsProgram(import.meta.url, async (path, ...args) => {
+  const shape = isNpy(path) ? undefined : args.shift();
+  const [position, imagePath] = args;
+  if (imagePath === undefined) {
+    throw new Error(`expected ${isNpy(path) ? '' : 'a shape, '}a slice and an image to write`);
+  }
   const op = await createRuntime();
-  const slice = readFloat32(op, path, shape.split('x').map(Number)).select(0, Number(position));
-  if (slice.ndim !== 2) throw new Error(`the shape is ${shape}; expected three sizes`);
+  const slice = readVolume(op, path, shape).select(0, Number(position)).to('float32');
   const pixels = planView(op, slice, heatColours(op)).run().toTypedArray();
   const [height, width] = slice.shape;
   const header = `P7\nWIDTH ${width}\nHEIGHT ${height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n`;

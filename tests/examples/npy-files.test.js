@@ -39,3 +39,26 @@ test('image-to-input reads and writes them', () => {
     readFileSync(join(folder, 'input.f32')).equals(new Uint8Array(input.toTypedArray().buffer)),
   ).toBe(true);
 });
+
+test('search-embeddings takes the width from the shape', () => {
+  const rows = writeNpy(op.tensor([3, 4, 0, 2], { shape: [2, 2], dtype: 'float16' }));
+  function search(name, query) {
+    writeFileSync(join(folder, name), query);
+    return run('search-embeddings', 'rows.npy', rows, name);
+  }
+  const found = 'row 1: 1.0000\nrow 0: 0.8000\n';
+  expect(search('query.npy', writeNpy(op.tensor([0, 5], { dtype: 'float64' })))).toBe(found);
+  expect(search('query.npy', writeNpy(op.tensor([1, 2, -1, 3], { shape: [2, 2] })))).toBe(found);
+  expect(search('query.f32', Float32Array.of(0, 5))).toBe(found);
+  expect(() => search('query.npy', writeNpy(op.ones([3])))).toThrow('width 3; expected 2');
+  expect(() => search('query.npy', writeNpy(op.ones([1, 1, 2])))).toThrow('has shape [1, 1, 2]');
+});
+
+test('view-volume takes integers, and needs no shape', () => {
+  const volume = op.tensor(Int16Array.of(0, 0, 9, -1), { shape: [2, 1, 2] });
+  expect(run('view-volume', 'a.npy', writeNpy(volume), '1', 'out.pam')).toBe('out.pam: 2 x 1\n');
+  const image = readFileSync(join(folder, 'out.pam'));
+  expect(image.subarray(-8).toString('hex')).toBe('ffffffff000000ff');
+  const flat = writeNpy(op.ones([2, 2]));
+  expect(() => run('view-volume', 'a.npy', flat, '0', 'out.pam')).toThrow('has shape [2, 2]');
+});
