@@ -2,7 +2,7 @@
 //   npm run bench -- [name patterns] [--no-build] [--no-peers] [--threads n] [--json file]
 //   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--json file]
 //   npm run bench:scaling -- [name patterns] [--no-build]
-//   npm run bench:browser -- [--no-build]
+//   npm run bench:browser -- [--no-build], and likewise bench:planning and bench:loading
 import { join } from 'node:path';
 import { installPackages, root, run } from './lib/process.mjs';
 import { nodeEnvironment } from './lib/toolchain.mjs';
@@ -12,6 +12,8 @@ const PROGRAMS = {
   '--sweep': ['--no-liftoff', 'tests/bench/sweep/main.js'],
   '--browser': ['tests/bench/browser/main.js'],
   '--scaling': ['tests/bench/scaling.js'],
+  '--planning': ['tests/bench/planning.js'],
+  '--loading': ['tests/bench/loading.js'],
 };
 
 const args = process.argv.slice(2);

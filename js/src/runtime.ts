@@ -157,7 +157,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   checkOptions(CREATE, options, OPTIONS);
   const { platform = 'simd128', threads = 1, maxMemory = MOST_MEMORY, logger } = options;
   if (typeof platform !== 'string') refuseValue(CREATE, 'platform', platform, 'a name');
-  const count = threadCount(threads, countCores);
+  const count = await threadCount(threads, countCores);
   checkInteger(CREATE, 'maxMemory', maxMemory, LEAST_MEMORY);
   if (logger !== undefined && typeof logger !== 'function') {
     refuseValue(CREATE, 'logger', logger, 'a function');

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "ops/arguments.h"
 #include "ops/builder.h"
-#include "ops/routines/stretch.h"
+#include "ops/routines/late_broadcast.h"
 
 namespace oplane {
 namespace {
@@ -39,7 +39,7 @@ View Builder::with_length(const View& value, LengthId length, int64_t capacity) 
 
 View Builder::stretched_to(const View& target, const View& value) {
   if (!target.late || !value.late || target.late.length == value.late.length) return value;
-  return routine(make_stretch_routine(/*finds_length=*/false, mover_route(platform_).engine),
+  return routine(make_late_broadcast(/*finds_length=*/false, mover_route(platform_).engine),
                  {.inputs = {value},
                   .outputs = {with_length(value, target.late.length, capacity_of(target))}});
 }
@@ -65,7 +65,7 @@ void Builder::unify_lengths(std::vector<View>& values) {
   for (View& value : values) {
     if (value.late) value = outputs.emplace_back(with_length(value, length, capacity));
   }
-  routine(make_stretch_routine(/*finds_length=*/true, mover_route(platform_).engine),
+  routine(make_late_broadcast(/*finds_length=*/true, mover_route(platform_).engine),
           {.inputs = inputs, .outputs = outputs});
 }
 

@@ -16,7 +16,7 @@ export interface Threads {
 }
 
 /** How many threads the `threads` option gets here. */
-export function threadCount(wanted: unknown, cores: () => number): number {
+export async function threadCount(wanted: unknown, cores: () => Promise<number>): Promise<number> {
   const isCount = Number.isInteger(wanted) && (wanted as number) >= 1;
   if (wanted !== 'auto' && !(isCount && (wanted as number) <= MOST_THREADS)) {
     refuseValue(
@@ -27,7 +27,7 @@ export function threadCount(wanted: unknown, cores: () => number): number {
     );
   }
   if (typeof SharedArrayBuffer !== 'function' || globalThis.crossOriginIsolated === false) return 1;
-  return wanted === 'auto' ? Math.min(cores(), MOST_AUTOMATIC) : (wanted as number);
+  return wanted === 'auto' ? Math.min(await cores(), MOST_AUTOMATIC) : (wanted as number);
 }
 
 /** Resolves once the worker has the module. */

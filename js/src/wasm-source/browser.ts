@@ -3,4 +3,5 @@ export function loadWasm(location?: string | URL): Promise<BufferSource | Respon
   return fetch(location ?? new URL('./oplane.wasm', import.meta.url));
 }
 
-export const countCores = (): number => globalThis.navigator?.hardwareConcurrency ?? 1;
+export const countCores = async (): Promise<number> =>
+  globalThis.navigator?.hardwareConcurrency ?? 1;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { read } from './read.ts';
 
-export { availableParallelism as countCores } from 'node:os';
+export { countCores } from './cores.ts';
 
 /** A file beside the CommonJS bundle. */
 export const locate = (file: string): string => join(__dirname, file);

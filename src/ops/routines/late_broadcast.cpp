@@ -1,4 +1,4 @@
-#include "ops/routines/stretch.h"
+#include "ops/routines/late_broadcast.h"
 
 #include "core/error.h"
 #include "executor/run/walk.h"
@@ -9,9 +9,9 @@ namespace {
 
 int64_t length_of(const View& view) { return view.shape[view.late.dim]; }
 
-class Stretch final : public Routine {
+class LateBroadcast final : public Routine {
  public:
-  Stretch(bool finds_length, Engine mover) : finds_length_(finds_length), mover_(mover) {}
+  LateBroadcast(bool finds_length, Engine mover) : finds_length_(finds_length), mover_(mover) {}
 
   size_t start(Frame& frame) const override {
     const View& model = model_in(frame);
@@ -55,8 +55,8 @@ class Stretch final : public Routine {
 
 }  // namespace
 
-std::unique_ptr<const Routine> make_stretch_routine(bool finds_length, Engine mover) {
-  return std::make_unique<Stretch>(finds_length, mover);
+std::unique_ptr<const Routine> make_late_broadcast(bool finds_length, Engine mover) {
+  return std::make_unique<LateBroadcast>(finds_length, mover);
 }
 
 }  // namespace oplane
