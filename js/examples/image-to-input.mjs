@@ -1,5 +1,5 @@
 // Turns an image into a vision model's input: letterboxed, normalised, and laid out as NCHW.
-//   node image-to-input.mjs <a binary PPM, PAM or .npy file> [the result: .npy, or raw float32]
+//   node image-to-input.mjs <a PPM, PGM, PAM or .npy file> [the result: .npy, or raw float32]
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRuntime } from 'oplane';
 import { writeNpy } from 'oplane/io';

@@ -21,6 +21,7 @@ const DECODERS = {
     2: (view, at) => view.getInt16(at, true) / 2 ** 15,
     3: (view, at) => (view.getInt8(at + 2) * 2 ** 16 + view.getUint16(at, true)) / 2 ** 23,
     4: (view, at) => view.getInt32(at, true) / 2 ** 31,
+    8: (view, at) => Number(view.getBigInt64(at, true)) / 2 ** 63,
   },
   [FLOAT]: {
     4: (view, at) => view.getFloat32(at, true),
@@ -79,7 +80,7 @@ function parseFormat(chunk) {
 }
 
 /**
- * Decodes integer PCM of 8 to 32 bits, or floats of 32 or 64.
+ * Decodes integer PCM of 8 to 64 bits, or floats of 32 or 64.
  * @param {Uint8Array} bytes
  * @returns {Audio}
  */

@@ -40,6 +40,7 @@ describe('WAV files', () => {
     ['16-bit', wav(pcm16, data('0040 0080'))],
     ['24-bit', wav(format(1, 24), data('000040 000080'))],
     ['32-bit', wav(format(1, 32), data('00000040 00000080'))],
+    ['64-bit', wav(format(1, 64), data('0000000000000040 0000000000000080'))],
     ['float32', wav(format(3, 32), data('0000003f 000080bf'))],
     ['float64', wav(format(3, 64), data('000000000000e03f 000000000000f0bf'))],
     ['extensible', wav(extensible, data('0000003f 000080bf'))],

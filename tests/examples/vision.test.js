@@ -6,6 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import { createRuntime } from 'oplane';
 import { planDetection } from '../../js/examples/detect-boxes.mjs';
 import { planImageInput } from '../../js/examples/image-to-input.mjs';
+import { readNetpbm } from '../../js/examples/netpbm.mjs';
 import { root } from '../../scripts/lib/process.mjs';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
@@ -61,6 +62,25 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
   });
 });
 
+describe('Netpbm files', () => {
+  test.each([
+    ['a first pixel that is white space', 'P6 2 1 255\r\n\n\n\xff\xff\xff'],
+    ['CR LF', 'P6\r\n# a comment\r\n2 1\r\n255\r\n\n\n\n\xff\xff\xff'],
+    ['spaces at the ends of lines', 'P6 \n2 1 \n255  \n\n\n\n\xff\xff\xff'],
+    ['a final newline', 'P6\n2 1\n255\n\n\n\n\xff\xff\xff\n'],
+    ['text', 'P3\n2 1\n51\n2 2 2 # a comment\n51 51 51'],
+    ['grey', 'P5\n2 1\n255\n\n\xff'],
+    ['grey as text', 'P2\n2 1\n255\n10 255\n'],
+    ['16 bits', 'P5\n2 1\n65535\n\x0a\x00\xff\xfe'],
+    ['grey and alpha', 'P7\r\nWIDTH 2\r\nHEIGHT 1\r\nDEPTH 2\r\nMAXVAL 255\r\nENDHDR\r\n\na\xffa'],
+  ])('%s', (_, text) => {
+    expect(readNetpbm(Buffer.from(text, 'latin1'))).toEqual({
+      bytes: Uint8Array.of(10, 10, 10, 255, 255, 255),
+      shape: [1, 2, 3],
+    });
+  });
+});
+
 describe('as programs', () => {
   const folder = temporaryFolder();
 
@@ -87,8 +107,9 @@ describe('as programs', () => {
   });
 
   test.each([
-    ['image-to-input.mjs', 'GIF89a', /not a binary PPM/],
-    ['image-to-input.mjs', 'P6 2 2 255 abc', /3 bytes of pixels do not make a 2 × 2 image/],
+    ['image-to-input.mjs', 'GIF89a', /not a PGM, PPM or PAM/],
+    ['image-to-input.mjs', 'P6 2 2 255 abc', /3 samples do not make a 2 × 2 image/],
+    ['image-to-input.mjs', 'P2 2 1 9 3 x', /sample 1 is not a number from 0 to 9/],
     ['detect-boxes.mjs', 'abc', /3 bytes are not float32 rows/],
   ])('%s refuses "%s"', (example, content, message) => {
     expect(run(example, content)).toMatchObject({
