@@ -1,9 +1,8 @@
 import { checkOptions, refuseValue } from '../checks.ts';
-import { OplaneError } from '../errors.ts';
 import { checkRuntime, checkTensor, reportAs, withBytes } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import { construct, refuseShape } from './platform.ts';
+import { construct, refuseDType, refuseShape } from './platform.ts';
 
 /** What is read of an `AudioBuffer`. */
 export interface AudioSamples {
@@ -42,10 +41,7 @@ export function toAudioBuffer(tensor: Tensor, options: { sampleRate: number }): 
 
   return reportAs(caller, () => {
     const { dtype, shape } = tensor;
-    if (dtype !== 'float32') {
-      const remedy = "cast it with to('float32'), and scale it to -1…1";
-      throw new OplaneError('UNSUPPORTED_DTYPE', `'tensor' is ${dtype}; ${remedy}`);
-    }
+    if (dtype !== 'float32') refuseDType(dtype, "cast it with to('float32'), and scale it to -1…1");
     const [numberOfChannels, length] = shape.length === 1 ? [1, shape[0]] : shape;
     if (shape.length < 1 || shape.length > 2 || numberOfChannels > MOST_CHANNELS || !tensor.size) {
       refuseShape(shape, `[frames] or [1 to ${MOST_CHANNELS} channels, frames], and not empty`);

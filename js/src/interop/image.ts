@@ -1,9 +1,8 @@
 import { checkOptions, refuseValue } from '../checks.ts';
-import { OplaneError } from '../errors.ts';
 import { checkRuntime, checkTensor, isShape, reportAs, withBytes } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import { construct, refuseShape } from './platform.ts';
+import { construct, refuseDType, refuseShape } from './platform.ts';
 
 /** What is read of an `ImageData`. */
 export interface ImagePixels {
@@ -52,8 +51,7 @@ export function toImageData(
     const { dtype, shape } = tensor;
     if (dtype !== 'uint8') {
       // Only the caller knows whether white is 1 or 255.
-      const remedy = "scale it to 0…255, then round() and cast it with to('uint8')";
-      throw new OplaneError('UNSUPPORTED_DTYPE', `'tensor' is ${dtype}; ${remedy}`);
+      refuseDType(dtype, "scale it to 0…255, then round() and cast it with to('uint8')");
     }
     const [height, width, channels = 1] = shape;
     if (shape.length < 2 || shape.length > 3 || channels > RGBA || tensor.size === 0) {

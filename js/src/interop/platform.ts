@@ -1,3 +1,4 @@
+import type { DType } from '../dtypes.ts';
 import { OplaneError } from '../errors.ts';
 
 /** Constructs one of the browser's objects, which may be missing here or refuse its arguments. */
@@ -8,6 +9,10 @@ export function construct<T>(name: string, make: () => T): T {
     const problem = name in globalThis ? (cause as Error).message : `there is no ${name} here`;
     throw new OplaneError('INVALID_ARGUMENT', problem, { cause });
   }
+}
+
+export function refuseDType(dtype: DType, remedy: string): never {
+  throw new OplaneError('UNSUPPORTED_DTYPE', `'tensor' is ${dtype}; ${remedy}`);
 }
 
 export function refuseShape(shape: readonly number[], expected: string): never {

@@ -1,4 +1,6 @@
 // The checksum of zip members, eight bytes a step. fflate neither checks it nor exports its own.
+import { viewOf } from './input.ts';
+
 const POLYNOMIAL = 0xedb88320;
 
 /** Entry `256 * k + b` is the remainder of the byte `b` followed by `k` zero bytes. */
@@ -13,7 +15,7 @@ const TABLE = /* @__PURE__ */ new Int32Array(8 * 256).map((_, entry) => {
 /** The checksum of `bytes`, following bytes whose checksum is `before`. */
 export function crc32(bytes: Uint8Array, before: number): number {
   const { length } = bytes;
-  const words = new DataView(bytes.buffer, bytes.byteOffset, length);
+  const words = viewOf(bytes);
   let crc = ~before;
   let at = 0;
   for (; at + 8 <= length; at += 8) {

@@ -133,8 +133,9 @@ export function checkFormat(what: string, { dtype, shape }: ArrayFormat, availab
   }
 }
 
-function swapBytes({ buffer, byteOffset, length }: Uint8Array, width: number): void {
-  const view = new DataView(buffer, byteOffset, length);
+function swapBytes(bytes: Uint8Array, width: number): void {
+  const { length } = bytes;
+  const view = viewOf(bytes);
   if (width === 2) {
     for (let at = 0; at < length; at += 2) view.setUint16(at, view.getUint16(at), true);
   } else if (width === 4) {

@@ -16,7 +16,6 @@ const BY_OPERATOR: Record<string, Record<string, string>> = {
   indexSelect: { index: tensor('int32', '64') },
   interpolate: { input: tensor('float32', '1,3,128,128'), scaleFactor: '2', mode: 'bilinear' },
   istft: { input: tensor('complex64', '257,128'), nFft: '512' },
-  nanquantile: { q: '0.5' },
   permute: { dims: '1, 0' },
   quantile: { q: '0.5' },
   reshape: { shape: '-1, 64' },
@@ -27,7 +26,6 @@ const BY_OPERATOR: Record<string, Record<string, string>> = {
 };
 
 const BY_PARAMETER: Record<string, string> = {
-  boundaries: tensor('float32', '1'),
   boxes: tensor('float32', '1000,4'),
   condition: tensor('bool'),
   destination: '1',
