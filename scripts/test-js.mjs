@@ -3,7 +3,9 @@
 import { installPackages, run } from './lib/process.mjs';
 
 const args = process.argv.slice(2);
-const paths = args.length > 0 && !args[0].startsWith('-') ? [] : ['tests/js'];
+const VALUED = /^(-t|-w|--testNamePattern|--maxWorkers|--outputFile)$/;
+const isPath = (arg, i) => !arg.startsWith('-') && !VALUED.test(args[i - 1]);
+const paths = args.some(isPath) ? [] : ['tests/js'];
 const esModules = ['--experimental-vm-modules', '--no-warnings'];
 
 installPackages();

@@ -1,12 +1,13 @@
 // Mutates sound input. Only an OplaneError may come out, and nothing may leak or hang.
-//   FUZZ_RUNS=1000000 FUZZ_SEED=7 npm run test:js -- fuzz
+//   OPLANE_MUTATIONS=1000000 OPLANE_SEED=7 npm run test:js -- io/fuzz
 import { runInNewContext } from 'node:vm';
 import { createRuntime, OplaneError } from 'oplane';
+import { Dice } from '../reliability/support/dice.js';
+import { lengthOf, report } from '../reliability/support/settings.js';
 import { decode, encode, FORMATS, readCases } from './cases.js';
 import * as forge from './forge.js';
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 2000);
-const SEED = Number(process.env.FUZZ_SEED ?? 1);
+const RUNS = lengthOf('OPLANE_MUTATIONS', 2000);
 const BATCH = 500;
 const BATCH_TIMEOUT_MS = 30_000;
 
@@ -45,14 +46,10 @@ const FIELDS = [
 const { theirs, foreign } = readCases();
 const op = await createRuntime({ maxMemory: 2 ** 24 });
 
-let state;
-beforeEach(() => void (state = SEED));
-
-function below(limit) {
-  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-  return Math.floor((state / 2 ** 32) * limit);
-}
-const pick = (items) => items[below(items.length)];
+let dice;
+beforeEach(() => void (dice = new Dice()));
+const below = (count) => dice.below(count);
+const pick = (items) => dice.pick(items);
 
 // Input is text throughout, with a character for each byte.
 const textOf = (bytes) => Buffer.from(bytes).toString('latin1');
@@ -117,8 +114,8 @@ test.each([
   ['npz', mutateNpz, reader('npz'), /BAD_FILE/],
   ['safetensors', mutateSafetensors, reader('safetensors'), /BAD_FILE/],
   ['index', () => mutate(pick(INDICES)), index, /INVALID_ARGUMENT|INDEX_OUT_OF_RANGE/],
-])('%s', (_, generate, parse, codes) => {
-  const live = () => `${op.memory().tensors} tensors of ${op.memory().bytes} bytes`;
+])('%s', (kind, generate, parse, codes) => {
+  const live = ({ tensors, bytes } = op.memory()) => `${tensors} tensors of ${bytes} bytes`;
   const before = live();
   let refused = 0;
 
@@ -143,6 +140,7 @@ test.each([
   for (let run = 0; run < RUNS; run += BATCH) {
     runInNewContext('batch()', { batch }, { timeout: BATCH_TIMEOUT_MS });
   }
+  report('OPLANE_MUTATIONS', { kind, runs: RUNS, refused });
   expect(refused).toBeGreaterThan(0.3 * RUNS);
   expect(refused).toBeLessThan(0.99 * RUNS);
 });

@@ -1,9 +1,6 @@
 const { createRuntime } = require('oplane');
 const { ENGINE_PLATFORMS, expectRefusal } = require('./support/runtime');
 
-// Jest's globals are slow to reach from a loop.
-const { PI, abs, cos, imul, max, round, sin, sqrt } = Math;
-
 const PRECISIONS = [
   { real: 'float32', complex: 'complex64', epsilon: 2 ** -23 },
   { real: 'float64', complex: 'complex128', epsilon: 2 ** -52 },
@@ -18,7 +15,7 @@ const LONG = [1000, 2048, 3 ** 7, 4 * 59 * 61, 2 * 10007, 44100, 65536, 65537];
 function noise(length, seed) {
   let state = seed;
   return Float64Array.from({ length }, () => {
-    state = (imul(state, 1664525) + 1013904223) | 0;
+    state = (Math.imul(state, 1664525) + 1013904223) | 0;
     return (state >> 8) / 2 ** 23;
   });
 }
@@ -28,9 +25,9 @@ function naiveDft(z, sign) {
   const n = z.length / 2;
   const [cosines, sines] = [new Float64Array(n), new Float64Array(n)];
   for (let k = 0; k < n; k++) {
-    const halves = round((2 * k) / n);
-    const [angle, flip] = [(PI * (2 * k - halves * n)) / n, halves % 2 ? -1 : 1];
-    [cosines[k], sines[k]] = [flip * cos(angle), flip * sign * sin(angle)];
+    const halves = Math.round((2 * k) / n);
+    const [angle, flip] = [(Math.PI * (2 * k - halves * n)) / n, halves % 2 ? -1 : 1];
+    [cosines[k], sines[k]] = [flip * Math.cos(angle), flip * sign * Math.sin(angle)];
   }
   return z.map((_, i) => {
     const [ofRe, ofIm, imSign] = i % 2 ? [sines, cosines, 1] : [cosines, sines, -1];
@@ -53,7 +50,7 @@ function relativeError(tensor, expected) {
     error += (actual[i] - expected[i]) ** 2;
     size += expected[i] ** 2;
   }
-  return sqrt(error / size);
+  return Math.sqrt(error / size);
 }
 
 const DEFINED = SHORT.map((n) => {
@@ -115,9 +112,9 @@ describe.each(ENGINE_PLATFORMS)('Fourier transforms on %s', (platform) => {
         let worst = 0;
         for (let k = 0; k < n; k++) {
           const power = (7 * k) % n;
-          const angle = (2 * PI * (2 * power > n ? n - power : -power)) / n;
-          const re = abs(bins[2 * k] - height * cos(angle));
-          worst = max(worst, re, abs(bins[2 * k + 1] - height * sin(angle)));
+          const angle = (2 * Math.PI * (2 * power > n ? n - power : -power)) / n;
+          const re = Math.abs(bins[2 * k] - height * Math.cos(angle));
+          worst = Math.max(worst, re, Math.abs(bins[2 * k + 1] - height * Math.sin(angle)));
         }
         expect(worst / epsilon).toBeLessThanOrEqual(maxUlp);
       }

@@ -1,17 +1,13 @@
 // Indexing at sizes that span several tiles and tasks, and with lengths found while a plan runs.
 const fc = require('fast-check');
 const { createRuntime } = require('oplane');
+const { firstDifference } = require('./support/compare');
 const { sizeOf } = require('./support/dtypes');
 const { rowMajor } = require('./support/layouts');
 const { ENGINE_PLATFORMS, expectRefusal, iota } = require('./support/runtime');
 
 const scrambled = (length, bound) =>
   Int32Array.from({ length }, (_, i) => (Math.imul(i + 1, 0x9e3779b1) >>> 9) % bound);
-const firstDifference = (tensor, expected) => {
-  const got = tensor.toTypedArray();
-  expect(got.length).toBe(expected.length);
-  return got.findIndex((value, i) => Number(value) !== expected[i]);
-};
 
 /** For each position of `shape`, that in `tableShape` with `indexAt(position, coordinate)` along `dim`. */
 function placesOf(shape, tableShape, dim, indexAt) {

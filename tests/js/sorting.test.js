@@ -1,5 +1,6 @@
 // Lengths and distributions beyond the fixtures', against JavaScript's own stable sort.
 const { createRuntime } = require('oplane');
+const { bytesOf, firstDifference } = require('./support/compare');
 
 let state = 1;
 const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
@@ -11,12 +12,6 @@ const DISTRIBUTIONS = {
   ascending: (i) => i,
   'clustered, with outliers': (i) => (i % 50 === 0 ? 1e30 * (random() - 0.5) : 1 + 1e-4 * random()),
 };
-
-// Jest's own comparison is slow on long arrays.
-function firstDifference(tensor, expected) {
-  const actual = tensor.to('int32').toTypedArray();
-  return actual.length === expected.length ? expected.findIndex((v, i) => v !== actual[i]) : NaN;
-}
 
 describe.each([
   ['simd128', Float32Array, [3, 6, 7, 33, 64, 65, 1000, 32769, 270001]],
@@ -44,8 +39,6 @@ describe.each([
     }
   });
 });
-
-const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
 describe.each(['simd128', 'scalar'])('on %s', (platform) => {
   const SPECIAL = [0, -0, NaN, Infinity, -Infinity, 1e-45, -1e-45, 5e-324];

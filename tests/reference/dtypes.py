@@ -19,6 +19,7 @@ REALS = INTEGRAL + FLOATS
 ALL = REALS + COMPLEXES
 
 
+@functools.cache
 def name_of(dtype):
     return str(dtype).removeprefix("torch.")
 
@@ -27,6 +28,7 @@ def holds(dtype, integer):
     return torch.iinfo(dtype).min <= integer <= torch.iinfo(dtype).max
 
 
+@functools.cache
 def promote(a, b):
     """PyTorch's promotion of two dtypes, and NumPy's for the integers where it has none."""
     if a in INTEGRAL and b in INTEGRAL:
@@ -34,6 +36,7 @@ def promote(a, b):
     return torch.promote_types(*(torch.int64 if d in INTEGRAL else d for d in (a, b)))
 
 
+@functools.cache
 def _category(dtype):
     return next(i for i, kind in enumerate((BOOLS, INTEGERS, FLOATS, COMPLEXES)) if dtype in kind)
 
@@ -70,7 +73,7 @@ def _round_to_odd(integer):
 
 
 def _to_float(tensor, dtype):
-    if tensor.dtype in INTEGERS and dtype != torch.float64:
+    if tensor.dtype in (torch.int64, torch.uint64) and dtype != torch.float64:
         values = np.array([_round_to_odd(value) for value in tensor.flatten().tolist()])
     else:
         values = tensor.double().flatten().numpy()
@@ -86,10 +89,20 @@ def _saturate(tensor, dtype):
     return torch.from_numpy(np.array(clamped, name_of(dtype))).reshape(tensor.shape)
 
 
+@functools.cache
+def _converts_alike(source, dtype):
+    """Whether PyTorch's own conversion wraps, is exact, or rounds once."""
+    if dtype in INTEGERS:
+        return source in INTEGRAL
+    return dtype in FLOATS[2:] + COMPLEXES[1:] and source not in (torch.int64, torch.uint64)
+
+
 def cast(tensor, dtype):
     """`tensor.to(dtype)`, but floats round once, and saturate on their way to an integer."""
     if tensor.dtype == dtype:
         return tensor
+    if _converts_alike(tensor.dtype, dtype):
+        return tensor.to(dtype)
     if tensor.dtype in COMPLEXES:
         real, imag = torch.view_as_real(tensor.resolve_conj()).unbind(-1)
     else:
@@ -101,4 +114,4 @@ def cast(tensor, dtype):
         return real.bool() | imag.bool()
     if dtype in FLOATS:
         return _to_float(real, dtype)
-    return _saturate(real, dtype) if real.dtype in FLOATS else real.to(dtype)
+    return _saturate(real, dtype)

@@ -1,10 +1,10 @@
 """The fixture format, which tests/js/support/fixtures.js reads.
 
-A gzip stream of one line of JSON, `{tensors, cases}`, followed by the tensors' bytes. Equal
-tensors are stored once.
+One line of JSON, `{tensors, cases}`, followed by the tensors' bytes. Equal tensors are stored once.
 """
 
-import gzip
+import ctypes
+import functools
 import json
 import re
 
@@ -16,6 +16,7 @@ from .oracle import Refusal
 MAX_SAFE_INTEGER = 2**53 - 1
 
 
+@functools.cache
 def _camel_case(name):
     return re.sub("_([a-z])", lambda match: match[1].upper(), name)
 
@@ -30,13 +31,15 @@ class _Encoder:
         self.indices = {}
 
     def tensor(self, tensor):
-        flat = torch.empty(tensor.numel(), dtype=tensor.dtype).copy_(tensor.flatten())
-        data = flat.view(torch.uint8).numpy().tobytes() if flat.numel() else b""
+        dense = tensor.resolve_conj().resolve_neg().contiguous()
+        data = ctypes.string_at(dense.data_ptr(), dense.nbytes)
         key = (name_of(tensor.dtype), tuple(tensor.shape), data)
         return self.indices.setdefault(key, len(self.indices))
 
     def value(self, value):
         match value:
+            case str() | bool():
+                return value
             case torch.Tensor():
                 return {"$tensor": self.tensor(value)}
             case torch.dtype():
@@ -62,4 +65,4 @@ def encode(cases):
     tensors = [[dtype, shape] for dtype, shape, _ in encoder.indices]
     header = json.dumps({"tensors": tensors, "cases": encoded}, separators=(",", ":"))
     payload = b"".join(data for _, _, data in encoder.indices)
-    return gzip.compress(header.encode() + b"\n" + payload, mtime=0)
+    return header.encode() + b"\n" + payload

@@ -9,13 +9,10 @@ import torch
 
 from .dtypes import COMPLEXES, FLOATS, UNSIGNED, cast, name_of
 
-# Set by --seed, which asks for other values than the committed fixtures have.
-salt = ()
-
 
 def generator(*key):
     """A random generator that depends on `key` alone. NumPy keeps RandomState's stream frozen."""
-    return np.random.RandomState(zlib.crc32(repr(key + salt).encode()))
+    return np.random.RandomState(zlib.crc32(repr(key).encode()))
 
 
 def tensor(values, dtype):

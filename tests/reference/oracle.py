@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
 from .dtypes import (
     COMPLEXES,
@@ -22,7 +21,7 @@ from .dtypes import (
 )
 from .inputs import as_tensor
 
-TORCH_ERRORS = (RuntimeError, TypeError, ValueError, OverflowError)
+TORCH_ERRORS = (RuntimeError, TypeError, ValueError, OverflowError, IndexError)
 
 # For each dtype that PyTorch supports in part: the dtype to ask for a result's dtype in its place.
 PROXIES = {
@@ -62,13 +61,16 @@ class Call:
         return tensors_in((self.args, self.options))
 
     def map(self, kinds, function):
-        args, options = tree_map_only(kinds, function, (self.args, self.options))
+        args, options = map_leaves((self.args, self.options), kinds, function)
         return Call(*args, **options)
 
     def retyped(self, table):
         """The same call with tensors and dtype arguments replaced according to `table`."""
-        converted = self.map(torch.Tensor, lambda t: cast(t, table.get(t.dtype, t.dtype)))
-        return converted.map(torch.dtype, lambda dtype: table.get(dtype, dtype))
+
+        def convert(x):
+            return cast(x, convert(x.dtype)) if torch.is_tensor(x) else table.get(x, x)
+
+        return self.map((torch.Tensor, torch.dtype), convert)
 
     def apply(self, function):
         # Inputs are shared between cases, and in-place functions would change them.
@@ -81,8 +83,19 @@ class Call:
         return list(result) if isinstance(result, tuple) else result
 
 
+def map_leaves(structure, kinds, function):
+    """Applies `function` to what is of those kinds. PyTorch's own pytree is slow."""
+    if type(structure) in (list, tuple):
+        return type(structure)([map_leaves(item, kinds, function) for item in structure])
+    if type(structure) is dict:
+        return {key: map_leaves(item, kinds, function) for key, item in structure.items()}
+    return function(structure) if isinstance(structure, kinds) else structure
+
+
 def tensors_in(structure):
-    return [leaf for leaf in tree_leaves(structure) if torch.is_tensor(leaf)]
+    found = []
+    map_leaves(structure, torch.Tensor, found.append)
+    return found
 
 
 def snake_case(name):
@@ -117,7 +130,8 @@ def in_float64(function, call):
 
 
 def rounded_like(model, values):
-    return tree_map(lambda m, v: cast(v, m.dtype) if torch.is_tensor(m) else v, model, values)
+    models = iter(tensors_in(model))
+    return map_leaves(values, torch.Tensor, lambda value: cast(value, next(models).dtype))
 
 
 def promoted(call, at_least_float=False):
@@ -155,7 +169,7 @@ def through_stand_in(function, call, numpy):
         # Past int64 this is still right for an operator that wraps or only moves data.
         values = call.retyped(STAND_INS).apply(function)
     dtype = lacking_dtype(call)
-    model = tree_map_only(torch.Tensor, lambda t: t.to(_restore(t.dtype, dtype)), model)
+    model = map_leaves(model, torch.Tensor, lambda t: t.to(_restore(t.dtype, dtype)))
     return rounded_like(model, values)
 
 

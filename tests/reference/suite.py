@@ -1,16 +1,15 @@
 """What a family declares: operators, and the calls that cover them."""
 
 import itertools
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
 import torch
-from torch.utils._pytree import tree_map_only
 
 from . import accuracy, oracle
-from .dtypes import ALL, COMPLEXES, INEXACT, REALS, cast, name_of
+from .dtypes import ALL, COMPLEXES, REALS, name_of
 from .inputs import sample, special
+from .model import Model
 from .oracle import TORCH_ERRORS, Call, Refusal
 
 UNSUPPORTED = Refusal("UNSUPPORTED_DTYPE")
@@ -28,54 +27,17 @@ BROADCASTS = [
 ]
 
 
-def magnitudes(function, call):
-    """A scale for sums and products: the same call on the inputs' absolute values."""
-    return call.map(torch.Tensor, torch.abs).apply(function)
-
-
-def largest_input(function, call):
-    """A scale for results that cancel among their inputs, such as lerp and logsumexp."""
-    return _largest(call.tensors())
-
-
-def largest_result(function, call):
-    """A scale for transforms whose error is spread over the whole result, such as the FFT."""
-    return _largest(oracle.tensors_in(call.apply(function)))
-
-
-def _largest(tensors):
-    sizes = torch.cat(
-        [cast(t, torch.complex128).abs().flatten() for t in tensors] + [torch.zeros(1)]
-    )
-    return sizes[sizes.isfinite()].max()
-
-
-@dataclass
-class Operator:
-    """Every method adds cases and returns the operator. README.md describes the fields."""
+@dataclass(kw_only=True)
+class Operator(Model):
+    """Every method adds cases and returns the operator."""
 
     cases: list
-    name: str
-    reference: Callable = None
-    numpy: Callable = None
     dtypes: tuple = ALL
-    inexact: bool | tuple = False
-    scale: Callable = None
-    ulps: int = None
-    signed_zeros: bool = True
-    elementwise: bool = False
-    receiver: int = 0
-    skip: tuple = ()
-
-    def __post_init__(self):
-        self.reference = self.reference or oracle.torch_function(self.name)
-        self.numpy = self.numpy or oracle.numpy_function(self.name)
-        self.inexact = INEXACT if self.inexact is True else self.inexact or ()
 
     def case(self, *args, **options):
         """One call, which PyTorch must accept."""
         call = Call(*args, **options)
-        return self._add(call, **self._expect(call))
+        return self._add(call, **self.expect(call))
 
     def gives(self, result, *args, **options):
         """One call with its result spelled out."""
@@ -190,7 +152,7 @@ class Operator:
     def _sweep(self, calls, brief=False):
         for call in calls:
             try:
-                self._add(call, brief=brief, **self._expect(call))
+                self._add(call, brief=brief, **self.expect(call))
             except TORCH_ERRORS:
                 self._add(call, brief=brief, result=UNSUPPORTED)
         return self
@@ -199,71 +161,12 @@ class Operator:
         """Adds a call on an odd shape, or, if PyTorch refuses it, a refusal with any code."""
         try:
             self._case(call)
-        except (*TORCH_ERRORS, IndexError):
+        except TORCH_ERRORS:
             self._add(call, result=Refusal(None))
 
-    def _native(self, call):
-        """PyTorch's result in the operator's own dtypes."""
-        # Promoting by hand serves the pairs that PyTorch cannot promote, and the many functions
-        # that take no scalar operand there.
-        attempts = [call, oracle.promoted(call)] if self.elementwise else [call]
-        for attempt in attempts:
-            try:
-                return attempt.apply(self.reference)
-            except TORCH_ERRORS:
-                if attempt is attempts[-1] and oracle.lacking_dtype(attempt) is None:
-                    raise
-        return oracle.through_stand_in(self.reference, attempts[-1], self.numpy)
-
-    def _expect(self, call):
-        if self.elementwise and oracle.oversized_scalar(call):
-            return self._expect_oversized(call)
-        result = self._native(call)
-        if not any(t.dtype in self.inexact for t in oracle.tensors_in(result)):
-            return {"result": result}
-
-        if self.elementwise:
-            call = oracle.promoted(call, at_least_float=True)
-        result = oracle.rounded_like(result, oracle.in_float64(self.reference, call))
-        expected = {"result": result, "inexact": True}
-        if self.scale:
-            with oracle.default_float64():
-                scale = self.scale(self.reference, call.retyped(oracle.WIDEST))
-            expected["scale"] = tree_map_only(torch.Tensor, _coarse, scale)
-        return expected
-
-    def _expect_oversized(self, call):
-        """Such an integer is refused for an integer result, and taken at its value otherwise."""
-        harmless = Call(*(1 if type(a) is int else a for a in call.args), **call.options)
-        dtype = self._native(harmless).dtype
-        if dtype == torch.bool:
-            return {
-                "result": self._native(call.map(torch.Tensor, lambda t: cast(t, torch.float64)))
-            }
-        if dtype in INEXACT:
-            return self._expect(call.map(torch.Tensor, lambda t: cast(t, dtype)))
-        return {"result": Refusal("INVALID_ARGUMENT")}
-
     def _add(self, call, **expected):
-        traits = {
-            "options": call.options,
-            "ulps": self.ulps if expected.get("inexact") else None,
-            "any_zero": not self.signed_zeros,
-            "elementwise": self.elementwise,
-            "receiver": self.receiver,
-            "skip": self.skip,
-        }
-        present = {k: v for k, v in (traits | expected).items() if torch.is_tensor(v) or v}
-        self.cases.append(
-            {"name": self.name, "args": call.args, **present, "result": expected["result"]}
-        )
+        self.cases.append(self.entry(call, **expected))
         return self
-
-
-def _coarse(scale):
-    """Only a scale's binade matters, and powers of two compress well."""
-    size = cast(scale, torch.complex128).abs().nan_to_num(0.0, 0.0)
-    return torch.exp2(size.log2().floor())
 
 
 class Suite:
@@ -272,7 +175,7 @@ class Suite:
 
     def op(self, name, **traits):
         """Starts the cases of the operator with this JavaScript name."""
-        return Operator(self.cases, name, **traits)
+        return Operator(name, cases=self.cases, **traits)
 
     def refused_dtypes(self):
         """Per operator, the dtypes that no case accepts: a mistake in a call also ends up here."""

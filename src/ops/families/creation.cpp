@@ -118,7 +118,8 @@ Results linspace(Builder& b, const Arguments& args) {
          kComplexes);
   }
   const int64_t count = args.integer("steps", 0);
-  if (count <= 1) return {b.full({count}, args.operand("start"), dtype)};
+  const DType exact = is_complex ? DType::kComplex128 : DType::kFloat64;
+  if (count <= 1) return {b.full({count}, b.constant(start, exact), dtype)};
   const View result = b.temporary(dtype, {count});
 
   // Each half counts from its own end, so both ends are exact.
@@ -126,7 +127,6 @@ Results linspace(Builder& b, const Arguments& args) {
   const double real = (end.real() - start.real()) / gaps;
   const double imag = (end.imag() - start.imag()) / gaps;
   const Scalar step = is_complex ? Scalar(real, imag) : Scalar(real);
-  const DType exact = is_complex ? DType::kComplex128 : DType::kFloat64;
   const int64_t half = count / 2;
   const Scalar back = is_complex ? Scalar(-real, -imag) : Scalar(-real);
   b.copy_into(result.narrow(0, 0, half), ramp(b, positions(b, half), start, step, exact, dtype));

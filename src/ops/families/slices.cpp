@@ -64,9 +64,12 @@ Results narrow(Builder& /*b*/, const Arguments& args) {
 
 Results unfold(Builder& /*b*/, const Arguments& args) {
   const View input = args.input();
-  const size_t dim = existing_dim(args, "dim", input);
-  input.require_known_size(dim);
-  return {input.unfold(dim, args.integer("size", 0, input.shape[dim]), args.integer("step", 1))};
+  const size_t dim = args.dim("dim", input.rank());
+  const View line = input.rank() == 0 ? input.unsqueeze(0) : input;
+  line.require_known_size(dim);
+  const View windows =
+      line.unfold(dim, args.integer("size", 0, line.shape[dim]), args.integer("step", 1));
+  return {input.rank() == 0 ? windows.select(0, 0) : windows};
 }
 
 Results diagonal(Builder& /*b*/, const Arguments& args) {

@@ -18,18 +18,22 @@ function errorAt(i, dtype, { actual, expected, scale, residual, anyZero }) {
     if (Object.is(got, wanted)) continue;
     if (!format || !Number.isFinite(got) || !Number.isFinite(wanted)) return Infinity;
     if (got === wanted && !anyZero) return Infinity;
-    const finite = expected.subarray(i * parts, (i + 1) * parts).filter(Number.isFinite);
-    const size = Math.max(Math.hypot(...finite), scale?.[i % scale.length] ?? 0);
+    const otherPart = parts === 2 ? expected[k ^ 1] : NaN;
+    const modulus = Number.isFinite(otherPart) ? Math.hypot(wanted, otherPart) : Math.abs(wanted);
+    const size = Math.max(modulus, scale?.[i % scale.length] ?? 0);
     error = Math.max(error, Math.abs((got - wanted) / ulpOf(size, dtype) - (residual?.[k] ?? 0)));
   }
   return error;
 }
+
+const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
 function tensorMismatch(actual, expected, { ulps, scale, residual, anyZero }) {
   const { dtype, shape } = expected;
   if (actual?.dtype !== dtype || String(actual.shape) !== String(shape)) {
     return `got ${actual}, expected ${expected}`;
   }
+  if (!residual && bytesOf(actual.storage).equals(bytesOf(expected.storage))) return undefined;
   const { parts } = DTYPES[dtype];
   const allowed = ulps?.(dtype) ?? 0;
   const values = {
@@ -76,4 +80,11 @@ function mismatch(actual, expected, tolerance = {}) {
   return undefined;
 }
 
-module.exports = { elementOf, mismatch };
+/** The first position at which a tensor is not `expected`, or -1. Jest is slow on long arrays. */
+function firstDifference(tensor, expected) {
+  const actual = tensor.toTypedArray();
+  if (actual.length !== expected.length) return NaN;
+  return actual.findIndex((value, i) => Number(value) !== expected[i]);
+}
+
+module.exports = { bytesOf, elementOf, firstDifference, mismatch };

@@ -44,10 +44,14 @@ function halfToNumber(bits, { precision, minExponent }) {
   return sign * (1 + fraction / hidden) * 2 ** (exponent - 1 + minExponent);
 }
 
+const everyHalf = (format) =>
+  new Float64Array(2 ** 16).map((_, bits) => halfToNumber(bits, format));
+const HALVES = new Map([FLOAT16, BFLOAT16].map((format) => [format, everyHalf(format)]));
+
 /** The numbers in a dtype's storage array; complex parts stay interleaved. */
 function valuesOf({ dtype, storage }) {
-  const { format } = DTYPES[dtype];
-  return isHalf(dtype) ? Float64Array.from(storage, (bits) => halfToNumber(bits, format)) : storage;
+  const numbers = HALVES.get(DTYPES[dtype].format);
+  return numbers ? new Float64Array(storage).map((bits) => numbers[bits]) : storage;
 }
 
 /** The spacing of a float dtype around `value`. */

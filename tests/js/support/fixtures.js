@@ -5,7 +5,7 @@ const zlib = require('node:zlib');
 const { DTYPES, sizeOf, widthOf } = require('./dtypes');
 const { HostTensor } = require('./host');
 
-const DIRECTORY = process.env.OPLANE_FIXTURES ?? path.join(__dirname, '../../fixtures');
+const DIRECTORY = path.join(__dirname, '../../fixtures');
 
 /** A Python float, which stays a float even when it is whole. */
 class Float {
@@ -36,8 +36,8 @@ function decode(value, tensors) {
   return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, decode(v, tensors)]));
 }
 
-function readFamily(file) {
-  const bytes = zlib.gunzipSync(fs.readFileSync(path.join(DIRECTORY, file)));
+/** The cases in a fixture's unpacked bytes. */
+function parseCases(bytes) {
   let position = bytes.indexOf('\n') + 1;
   const header = JSON.parse(bytes.toString('utf8', 0, position));
   const tensors = header.tensors.map(([dtype, shape]) => {
@@ -55,7 +55,7 @@ function readFixtures() {
     .readdirSync(DIRECTORY)
     .filter((file) => file.endsWith('.gz'))
     .flatMap((file) => {
-      const cases = readFamily(file);
+      const cases = parseCases(zlib.gunzipSync(fs.readFileSync(path.join(DIRECTORY, file))));
       return [...new Set(cases.map(({ name }) => name))].map((name) => ({
         family: path.basename(file, '.gz'),
         name,
@@ -64,4 +64,4 @@ function readFixtures() {
     });
 }
 
-module.exports = { Float, Refusal, readFixtures };
+module.exports = { Float, Refusal, parseCases, readFixtures };

@@ -1,5 +1,5 @@
 // Places the same logical values in memory in different ways.
-const { DTYPES, sizeOf } = require('./dtypes');
+const { DTYPES, sizeOf, widthOf } = require('./dtypes');
 const { HostTensor } = require('./host');
 
 // Fills the gaps between a view's elements. It is also a valid bool.
@@ -22,6 +22,36 @@ const LAYOUTS = {
   }),
 };
 
+/** Whether `host` holds the same bits at every position along `dim`. */
+function repeatsAlong({ dtype, shape, storage }, dim) {
+  const bytes = new Uint8Array(storage.buffer);
+  const step = sizeOf(shape.slice(dim + 1)) * widthOf(dtype);
+  const period = step * shape[dim];
+  return bytes.every((byte, at) => at % period < step || byte === bytes[at - step]);
+}
+
+/** A layout for `host` that is permuted, sliced and flipped by `dice`, and expanded if it can be. */
+function randomLayout(host, dice) {
+  const { shape } = host;
+  const unplaced = [...shape.keys()];
+  const strides = [];
+  let [span, offset] = [1, dice.below(4)];
+  while (unplaced.length > 0) {
+    const [dim] = unplaced.splice(dice.oneIn(2) ? -1 : dice.below(unplaced.length), 1);
+    strides[dim] = 0;
+    if (repeatsAlong(host, dim) && !dice.oneIn(3)) continue;
+    const stride = dice.oneIn(5) ? 2 * span : span;
+    const flips = dice.oneIn(5) && shape[dim] > 0;
+    strides[dim] = flips ? -stride : stride;
+    if (flips) offset += (shape[dim] - 1) * stride;
+    span = stride * (shape[dim] || 1) + Number(dice.oneIn(5));
+  }
+  return { strides, offset };
+}
+
+/** A layout is a key of `LAYOUTS`, or `strides` and an `offset`. */
+const resolve = (layout, shape) => (typeof layout === 'string' ? LAYOUTS[layout](shape) : layout);
+
 /** The storage position of each element, in row-major order. */
 function positionsOf({ shape, strides, offset }) {
   let positions = [offset];
@@ -38,24 +68,24 @@ function positionsOf({ shape, strides, offset }) {
 /** The flat storage that holds `host` in a layout, with guard bytes all around its elements. */
 function spread(host, layout) {
   const { dtype, shape } = host;
-  const { strides, offset } = LAYOUTS[layout](shape);
+  const { strides, offset } = resolve(layout, shape);
   const positions = positionsOf({ shape, strides, offset });
-  const length = positions.reduce((last, position) => Math.max(last, position), offset) + 5;
+  const length = positions.reduce((a, b) => (a > b ? a : b), offset) + 5;
   const flat = HostTensor.filled(dtype, [length], GUARD_BYTE);
   const { parts } = DTYPES[dtype];
-  positions.forEach((position, i) => {
+  for (let i = 0; i < positions.length; i++) {
     for (let part = 0; part < parts; part++) {
-      flat.storage[position * parts + part] = host.storage[i * parts + part];
+      flat.storage[positions[i] * parts + part] = host.storage[i * parts + part];
     }
-  });
+  }
   return flat;
 }
 
 /** Uploads `host` in a layout. Returns the `view` and the flat `base` tensor under it. */
 function place(op, host, layout) {
-  const { strides, offset } = LAYOUTS[layout](host.shape);
+  const { strides, offset } = resolve(layout, host.shape);
   const base = spread(host, layout).upload(op);
   return { base, view: base.asStrided(host.shape, strides, offset) };
 }
 
-module.exports = { GUARD_BYTE, LAYOUTS, place, positionsOf, rowMajor, spread };
+module.exports = { GUARD_BYTE, LAYOUTS, place, positionsOf, randomLayout, rowMajor, spread };

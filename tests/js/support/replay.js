@@ -1,18 +1,19 @@
 // Replays one fixture case: plainly against its expected result, then in every other form of the
 // same call.
-const { OplaneError } = require('oplane');
+const { OplaneError } = require('../../..');
 const { elementOf, mismatch } = require('./compare');
 const { isHalf } = require('./dtypes');
 const { Float, Refusal } = require('./fixtures');
 const { HostTensor, mapLeaves, readResult } = require('./host');
-const { GUARD_BYTE, LAYOUTS, place, spread } = require('./layouts');
+const { GUARD_BYTE, LAYOUTS, place, randomLayout, spread } = require('./layouts');
 
 // Where a fixture gives a scale and no bound of its own.
 const SCALED_ULPS = 4;
 // PyTorch's float64 is the reference for float64, and has an error of its own.
 const REFERENCE_ULPS = { float64: 1, complex128: 2 };
 
-function toleranceOf({ inexact, ulps, scale, residual, anyZero }, operator) {
+function toleranceOf({ inexact, ulps, scale, residual, anyZero, anyValues }, operator) {
+  if (anyValues) return { ulps: () => Infinity };
   if (!inexact) return { anyZero };
   const bound = ulps ?? (scale ? SCALED_ULPS : operator.maxUlp);
   return {
@@ -64,11 +65,11 @@ class Replay {
     );
   }
 
-  /** Runs on inputs in the layouts that `layoutOf(n)` picks, which must come through unchanged. */
+  /** Runs on inputs in the layouts that `layoutOf(host, n)` picks, which must come through unchanged. */
   inLayouts(layoutOf) {
     const inputs = [];
     const call = this.prepare((host, n) => {
-      const { base, view } = place(this.op, host, layoutOf(n));
+      const { base, view } = place(this.op, host, layoutOf(host, n));
       inputs.push({ base, before: HostTensor.read(base) });
       return view;
     });
@@ -143,7 +144,7 @@ class Replay {
     variants.push([
       'layouts',
       'mixed',
-      () => this.inLayouts((n) => layouts[(n + 1) % layouts.length]),
+      () => this.inLayouts((_, n) => layouts[(n + 1) % layouts.length]),
     ]);
 
     for (const layout of ['dense', 'strided', 'transposed']) {
@@ -176,19 +177,33 @@ class Replay {
       if (tensors !== before.tensors || bytes !== before.bytes) fail('the refusal', 'leaked');
       return;
     }
-    throw new Error(`expected ${code ?? 'an error'}, got ${readResult(result)}`);
+    throw new Error(
+      `expected ${code ?? `an error (${this.entry.reason})`}, got ${readResult(result)}`,
+    );
   }
 
-  /** Throws on the first disagreement. A brief case tries one variant, picked by `turn`. */
-  check(turn) {
-    const { result, elementwise, brief } = this.entry;
+  /** A brief case tries one variant, picked by `turn`. With `dice`, half take random views. */
+  chooseVariants(turn, dice) {
+    const { name, brief, skip = [] } = this.entry;
+    if (dice?.oneIn(2) && !skip.includes('layouts')) {
+      // What is written must not be an expanded view.
+      const layoutOf = (host, n) =>
+        n === 0 && name.endsWith('_') ? 'strided' : randomLayout(host, dice);
+      return [['layouts', 'random', () => this.inLayouts(layoutOf)]];
+    }
+    const variants = this.variants();
+    return brief ? [variants[turn % variants.length]] : variants;
+  }
+
+  /** Throws on the first disagreement. */
+  check(turn, dice) {
+    const { result, elementwise } = this.entry;
     if (result instanceof Refusal) return this.checkRefusal(result);
     const tolerance = toleranceOf(this.entry, this.operator);
     const plain = readResult(this.call(this.prepare()));
     fail('result', this.withOperands(mismatch(plain, result, tolerance)));
 
-    const variants = this.variants();
-    for (const [group, label, run] of brief ? [variants[turn % variants.length]] : variants) {
+    for (const [group, label, run] of this.chooseVariants(turn, dice)) {
       // Elementwise results have the same bits in any form; others may sum in another order.
       const compare = (actual) =>
         elementwise ? mismatch(actual, plain) : mismatch(actual, result, tolerance);
@@ -241,9 +256,9 @@ function describeCall({ name, args, options }) {
 }
 
 /** Replays `cases` and returns a line for each that fails. */
-function replay(op, cases) {
+function replay(op, cases, dice) {
   return cases.flatMap((entry, turn) => {
-    const problem = attempt(() => op.scope(() => new Replay(op, entry).check(turn)));
+    const problem = attempt(() => op.scope(() => new Replay(op, entry).check(turn, dice)));
     return problem ? [`${describeCall(entry)} → ${problem}`] : [];
   });
 }

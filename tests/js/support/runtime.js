@@ -1,4 +1,4 @@
-const { OplaneError } = require('oplane');
+const { OplaneError } = require('../../..');
 const { sizeOf } = require('./dtypes');
 
 /** The two platforms that between them run every kernel. */

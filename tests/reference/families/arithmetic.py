@@ -8,7 +8,8 @@ import torch
 
 from ..dtypes import COMPLEXES, FLOATS, INEXACT, INTEGERS, REALS, cast
 from ..inputs import sample, special, tensor
-from ..suite import EVERYWHERE, Call, largest_input, magnitudes
+from ..scales import largest_input, magnitudes
+from ..suite import EVERYWHERE, Call
 
 # Products of two numbers from here cannot overflow in float32.
 MODERATE = (-1e18, 1e18)
@@ -97,13 +98,14 @@ def extremes(suite):
     op.refuses("INVALID_ARGUMENT", x)
 
 
-def replacements(suite):
-    def by_parts(x, **options):
-        if x.dtype not in COMPLEXES:
-            return torch.nan_to_num(x, **options)
-        return torch.view_as_complex(torch.nan_to_num(torch.view_as_real(x), **options))
+def nan_to_num(x, **options):
+    if x.dtype not in COMPLEXES:
+        return torch.nan_to_num(x, **options)
+    return torch.view_as_complex(torch.nan_to_num(torch.view_as_real(x), **options))
 
-    op = suite.op("nanToNum", reference=by_parts).unary(specials=REALS + COMPLEXES)
+
+def replacements(suite):
+    op = suite.op("nanToNum", reference=nan_to_num).unary(specials=REALS + COMPLEXES)
     op.each_dtype(lambda d: Call(special(d), nan=0.1, posinf=-inf, neginf=7.0), INEXACT)
 
 

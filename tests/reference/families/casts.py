@@ -38,6 +38,10 @@ def hard(dtype):
     return tensor([value for value in hard_integers() if holds(dtype, value)], dtype)
 
 
+def copied(target, source):
+    return cast(source, target.dtype).expand(target.shape)
+
+
 def declare(suite):
     to = suite.op("to", reference=cast)
     for target in ALL:
@@ -56,7 +60,7 @@ def declare(suite):
     for name in ("contiguous", "clone"):
         suite.op(name).each_dtype(lambda d: Call(sample(d, 2, 3, 5))).case(torch.tensor(1.5))
 
-    copy = suite.op("copy_", reference=lambda a, b: cast(b, a.dtype).expand(a.shape))
+    copy = suite.op("copy_", reference=copied)
     for source in ALL:
         copy.each_dtype(lambda d: Call(sample(d, 2, 3), sample(source, 2, 3, seed=1)))
     for shape in [(), (5,), (3, 1)]:

@@ -12,11 +12,8 @@ from ..suite import EVERYWHERE, Call
 
 def declare(suite):
     true_division(suite)
-    whole(suite, "floorDivide", torch.floor_divide, np.floor_divide)
-    whole(suite, "div", torch.div, np.floor_divide, rounding_mode="floor")
-    whole(suite, "div", torch.div, np.floor_divide, rounding_mode="trunc")
-    whole(suite, "remainder", remainder, np.remainder)
-    whole(suite, "fmod", fmod, np.fmod)
+    for name, function, unsigned, options in WHOLE:
+        whole(suite.op(name, reference=whole_reference(function, unsigned)), options)
 
 
 def true_division(suite):
@@ -57,17 +54,36 @@ def spread(dtype, seed):
     return torch.from_numpy(values >> random.randint(0, info.bits, 96).astype(values.dtype))
 
 
-def whole(suite, name, function, unsigned, **options):
+# The name, PyTorch's function, NumPy's for the wide unsigned types, and the options.
+WHOLE = [
+    ("floorDivide", torch.floor_divide, np.floor_divide, {}),
+    ("div", torch.div, np.floor_divide, {"rounding_mode": "floor"}),
+    ("div", torch.div, np.floor_divide, {"rounding_mode": "trunc"}),
+    ("remainder", remainder, np.remainder, {}),
+    ("fmod", fmod, np.fmod, {}),
+]
+
+
+def whole_reference(function, unsigned):
     def reference(a, b, **mode):
         dtype = result_type(a, b)
         if dtype in WIDE_UNSIGNED:
-            return torch.from_numpy(unsigned(a.numpy(), cast(as_tensor(b), dtype).numpy()))
-        if dtype in HALVES and unsigned is np.floor_divide and "trunc" not in mode.values():
+            arrays = (cast(as_tensor(x), dtype).numpy() for x in (a, b))
+            return torch.from_numpy(np.asarray(unsigned(*arrays)))
+        if dtype in HALVES and "trunc" in mode.values():
+            # PyTorch leaves out this rounding of the quotient if `b` is a single value.
+            return torch.div(a, b).trunc()
+        if dtype in HALVES and unsigned is np.floor_divide:
             # PyTorch rounds each step to a half, which can miss the quotient by more than 1.
-            return cast(function(a.float(), as_tensor(b).float(), **mode), dtype)
+            a, b = (cast(x, dtype) if torch.is_tensor(x) else as_tensor(x) for x in (a, b))
+            return cast(function(a.float(), b.float(), **mode), dtype)
         return integer_division(function)(a, b, **mode)
 
-    op = suite.op(name, reference=reference).binary(promotes=False, **options)
+    return reference
+
+
+def whole(op, options):
+    op.binary(promotes=False, **options)
     op.each_dtype(lambda d: Call(spread(d, 0), spread(d, 1), **options), INTEGERS + FLOATS[2:])
     op.each_dtype(lambda d: Call(sample(d, 37), 3, **options), INTEGERS + FLOATS)
     op.case(sample(torch.int8, 9), sample(torch.uint8, 9, seed=1), **options)

@@ -9,7 +9,8 @@ import torch
 from ..dtypes import COMPLEXES, INEXACT, INTEGERS, INTEGRAL, REALS, SIGNED
 from ..inputs import sample, special, tensor
 from ..oracle import Refusal
-from ..suite import EVERYWHERE, Call, largest_input
+from ..scales import largest_input
+from ..suite import EVERYWHERE, Call
 
 # Where the exponentials of float32 and float64 overflow, turn subnormal and vanish.
 EXP_EDGES = [88.7, -87.3, -103.3, 709.8, -708.4, -744.4]

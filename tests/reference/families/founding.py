@@ -43,12 +43,13 @@ def bitwise_or(suite):
             op.refuses("INVALID_ARGUMENT", special(dtype), beyond)
 
 
-def complex_(suite):
-    def pair(real, imag, dtype=None):
-        natural = torch.complex(real, imag)
-        return cast(natural, dtype or natural.dtype)
+def make_complex(real, imag, dtype=None):
+    natural = torch.complex(real, imag)
+    return cast(natural, dtype or natural.dtype)
 
-    op = suite.op("complex", reference=pair, dtypes=COMPLEX_PARTS).binary(promotes=False)
+
+def complex_(suite):
+    op = suite.op("complex", reference=make_complex, dtypes=COMPLEX_PARTS).binary(promotes=False)
     for part in COMPLEX_PARTS:
         for dtype in COMPLEXES:
             op.case(sample(part, 3, 7), sample(part, 7), dtype=dtype)
@@ -58,12 +59,13 @@ def complex_(suite):
                 op.refuses("UNSUPPORTED_DTYPE", sample(real, 3), sample(imag, 3))
 
 
-def masked_select(suite):
-    def select(x, mask):
-        return torch.masked_select(x, mask.bool())
+def select_by_mask(x, mask):
+    return torch.masked_select(x, mask.bool() if mask.dtype == torch.uint8 else mask)
 
+
+def masked_select(suite):
     # Its `out` needs room for every element, not the result's shape.
-    op = suite.op("maskedSelect", reference=select, skip=["out"])
+    op = suite.op("maskedSelect", reference=select_by_mask, skip=["out"])
     op.each_dtype(lambda d: Call(sample(d, 5, 13), sample(torch.bool, 5, 13)))
     op.each_dtype(lambda d: Call(special(d), torch.tensor(True)))
     op.each_dtype(lambda d: Call(sample(d, 37), sample(torch.uint8, 37, domain=(0, 2)) * 127))
@@ -76,10 +78,11 @@ def masked_select(suite):
         op.refuses("UNSUPPORTED_DTYPE", sample(torch.float32, 3), sample(dtype, 3))
 
 
-def fill(suite):
-    def filled(target, value):
-        return cast(as_tensor(value), target.dtype).reshape(()).expand(target.shape)
+def filled(target, value):
+    return cast(as_tensor(value), target.dtype).reshape(()).expand(target.shape)
 
+
+def fill(suite):
     op = suite.op("fill_", reference=filled)
     for value in (True, 0, 7, 2.75):
         op.each_dtype(lambda d: Call(sample(d, 3, 7), value))

@@ -7,7 +7,7 @@ import torch
 
 from ..inputs import sample
 from ..oracle import Call
-from ..suite import largest_result
+from ..scales import largest_result
 
 f32, f64, c64, c128 = torch.float32, torch.float64, torch.complex64, torch.complex128
 

@@ -4,7 +4,8 @@ import torch
 
 from ..dtypes import COMPLEXES, HALVES
 from ..inputs import sample, special, tensor
-from ..suite import Call, largest_result
+from ..scales import largest_result
+from ..suite import Call
 from .views import numbered
 
 MISMATCH, OUT_OF_RANGE, UNSUPPORTED = "SHAPE_MISMATCH", "INDEX_OUT_OF_RANGE", "UNSUPPORTED_DTYPE"

@@ -5,7 +5,8 @@ from math import inf, nan
 import torch
 
 from ..inputs import sample, special, tensor
-from ..suite import Call, magnitudes
+from ..scales import magnitudes
+from ..suite import Call
 
 # One for each way of multiplying: tiles, dot products, streamed rows, and the last two transposed.
 METHODS = [((5, 7), (7, 13)), ((3, 19), (19,)), ((5,), (5, 19))]

@@ -6,7 +6,7 @@ import torch
 
 from ..inputs import sample, special, tensor
 from ..oracle import Call
-from ..suite import largest_input, largest_result, magnitudes
+from ..scales import largest_input, largest_result, magnitudes
 
 F32, F64, I32 = torch.float32, torch.float64, torch.int32
 ONE_DIM = (None, 0, -1, 1)
@@ -17,18 +17,19 @@ def over_all_by_default(function):
     """For functions to which PyTorch makes `dim` mandatory."""
 
     def reference(x, dim=None, **options):
-        return function(x, tuple(range(x.ndim)) or 0 if dim is None else dim, **options)
+        return function(x, tuple(range(x.ndim)) or 0 if dim in (None, []) else dim, **options)
 
     return reference
 
 
 def prod(x, dim=None, **options):
     """torch.prod takes one dimension at a time."""
-    if dim is None:
-        return torch.prod(x, **options)
-    for each in sorted([dim] if isinstance(dim, int) else dim, reverse=True):
-        x = torch.prod(x, each, **options)
-    return x
+    if isinstance(dim, int):
+        return torch.prod(x, dim, **options)
+    shape = torch.zeros(x.shape).sum(dim, options.pop("keepdim", False)).shape
+    for each in dim or range(x.ndim):
+        x = torch.prod(x, each, keepdim=True, **options)
+    return (x if x.ndim else torch.prod(x, **options)).reshape(shape)
 
 
 def declare(suite):
@@ -45,6 +46,7 @@ def sums(suite):
         op.case(x, dim=1, dtype=F64).case(sample(I32, 3, 19), dtype=F32).case(x, dim=())
         op.case(tensor([-0.0, -0.0], F32)).case(sample(F32, 2, 3, 2, 5), dim=(3, 1), keepdim=True)
         op.refuses("INVALID_ARGUMENT", x, dim=(1, -1)).refuses("INDEX_OUT_OF_RANGE", x, dim=2)
+    suite.op("mean").case(sample(torch.complex64, 2, 0), dim=1)
     total = suite.op("sum")
     total.case(x, dtype=I32).case(tensor([2**31 - 1] * 40, I32)).case(special(torch.int64))
     total.case(tensor([1, -1], I32), dtype=torch.bool).case(torch.ones(3000, dtype=torch.float16))

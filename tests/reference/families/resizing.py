@@ -8,7 +8,7 @@ from torch.nn.functional import interpolate
 
 from ..dtypes import FLOATS
 from ..inputs import sample, tensor
-from ..suite import largest_input
+from ..scales import largest_input
 
 SMOOTH = list(itertools.product(["bilinear", "bicubic"], [False, True], [False, True]))
 SIZES = [(5, 4), (13, 18), (9, 3), (1, 2), (20, 11)]

@@ -7,7 +7,7 @@ import torch
 from ..dtypes import FLOATS, INTEGERS, REALS
 from ..inputs import sample, special, tensor
 from ..oracle import Call
-from ..suite import largest_input
+from ..scales import largest_input
 
 F32, F64, I64 = torch.float32, torch.float64, torch.int64
 # The stand-in for uint64 would order its upper half as negative.
@@ -22,6 +22,8 @@ def stable_sort(x, **options):
 def stable_topk(x, k, dim=-1, largest=True):
     """torch.topk leaves the order of ties open."""
     values, indices = stable_sort(x, dim=dim, descending=largest)
+    if x.ndim == 0 and k in (0, 1):
+        return {"values": values, "indices": indices}
     return {"values": values.narrow(dim, 0, k), "indices": indices.narrow(dim, 0, k)}
 
 

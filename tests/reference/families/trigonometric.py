@@ -68,13 +68,14 @@ def angle(suite):
         op.gives(tensor(phases, dtype.to_real()), z)
 
 
-def polar(suite):
-    def from_parts(radius, phase):
-        z = torch.polar(radius.double(), phase.double())
-        return cast(z, torch.complex(radius, radius).dtype)
+def polar_in_float64(radius, phase):
+    z = torch.polar(radius.double(), phase.double())
+    return cast(z, torch.complex(radius, phase).dtype)
 
+
+def polar(suite):
     parts = (torch.float16, *WIDE_FLOATS)
-    op = suite.op("polar", reference=from_parts, inexact=True, dtypes=parts)
+    op = suite.op("polar", reference=polar_in_float64, inexact=True, dtypes=parts)
     op.binary(specials=(), promotes=False)
     for dtype in WIDE_FLOATS:
         op.case(sample(dtype, 64), sample(dtype, 64, domain=(-1e7, 1e7), seed=1))

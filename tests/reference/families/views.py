@@ -39,6 +39,10 @@ def declare(suite):
         diagonal.case(x, offset=offset, dim1=a, dim2=b)
     diagonal.refuses("INVALID_ARGUMENT", x, dim1=1, dim2=-2)
 
+    unfold = suite.op("unfold", reference=torch.Tensor.unfold).case(x, 2, 3, 1).case(x, 0, 0, 2)
+    unfold.case(numbered(), 0, 1, 1).case(numbered(), -1, 0, 1)
+    unfold.refuses("INVALID_ARGUMENT", numbered(), 0, 2, 1)
+
     ones = numbered(1, 3, 1, 1)
     suite.op("squeeze").case(ones).case(ones, [0, 1, -1]).case(numbered(), 0)
 

@@ -1,0 +1,1 @@
+"""Random calls of every operator, for `npm run test:live`."""
