@@ -2,6 +2,7 @@
 import { refuse } from './checks.ts';
 import type { Context } from './context.ts';
 import { OplaneError } from './errors.ts';
+import type { Layout } from './layout.ts';
 
 /** @internal In the order of C++'s HandleKind. */
 export enum HandleKind {
@@ -10,24 +11,36 @@ export enum HandleKind {
   Workspace,
 }
 
+/** @internal All of a handle that changes, kept apart so that the handle still works when it is frozen. */
+interface State {
+  /** 0 once disposed. */
+  id: number;
+  /** Whether the garbage collector has been told of it. */
+  watched: boolean;
+  /** A tensor's, read on first use: most results are only passed on. */
+  layout: Layout | undefined;
+}
+
 /** Something in the runtime's memory. If it is forgotten, the garbage collector releases it. */
 export abstract class Handle {
   /** @internal */
   declare readonly context: Context;
   /** @internal */
   declare readonly kind: HandleKind;
-  /** @internal 0 once disposed. */
-  declare id: number;
-  /** @internal Whether the garbage collector has been told of it. */
-  declare watched: boolean;
+  /** @internal */
+  declare readonly state: State;
 
   /** @internal */
   constructor(context: Context, kind: HandleKind, id: number) {
     this.context = context;
     this.kind = kind;
-    this.id = id;
-    this.watched = false;
+    this.state = { id, watched: false, layout: undefined };
     context.lifetimes.adopt(this);
+  }
+
+  /** @internal */
+  get id(): number {
+    return this.state.id;
   }
 
   /** Releases it at once. A second call does nothing. */

@@ -54,10 +54,10 @@ export class Lifetimes {
 
   release(handle: Handle): void {
     const { young } = this;
-    if (handle.watched) this.registry.unregister(handle);
+    if (handle.state.watched) this.registry.unregister(handle);
     else if (young.length > this.scopeStart && young[young.length - 1] === handle) young.pop();
     this.native.release(handle.kind, handle.id);
-    handle.id = 0;
+    handle.state.id = 0;
   }
 
   /** Runs `fn`, and releases the handles that it made but did not return. */
@@ -96,7 +96,7 @@ export class Lifetimes {
         this.young.push(handle);
       } else {
         this.registry.register(handle, (handle.id << KIND_BITS) | handle.kind, handle);
-        handle.watched = true;
+        handle.state.watched = true;
       }
     }
     this.sweepAt = 2 * this.young.length + SWEEP_EVERY;

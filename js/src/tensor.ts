@@ -19,13 +19,9 @@ export interface Tensor extends TensorMethods {}
 
 /** A handle on a strided view of a storage in the runtime's heap. */
 export class Tensor extends Handle {
-  /** @internal Read on first use: most results are only passed on. */
-  declare private knownLayout: Layout | undefined;
-
   /** @internal */
   constructor(context: Context, id: number) {
     super(context, HandleKind.Tensor, id);
-    this.knownLayout = undefined;
   }
 
   get dtype(): DType {
@@ -112,8 +108,8 @@ export class Tensor extends Handle {
   /** @internal */
   private layout(caller: string): Layout {
     const id = this.idFor(this.context, caller, 'tensor');
-    const layout = this.knownLayout ?? readLayout(this.context, id, caller);
-    if (layout.lateDim < 0) this.knownLayout = layout;
+    const layout = this.state.layout ?? readLayout(this.context, id, caller);
+    if (layout.lateDim < 0) this.state.layout = layout;
     return layout;
   }
 

@@ -168,3 +168,12 @@ describe('the garbage collector', () => {
     expect([...data]).toEqual([1, 2, 3]);
   });
 });
+
+test('a frozen tensor works, outlives a microtask and can be disposed', async () => {
+  const op = await createRuntime();
+  const x = Object.freeze(op.tensor([1, 2]));
+  await null;
+  expect([x.shape, x.toArray()]).toEqual([[2], [1, 2]]);
+  x.dispose();
+  expect([x.disposed, op.memory().tensors]).toEqual([true, 0]);
+});
