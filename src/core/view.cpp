@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "core/error.h"
 
@@ -80,6 +81,22 @@ bool View::is_contiguous() const {
     expected *= shape[dim];
   }
   return true;
+}
+
+Dims View::outermost_first() const {
+  const auto depth = [&](int64_t index) {
+    const auto dim = static_cast<size_t>(index);
+    if (dim == late.dim) return INT64_MAX;
+    const bool stands_still = shape[dim] == 1 || strides[dim] == 0;
+    return stands_still ? INT64_MAX - 1 : std::abs(strides[dim]);
+  };
+  Dims order;
+  for (const int64_t dim : Dims::ascending(rank())) {
+    size_t position = order.size();
+    while (position > 0 && depth(order[position - 1]) < depth(dim)) --position;
+    order.insert(position, dim);
+  }
+  return order;
 }
 
 ByteRange View::span() const {

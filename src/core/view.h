@@ -56,6 +56,8 @@ struct View {
   ByteRange span() const;
   // The view with each expanded dimension cut back to size 1.
   View unexpanded() const;
+  // Its dimensions in the order that follows memory best, but for a late one, which comes first.
+  Dims outermost_first() const;
 
   // Dimensions are already wrapped, and indices within bounds. What would have to know a late
   // size is refused.

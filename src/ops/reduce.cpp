@@ -1,8 +1,6 @@
 #include "ops/reduce.h"
 
-#include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 
 #include "ops/arguments.h"
@@ -20,23 +18,6 @@ struct Layout {
   size_t first_inner = 0;
 };
 
-Dims outermost_first(const View& input, const Dims& dims, bool keeps_reduced_order) {
-  const auto depth = [&](int64_t index) {
-    const auto dim = static_cast<size_t>(index);
-    if (dim == input.late.dim) return INT64_MAX;
-    const bool stands_still = input.shape[dim] == 1 || input.strides[dim] == 0;
-    return stands_still ? INT64_MAX - 1 : std::abs(input.strides[dim]);
-  };
-  Dims order = Dims::ascending(input.rank());
-  if (keeps_reduced_order && dims.size() > 1) return order;
-  for (size_t i = 1; i < order.size(); ++i) {
-    for (size_t j = i; j > 0 && depth(order[j - 1]) < depth(order[j]); --j) {
-      std::swap(order[j - 1], order[j]);
-    }
-  }
-  return order;
-}
-
 Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order,
                  bool folds_triples) {
   // A slab smaller than this costs more to set up than to gather.
@@ -47,7 +28,8 @@ Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order,
   const auto append = [&](const Dims& part) {
     for (const int64_t dim : part) layout.order.push_back(dim);
   };
-  const Dims sorted = outermost_first(input, dims, keeps_reduced_order);
+  const Dims sorted = keeps_reduced_order && dims.size() > 1 ? Dims::ascending(input.rank())
+                                                             : input.outermost_first();
   Dims kept;
   int64_t length = 1;
   int64_t slab = 1;

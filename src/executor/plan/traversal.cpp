@@ -4,19 +4,7 @@
 
 namespace oplane {
 
-Traversal::Traversal(const View& target) {
-  const auto depth = [&](int64_t index) {
-    const auto dim = static_cast<size_t>(index);
-    if (dim == target.late.dim) return INT64_MAX;
-    const bool stands_still = target.shape[dim] == 1 || target.strides[dim] == 0;
-    return stands_still ? INT64_MAX - 1 : std::abs(target.strides[dim]);
-  };
-  for (const int64_t dim : Dims::ascending(target.rank())) {
-    size_t position = order_.size();
-    while (position > 0 && depth(order_[position - 1]) < depth(dim)) --position;
-    order_.insert(position, dim);
-  }
-}
+Traversal::Traversal(const View& target) : order_(target.outermost_first()) {}
 
 void Traversal::suit(const View& source) {
   constexpr int64_t kCacheLine = 64;

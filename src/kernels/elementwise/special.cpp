@@ -1,6 +1,6 @@
 #include "kernels/elementwise/special.h"
 
-#include "kernels/elementwise/two_passes.h"
+#include "kernels/elementwise/in_double.h"
 #include "simd/math/erf.h"
 #include "simd/math/lgamma.h"
 

@@ -2,7 +2,6 @@
 
 #include "kernels/elementwise/complex_math.h"
 #include "kernels/elementwise/in_double.h"
-#include "kernels/elementwise/two_passes.h"
 #include "simd/math/asin.h"
 #include "simd/math/hypot.h"
 #include "simd/math/phase.h"
