@@ -34,13 +34,12 @@ T rounded_down(double x) {
 
 // Each candidate meets only the boxes kept so far, a vector of them at a time.
 template <class V>
-[[gnu::flatten]] size_t suppress_with(const Candidates& candidates, int64_t* kept,
+[[gnu::flatten]] size_t suppress_with(const Candidates& candidates, int64_t* kept, size_t count,
                                       std::byte* scratch) noexcept {
   using T = simd::LaneOf<V>;
   constexpr size_t kLanes = simd::Vector<V> ? Vec<T>::kLanes : 1;
   const V threshold = rounded_down<T>(candidates.threshold);
   const auto group_of = [&](size_t slot) { return scratch + slot / kLanes * sizeof(Box<V>); };
-  size_t count = 0;
 
   const auto is_suppressed = [&](const Box<V>& box, int64_t index) {
     OPLANE_KEEP_ROLLED

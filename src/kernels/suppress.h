@@ -16,9 +16,10 @@ struct Candidates {
 // Scratch holds this many coordinates for each box, in whole batches of boxes.
 inline constexpr size_t kScratchPerBox = 5;
 
-// Writes to `kept` the boxes whose intersection over union with no box kept before them exceeds
-// the threshold, and returns their number.
-using SuppressFunction = size_t (*)(const Candidates&, int64_t* kept, std::byte* scratch) noexcept;
+// Adds to the `count` boxes in `kept` those whose intersection over union with no box kept before
+// them exceeds the threshold, and returns the new count. `scratch` is as the last call left it.
+using SuppressFunction = size_t (*)(const Candidates&, int64_t* kept, size_t count,
+                                    std::byte* scratch) noexcept;
 
 // For float32 and float64; only float32 has an AI Core kernel.
 SuppressFunction suppress(DType dtype, Engine engine);

@@ -67,10 +67,11 @@ Walk walk_for_copy(const View& from, const View& to) {
 
 // Whole rows, and enough of them for a transposition to use each cache line that it fetches.
 size_t copy_task_size(const Walk& walk) {
-  constexpr size_t kRows = 64;
+  constexpr size_t kLongTask = 1 << 20;
   const size_t columns = walk.size(0);
   if (walk.rank() == 1) return kTaskSize;
-  return columns * std::max(std::min(kRows, walk.size(1)), kTaskSize / columns);
+  const size_t rows = std::clamp<size_t>(kLongTask / columns, 16, 64);
+  return columns * std::max(std::min(rows, walk.size(1)), kTaskSize / columns);
 }
 
 class CopyStep final : public RangeStep {

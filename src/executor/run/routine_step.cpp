@@ -25,6 +25,7 @@ class RoutineStep final : public Step {
     scratch_bytes = static_cast<int64_t>(streams_.scratch_bytes) +
                     round_up<int64_t>(routine_->scratch_bytes(), Storage::kAlignment);
     shared_bytes = routine_->shared_bytes();
+    is_serial = routine_->is_serial();
     auto elements = static_cast<int64_t>(streams_.size);
     for (const View& view : views_) elements += view.size();
     work = streams_.work() + elements * std::min(routine_->cost_per_element(), kDearestElement);

@@ -31,7 +31,7 @@ class Step {
   int64_t shared_bytes = 0;
   // Roughly the simple operations of all its tasks, with late dimensions at their capacity.
   int64_t work = 0;
-  // Its target overlaps itself, so its tasks would race.
+  // Its tasks would race, or depend on each other.
   bool is_serial = false;
 };
 

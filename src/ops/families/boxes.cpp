@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "kernels/suppress.h"
 #include "ops/family.h"
 #include "ops/routines/order.h"
@@ -11,10 +13,16 @@ class Suppress final : public Routine {
   Suppress(const View& boxes, double threshold, Engine engine)
       : kernel_(kernels::suppress(boxes.dtype, engine)),
         threshold_(threshold),
-        scratch_bytes_(round_up<int64_t>(boxes.shape[0], kBatch) * kernels::kScratchPerBox *
-                       boxes.width()) {}
+        most_boxes_(boxes.shape[0]),
+        width_(boxes.width()) {}
 
-  int64_t scratch_bytes() const override { return scratch_bytes_; }
+  int64_t scratch_bytes() const override {
+    return round_up<int64_t>(most_boxes_, kBatch) * kernels::kScratchPerBox * width_;
+  }
+  // The number kept so far.
+  int64_t shared_bytes() const override { return sizeof(size_t); }
+  int64_t cost_per_element() const override { return 1 + most_boxes_ / 16; }
+  bool is_serial() const override { return true; }
 
   // Here, because late lengths are not known sooner.
   size_t start(Frame& frame) const override {
@@ -22,17 +30,21 @@ class Suppress final : public Routine {
     for (size_t i = 1; i < frame.inputs.size(); ++i) {
       require_one_each(i == 1 ? "scores" : "idxs", *frame.inputs[i].view, boxes);
     }
-    return 1;
+    kept_in(frame) = 0;
+    return divide_up(static_cast<size_t>(boxes), kBoxesPerTask);
   }
 
-  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const auto boxes = static_cast<size_t>(frame.inputs[0].view->shape[0]);
     const kernels::Candidates candidates{
-        .count = static_cast<size_t>(frame.inputs[0].view->shape[0]),
+        .count = std::min(last * kBoxesPerTask, boxes) - first * kBoxesPerTask,
         .boxes = frame.inputs[0].data,
         .labels = frame.inputs.size() > 2 ? frame.inputs[2].as<int64_t>() : nullptr,
-        .order = frame.inputs[1].as<int64_t>(),
+        .order = frame.inputs[1].as<int64_t>() + first * kBoxesPerTask,
         .threshold = threshold_};
-    frame.set_length(kernel_(candidates, frame.outputs[0].as<int64_t>(), frame.scratch));
+    size_t& kept = kept_in(frame);
+    kept = kernel_(candidates, frame.outputs[0].as<int64_t>(), kept, frame.scratch);
+    frame.set_length(kept);
   }
 
   static void require_one_each(const char* name, const View& values, int64_t boxes) {
@@ -42,9 +54,14 @@ class Suppress final : public Routine {
   }
 
  private:
+  static constexpr size_t kBoxesPerTask = 16;
+
+  static size_t& kept_in(const Frame& frame) { return *reinterpret_cast<size_t*>(frame.shared); }
+
   kernels::SuppressFunction kernel_;
   double threshold_;
-  int64_t scratch_bytes_;
+  int64_t most_boxes_;
+  int64_t width_;
 };
 
 Results nms(Builder& b, const Arguments& args) {

@@ -19,18 +19,16 @@ class Indexed final : public Routine {
       : transfer_(transfer), engine_(engine), dim_(dim), index_strides_(index_strides) {}
 
   int64_t cost_per_element() const override { return 2; }
+  // Writes to one place must keep their order.
+  bool is_serial() const override { return transfer_ != Transfer::kTake; }
 
   size_t start(Frame& frame) const override {
     check_indices(frame.inputs[0], table(frame).view->shape[dim_]);
-    if (plain(frame).view->empty()) return 0;
-    // Writes to one place must keep their order.
-    return transfer_ == Transfer::kTake ? tiling(frame).tiles() : 1;
+    return plain(frame).view->empty() ? 0 : tiling(frame).tiles();
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    if (first == last) return;
-    const kernels::Tiling tiles = tiling(frame);
-    tiles.run(first, transfer_ == Transfer::kTake ? last : tiles.tiles());
+    tiling(frame).run(first, last);
   }
 
  private:

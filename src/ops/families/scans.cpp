@@ -7,24 +7,33 @@
 namespace oplane::families {
 namespace {
 
-// Scans a stream of [outer, length, inner] along its length. A task is a strip of some slabs.
+// Scans a stream of [outer, length, inner] along its length. A task is a strip of some slabs or,
+// where there is only one strip of one slab, a stretch of it.
 class Scan final : public Routine {
  public:
-  Scan(const kernels::ScanKernel& kernel, Engine engine, size_t dim, size_t inner)
+  Scan(const kernels::ScanKernel& kernel, Engine engine, size_t dim, size_t outer, size_t inner)
       : function_(engine == Engine::kAiCore ? kernel.ai_core : kernel.ai_cpu),
         result_width_(width_of(kernel.result)),
         dim_(dim),
         inner_(inner),
-        strips_(divide_up(inner, kStrip)) {}
+        strips_(divide_up(inner, kStrip)),
+        is_one_strip_(outer == 1 && strips_ == 1) {}
 
   int64_t scratch_bytes() const override { return kStrip * kMaxWidth; }
+  bool is_serial() const override { return is_one_strip_; }
 
   size_t start(Frame& frame) const override {
     if (frame.stream_size == 0) return 0;
+    if (is_one_strip_) return divide_up(frame.stream_size / inner_, steps_per_task());
     return divide_up(frame.stream_size, task_size(frame)) * strips_;
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    if (is_one_strip_) {
+      const uint64_t end =
+          std::min<uint64_t>(uint64_t{last} * steps_per_task(), frame.stream_size / inner_);
+      return scan_strip(frame, 0, first * steps_per_task(), static_cast<size_t>(end), 0);
+    }
     for (size_t task = first; task < last; ++task) {
       const size_t slab = slab_size(frame);
       size_t start = task / strips_ * task_size(frame);
@@ -35,7 +44,7 @@ class Scan final : public Routine {
           scan(frame, start, {nullptr, nullptr, slab, 1, lines, slab, frame.scratch, false});
           start += lines * slab;
         } else {
-          scan_strip(frame, start, slab / inner_, task % strips_ * kStrip);
+          scan_strip(frame, start, 0, slab / inner_, task % strips_ * kStrip);
           start += slab;
         }
       }
@@ -58,13 +67,16 @@ class Scan final : public Routine {
     return std::max<size_t>(kTaskElements / slab, 1) * slab;
   }
 
-  void scan_strip(Frame& frame, size_t start, size_t length, size_t column) const {
+  size_t steps_per_task() const { return kTaskElements / inner_; }
+
+  // Takes the steps in [step, end) of the slab at `start`.
+  void scan_strip(Frame& frame, size_t start, size_t step, size_t end, size_t column) const {
     const size_t lines = std::min(kStrip, inner_ - column);
     const bool spans_rows = lines == inner_ || frame.read_limit >= frame.stream_size;
     const size_t readable = spans_rows ? frame.read_limit / inner_ : 1;
     const size_t most = std::min(readable, std::max(kTileElements / inner_, kFewestRows));
-    for (size_t step = 0, steps = 0; step < length; step += steps) {
-      steps = std::min(most, length - step);
+    for (size_t steps = 0; step < end; step += steps) {
+      steps = std::min(most, end - step);
       scan(frame, start + step * inner_ + column,
            {nullptr, nullptr, steps, inner_, lines, 1, frame.scratch, step != 0});
     }
@@ -82,6 +94,7 @@ class Scan final : public Routine {
   size_t dim_;
   size_t inner_;
   size_t strips_;
+  bool is_one_strip_;
 };
 
 Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
@@ -91,10 +104,11 @@ Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
   if (input.rank() == 0) return {b.cast(input, dtype)};
 
   const kernels::ScanKernel& kernel = kernel_for(table, input.dtype);
+  const auto outer = static_cast<size_t>(input.shape.product(0, dim));
   const auto inner = static_cast<size_t>(input.shape.product(dim + 1));
   if (kernel.ai_core == nullptr) b.use_ai_cpu("vectors do not win for this dtype");
   if (inner == 1) b.use_ai_cpu("each element waits for its neighbour");
-  const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, inner),
+  const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, outer, inner),
                                 {.streams = {b.cast(input, kernel.input)},
                                  .outputs = {b.temporary(kernel.result, input.shape, input.late)}});
   return {b.cast(result, dtype)};
