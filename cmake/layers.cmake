@@ -15,6 +15,8 @@ function(oplane_optimise_for_wasm)
     else()
       set(level -Oz)
     endif()
+    # A level turns vectorisation back on, unless these follow it.
+    list(APPEND level -fno-vectorize -fno-slp-vectorize)
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${level}")
   endforeach()
 endfunction()
