@@ -1,5 +1,5 @@
-// The module's exports, which js/src/native.ts documents. They take and return only numbers, since
-// Embind's classes and `val` cost more than a small operator does.
+// The module's exports, which js/src/bridge/native.ts documents. They take and return only numbers,
+// since Embind's classes and `val` cost more than a small operator does.
 #include <emscripten/bind.h>
 #include <emscripten/em_macros.h>
 

@@ -1,10 +1,10 @@
 // What oplane/io and oplane/interop share. They use only the public API, and each has its own copy.
+import { sizeOf } from './bridge/layout.ts';
 import { refuseValue, tagOf } from './checks.ts';
-import { type DType, partsOf, storageOf } from './dtypes.ts';
 import { OplaneError } from './errors.ts';
-import { sizeOf } from './layout.ts';
 import type { Runtime } from './runtime.ts';
 import type { Tensor } from './tensor.ts';
+import { type DType, partsOf, storageOf } from './values/dtypes.ts';
 
 /** The dtypes that a format or library lacks, each with the one to cast it to. */
 export type Substitutes = Partial<Record<DType, DType>>;

@@ -1,5 +1,5 @@
 /** @module oplane */
-export type { DType, StorageArray } from './dtypes.ts';
+export type { DType, StorageArray } from './values/dtypes.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
 export type { Engine, Plan, Region, RunOptions, Step, Tensors } from './plan.ts';
 export type { Profile, ProfiledStep } from './profile.ts';
@@ -12,8 +12,8 @@ export {
   type Runtime,
   type RuntimeOptions,
 } from './runtime.ts';
-export type { Complex, FloatScalar, Nested, Scalar, Value } from './scalars.ts';
+export type { Complex, FloatScalar, Nested, Scalar, Value } from './values/scalars.ts';
 export type { Stream } from './stream.ts';
 export { type Operand, Tensor } from './tensor.ts';
-export type { TensorData, TensorOptions } from './upload.ts';
+export type { TensorData, TensorOptions } from './values/upload.ts';
 export type { Workspace } from './workspace.ts';

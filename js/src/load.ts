@@ -1,9 +1,9 @@
 // Finds, compiles and instantiates a wasm module.
 import createModule from '#glue';
 import { loadWasm } from '#wasm-source';
+import { type Exports, type Native, nativeOf } from './bridge/native.ts';
 import { refuseValue, tagOf } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { type Exports, type Native, nativeOf } from './native.ts';
 import { FINGERPRINT } from './operators.generated.ts';
 import type { ThreadHost } from './threads/host.ts';
 

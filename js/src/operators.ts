@@ -1,8 +1,8 @@
 // Makes each operator's function and methods from its declaration. No operator has code of its own.
+import type { Context } from './bridge/context.ts';
+import { Tag } from './bridge/request.ts';
 import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
-import type { Context } from './context.ts';
 import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
-import { Tag } from './request.ts';
 import { Tensor } from './tensor.ts';
 
 /** An operator, as scripts/generate-operators.mjs condenses it. */

@@ -1,12 +1,12 @@
+import type { Context } from './bridge/context.ts';
+import { Tag } from './bridge/request.ts';
 import { callSync, checkOptions, refuseValue, tagOf } from './checks.ts';
-import type { Context } from './context.ts';
-import type { DType } from './dtypes.ts';
 import { OplaneError } from './errors.ts';
 import { Handle, HandleKind } from './handle.ts';
-import { Tag } from './request.ts';
 import { Stream } from './stream.ts';
 import { matchOut, putTogether, type Structure, takeApart } from './structure.ts';
 import type { Tensor } from './tensor.ts';
+import type { DType } from './values/dtypes.ts';
 import { Workspace } from './workspace.ts';
 
 /** What runs a step: SIMD128 kernels ('aicore') or scalar ones ('aicpu'). */
@@ -157,7 +157,8 @@ export class Plan<Result = unknown> extends Handle {
     if (!Array.isArray(inputs) || inputs.length !== this.inputCount) {
       refuseValue(RUN, 'inputs', inputs, `an array of length ${this.inputCount}`);
     }
-    for (const input of inputs) this.context.request.tensor(Tag.Tensor, 'inputs', input);
+    const { request } = this.context;
+    for (let i = 0; i < this.inputCount; i++) request.tensor(Tag.Tensor, 'inputs', inputs[i]);
   }
 
   /** @internal */

@@ -1,5 +1,5 @@
+import type { Context } from './bridge/context.ts';
 import { callSync } from './checks.ts';
-import type { Context } from './context.ts';
 import type { Step } from './plan.ts';
 
 /** A step that ran. */

@@ -1,19 +1,19 @@
 import { countCores } from '#wasm-source';
+import { Context } from './bridge/context.ts';
 import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
-import { Context } from './context.ts';
-import type { DType } from './dtypes.ts';
 import { allowUsing } from './handle.ts';
 import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { addFunctions, addMethods } from './operators.ts';
 import { type Engine, type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
-import { type FloatScalar, scalar } from './scalars.ts';
 import { Stream } from './stream.ts';
 import { Tensor } from './tensor.ts';
 import type { ThreadedNative } from './threads/host.ts';
 import { startThreads, threadCount } from './threads/start.ts';
-import { type TensorData, type TensorOptions, upload } from './upload.ts';
+import type { DType } from './values/dtypes.ts';
+import { type FloatScalar, scalar } from './values/scalars.ts';
+import { type TensorData, type TensorOptions, upload } from './values/upload.ts';
 import { Workspace } from './workspace.ts';
 
 /** A table of which engine runs each operator and dtype. */

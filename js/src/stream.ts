@@ -1,4 +1,4 @@
-import type { Context } from './context.ts';
+import type { Context } from './bridge/context.ts';
 
 /** An order of runs that happen later. Make one with `op.stream()`, and give it to `plan.run`. */
 export class Stream {

@@ -1,14 +1,14 @@
+import type { Context } from './bridge/context.ts';
+import { type Layout, readLayout } from './bridge/layout.ts';
+import { owners } from './bridge/lifetimes.ts';
 import { refuse } from './checks.ts';
-import type { Context } from './context.ts';
-import type { DType, StorageArray } from './dtypes.ts';
-import { checkNestedSize, readerOf, readNested, storageView } from './elements.ts';
 import { OplaneError } from './errors.ts';
 import { Handle, HandleKind } from './handle.ts';
-import { type Layout, readLayout } from './layout.ts';
-import { owners } from './lifetimes.ts';
 import type { TensorMethods } from './operators.generated.ts';
-import { printTensor } from './print.ts';
-import type { Nested, Scalar, Value } from './scalars.ts';
+import type { DType, StorageArray } from './values/dtypes.ts';
+import { checkNestedSize, readerOf, readNested, storageView } from './values/elements.ts';
+import { printTensor } from './values/print.ts';
+import type { Nested, Scalar, Value } from './values/scalars.ts';
 
 /** A tensor, or a scalar that stands for one. */
 export type Operand = Tensor | Scalar;

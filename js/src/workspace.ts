@@ -1,5 +1,5 @@
+import type { Context } from './bridge/context.ts';
 import { checkInteger } from './checks.ts';
-import type { Context } from './context.ts';
 import { Handle, HandleKind } from './handle.ts';
 
 /** Memory for the intermediates of a plan's run. Any plan that needs no more may use it. */

@@ -129,9 +129,9 @@ export function operatorTypes(operators, fingerprint) {
       .flatMap((operator) => forms.flatMap((f) => (operator[f] ? members(operator, f) : [])))
       .join('\n');
   return `// Written by scripts/generate-operators.mjs from the declarations in src/ops.
-import type { DType } from './dtypes.ts';
+import type { DType } from './values/dtypes.ts';
 import type { Declaration } from './operators.ts';
-import type { Scalar } from './scalars.ts';
+import type { Scalar } from './values/scalars.ts';
 import type { Operand, Tensor } from './tensor.ts';
 
 /** @internal Tells the module that this was written from. */

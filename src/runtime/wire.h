@@ -1,4 +1,4 @@
-// How the host writes a call's arguments into memory (js/src/request.ts).
+// How the host writes a call's arguments into memory (js/src/bridge/request.ts).
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
+import { sizeOf } from '../bridge/layout.ts';
 import { refuseValue } from '../checks.ts';
-import type { DType, StorageArray } from '../dtypes.ts';
 import { OplaneError } from '../errors.ts';
 import {
   checkDType,
@@ -9,10 +9,10 @@ import {
   reportAs,
   type Substitutes,
 } from '../exchange.ts';
-import { sizeOf } from '../layout.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import type { TensorData } from '../upload.ts';
+import type { DType, StorageArray } from '../values/dtypes.ts';
+import type { TensorData } from '../values/upload.ts';
 
 /** What is read of a scijs `ndarray`. */
 export interface NdarrayView {

@@ -1,10 +1,10 @@
 import { refuse, refuseValue } from '../checks.ts';
-import { type DType, DTYPES } from '../dtypes.ts';
 import { OplaneError } from '../errors.ts';
 import { checkDType, checkRuntime, checkTensor, reportAs, type Substitutes } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import type { TensorData } from '../upload.ts';
+import { type DType, DTYPES } from '../values/dtypes.ts';
+import type { TensorData } from '../values/upload.ts';
 
 /** What is read of an ONNX Runtime tensor. */
 export interface OnnxTensor {

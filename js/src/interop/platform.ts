@@ -1,5 +1,5 @@
-import type { DType } from '../dtypes.ts';
 import { OplaneError } from '../errors.ts';
+import type { DType } from '../values/dtypes.ts';
 
 /** Constructs one of the browser's objects, which may be missing here or refuse its arguments. */
 export function construct<T>(name: string, make: () => T): T {

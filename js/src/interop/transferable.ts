@@ -1,8 +1,8 @@
 import { refuse, refuseValue, tagOf } from '../checks.ts';
-import { type DType, DTYPES, storageOf } from '../dtypes.ts';
 import { byteSize, checkRuntime, checkTensor, isShape, reportAs } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
+import { type DType, DTYPES, storageOf } from '../values/dtypes.ts';
 
 /** A tensor as plain data, for `postMessage` or IndexedDB. */
 export interface TransferableTensor {

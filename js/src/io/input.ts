@@ -1,11 +1,11 @@
 // What the readers share: their arguments, their refusals, and the way from bytes to a tensor.
+import { MAX_RANK, sizeOf } from '../bridge/layout.ts';
 import { refuse, refuseValue, tagOf } from '../checks.ts';
-import { type DType, storageOf } from '../dtypes.ts';
 import { OplaneError } from '../errors.ts';
 import { byteSize, bytesOf, checkRuntime, reportAs } from '../exchange.ts';
-import { MAX_RANK, sizeOf } from '../layout.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
+import { type DType, storageOf } from '../values/dtypes.ts';
 
 /** The contents of a file. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;

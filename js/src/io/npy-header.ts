@@ -1,6 +1,6 @@
 // The header of an .npy file: a magic string, a version, a length, and a Python dict as text.
-import type { DType } from '../dtypes.ts';
 import { byteSize, isSize, type Substitutes } from '../exchange.ts';
+import type { DType } from '../values/dtypes.ts';
 import { type ArrayFormat, badFile, checkFormat, quote, viewOf, wrongFormat } from './input.ts';
 
 const MAGIC = '\x93NUMPY';

@@ -1,8 +1,8 @@
 // The header of a safetensors file: a 64-bit length, and JSON that gives each tensor its bytes.
 import { isRecord, refuse } from '../checks.ts';
-import type { DType } from '../dtypes.ts';
 import { byteSize, isShape } from '../exchange.ts';
 import type { Tensor } from '../tensor.ts';
+import type { DType } from '../values/dtypes.ts';
 import {
   type ArrayFormat,
   badFile,

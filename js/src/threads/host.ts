@@ -1,4 +1,4 @@
-import type { Native } from '../native.ts';
+import type { Native } from '../bridge/native.ts';
 
 /** As much of a Web Worker as Emscripten uses. */
 export type Thread = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'> & {

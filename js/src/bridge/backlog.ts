@@ -1,7 +1,7 @@
 // Sees queued runs through: drives or awaits them, and collects each. See runtime/planning/backlog.h.
+import type { Stream } from '../stream.ts';
+import type { Tensor } from '../tensor.ts';
 import type { Context } from './context.ts';
-import type { Stream } from './stream.ts';
-import type { Tensor } from './tensor.ts';
 
 // Well under a frame, so that timers and input wait little.
 const SLICE_MILLISECONDS = 3;

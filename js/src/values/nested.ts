@@ -1,8 +1,8 @@
 // Packs nested arrays of JavaScript values into a typed array.
-import { refuse, refuseValue } from './checks.ts';
+import { MAX_RANK } from '../bridge/layout.ts';
+import { refuse, refuseValue } from '../checks.ts';
 import { type DType, type StorageArray, storageOf } from './dtypes.ts';
 import { checkNestedSize } from './elements.ts';
-import { MAX_RANK } from './layout.ts';
 import { type Complex, FloatScalar, isComplex, type Value } from './scalars.ts';
 
 /** Elements in JavaScript's memory, on their way to a tensor. */

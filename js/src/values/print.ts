@@ -1,7 +1,7 @@
 // A tensor as text.
+import { type Layout, sizeOf } from '../bridge/layout.ts';
 import type { DType } from './dtypes.ts';
 import { readerOf } from './elements.ts';
-import { type Layout, sizeOf } from './layout.ts';
 import type { Value } from './scalars.ts';
 
 const OPENING = 'tensor(';

@@ -1,7 +1,7 @@
 // Reads elements from the heap as JavaScript values.
+import type { Layout } from '../bridge/layout.ts';
+import { OplaneError } from '../errors.ts';
 import { type DType, partsOf, type StorageArray, storageOf } from './dtypes.ts';
-import { OplaneError } from './errors.ts';
-import type { Layout } from './layout.ts';
 import type { Nested, Value } from './scalars.ts';
 
 // Roughly what V8 takes for an array that grows by pushing, and for each of its items.

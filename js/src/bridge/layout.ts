@@ -1,5 +1,5 @@
+import { type DType, DTYPES } from '../values/dtypes.ts';
 import type { Context } from './context.ts';
-import { type DType, DTYPES } from './dtypes.ts';
 
 /** Where a tensor's elements are. Once its size is known, it never changes. */
 export interface Layout {

@@ -1,4 +1,4 @@
-import { refuseValue } from './checks.ts';
+import { refuseValue } from '../checks.ts';
 
 /** A complex number. */
 export interface Complex {

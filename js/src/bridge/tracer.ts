@@ -1,7 +1,7 @@
 // Passes the events of src/runtime/tracer.h to the logger and to profiles.
+import type { Handle } from '../handle.ts';
+import type { Step } from '../plan.ts';
 import type { Context } from './context.ts';
-import type { Handle } from './handle.ts';
-import type { Step } from './plan.ts';
 
 export interface TraceEvent {
   line: string;

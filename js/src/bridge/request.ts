@@ -1,8 +1,8 @@
 // Writes a call's arguments into the heap, in the form that src/runtime/request.h reads.
-import { checkLength, refuse, refuseValue } from './checks.ts';
+import { checkLength, refuse, refuseValue } from '../checks.ts';
+import { Tensor } from '../tensor.ts';
+import { FloatScalar, isComplex } from '../values/scalars.ts';
 import type { Context } from './context.ts';
-import { FloatScalar, isComplex } from './scalars.ts';
-import { Tensor } from './tensor.ts';
 
 /** In the order of C++'s Tag. */
 export const enum Tag {

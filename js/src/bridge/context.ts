@@ -1,12 +1,12 @@
 // One instance of the module, and the state that the wrapper keeps about it.
+import { refuse } from '../checks.ts';
+import { type ErrorCode, OplaneError } from '../errors.ts';
+import { Tensor } from '../tensor.ts';
+import type { Threads } from '../threads/start.ts';
 import { Backlog } from './backlog.ts';
-import { refuse } from './checks.ts';
-import { type ErrorCode, OplaneError } from './errors.ts';
 import { Lifetimes } from './lifetimes.ts';
 import type { Native } from './native.ts';
 import { Request } from './request.ts';
-import { Tensor } from './tensor.ts';
-import type { Threads } from './threads/start.ts';
 import { Tracer } from './tracer.ts';
 
 // In the order of C++'s Status, after its success.
