@@ -45,7 +45,11 @@ int64_t Dims::product(size_t first, size_t last) const {
 }
 
 bool Dims::operator==(const Dims& other) const {
-  return std::equal(begin(), end(), other.begin(), other.end());
+  // Every run of a plan compares shapes, and std::equal would do so a byte at a time.
+  if (size_ != other.size_) return false;
+  size_t same = 0;
+  while (same < size_ && values_[same] == other.values_[same]) ++same;
+  return same == size_;
 }
 
 void check_shape(const Dims& shape) {

@@ -39,7 +39,13 @@ for (const [name, extend] of Object.entries(PIPELINES)) {
 
 const [a, b, out] = [op.ones([16]), op.ones([16]), op.empty([16])];
 const plan = op.plan((x, y) => x.add(y), [a, b]);
-const options = { out, workspace: op.workspace(plan.workspaceSize) };
+const workspace = op.workspace(plan.workspaceSize);
+const RUNS = {
+  'with out and a workspace': () => plan.run({ out, workspace }),
+  'with other inputs too': () => plan.run({ inputs: [b, a], out, workspace }),
+  'with a new result': () => plan.run().dispose(),
+};
 console.log('Running a plan that adds 16 floats, in µs, kernel included:');
-console.log(`  with out and a workspace: ${micros(1e5, () => plan.run(options)).toFixed(2)}`);
-console.log(`  with a new result: ${micros(1e5, () => plan.run().dispose()).toFixed(2)}`);
+for (const [name, run] of Object.entries(RUNS)) {
+  console.log(`  ${name}: ${micros(1e5, run).toFixed(2)}`);
+}
