@@ -1,6 +1,6 @@
 // Lengths and distributions beyond the fixtures', against JavaScript's own stable sort.
 const { createRuntime } = require('oplane');
-const { bytesOf, firstDifference } = require('./support/compare');
+const { firstDifference } = require('./support/compare');
 
 let state = 1;
 const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
@@ -39,6 +39,8 @@ describe.each([
     }
   });
 });
+
+const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
 describe.each(['simd128', 'scalar'])('on %s', (platform) => {
   const SPECIAL = [0, -0, NaN, Infinity, -Infinity, 1e-45, -1e-45, 5e-324];

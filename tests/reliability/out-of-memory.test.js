@@ -2,7 +2,8 @@
 const { createRuntime } = require('oplane');
 const { mismatch } = require('../js/support/compare');
 const { readFixtures, Refusal } = require('../js/support/fixtures');
-const { HostTensor, mapLeaves, readResult } = require('../js/support/host');
+const { mapLeaves, readResult } = require('../js/support/host');
+const { guards } = require('../js/support/layouts');
 const { Replay } = require('../js/support/replay');
 const { iota } = require('../js/support/runtime');
 const { Dice } = require('./support/dice');
@@ -49,7 +50,7 @@ test.each([...new Set(fixtures.map(({ family }) => family))])(
       const tensors = [];
       const upload = (host) => tensors[tensors.push(host.upload(op)) - 1];
       const call = replay.prepare(upload);
-      const blank = ({ dtype, shape }) => upload(HostTensor.filled(dtype, shape, 1));
+      const blank = (host) => upload(guards(host));
       const takesOut = model.takesOut() && !entry.skip?.includes('out');
       const out = takesOut && dice.oneIn(2) ? mapLeaves(expected, blank) : undefined;
 

@@ -26,14 +26,17 @@ function errorAt(i, dtype, { actual, expected, scale, residual, anyZero }) {
   return error;
 }
 
-const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+function isIdentical(actual, expected) {
+  for (let i = 0; i < expected.length; i++) if (!Object.is(actual[i], expected[i])) return false;
+  return true;
+}
 
 function tensorMismatch(actual, expected, { ulps, scale, residual, anyZero }) {
   const { dtype, shape } = expected;
   if (actual?.dtype !== dtype || String(actual.shape) !== String(shape)) {
     return `got ${actual}, expected ${expected}`;
   }
-  if (!residual && bytesOf(actual.storage).equals(bytesOf(expected.storage))) return undefined;
+  if (!residual && isIdentical(actual.storage, expected.storage)) return undefined;
   const { parts } = DTYPES[dtype];
   const allowed = ulps?.(dtype) ?? 0;
   const values = {
@@ -87,4 +90,4 @@ function firstDifference(tensor, expected) {
   return actual.findIndex((value, i) => Number(value) !== expected[i]);
 }
 
-module.exports = { bytesOf, elementOf, firstDifference, mismatch };
+module.exports = { elementOf, firstDifference, mismatch };

@@ -1,4 +1,4 @@
-const { DTYPES, sizeOf, valuesOf, widthOf } = require('./dtypes');
+const { valuesOf } = require('./dtypes');
 
 /** A row-major tensor in JavaScript's memory: what fixtures hold and what results are read into. */
 class HostTensor {
@@ -10,12 +10,6 @@ class HostTensor {
 
   static read(tensor) {
     return new HostTensor(tensor.dtype, [...tensor.shape], tensor.toTypedArray());
-  }
-
-  /** A tensor with every byte set to `byte`. */
-  static filled(dtype, shape, byte) {
-    const bytes = new Uint8Array(sizeOf(shape) * widthOf(dtype)).fill(byte);
-    return new HostTensor(dtype, shape, new DTYPES[dtype].Storage(bytes.buffer));
   }
 
   upload(op) {

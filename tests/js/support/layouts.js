@@ -4,6 +4,14 @@ const { HostTensor } = require('./host');
 
 // Fills the gaps between a view's elements. It is also a valid bool.
 const GUARD_BYTE = 0x01;
+const GUARD_WORD = new Uint8Array(8).fill(GUARD_BYTE).buffer;
+
+/** A tensor of nothing but guard bytes. */
+function guards({ dtype, shape }) {
+  const { Storage, parts } = DTYPES[dtype];
+  const [guard] = new Storage(GUARD_WORD);
+  return new HostTensor(dtype, shape, new Storage(sizeOf(shape) * parts).fill(guard));
+}
 
 function rowMajor(shape) {
   return shape.map((_, dim) => sizeOf(shape.slice(dim + 1).map((extent) => extent || 1)));
@@ -71,7 +79,7 @@ function spread(host, layout) {
   const { strides, offset } = resolve(layout, shape);
   const positions = positionsOf({ shape, strides, offset });
   const length = positions.reduce((a, b) => (a > b ? a : b), offset) + 5;
-  const flat = HostTensor.filled(dtype, [length], GUARD_BYTE);
+  const flat = guards({ dtype, shape: [length] });
   const { parts } = DTYPES[dtype];
   for (let i = 0; i < positions.length; i++) {
     for (let part = 0; part < parts; part++) {
@@ -81,11 +89,12 @@ function spread(host, layout) {
   return flat;
 }
 
-/** Uploads `host` in a layout. Returns the `view` and the flat `base` tensor under it. */
+/** Uploads `host` in a layout. Returns the `view`, the flat `base` under it and what that `holds`. */
 function place(op, host, layout) {
   const { strides, offset } = resolve(layout, host.shape);
-  const base = spread(host, layout).upload(op);
-  return { base, view: base.asStrided(host.shape, strides, offset) };
+  const holds = spread(host, { strides, offset });
+  const base = holds.upload(op);
+  return { base, holds, view: base.asStrided(host.shape, strides, offset) };
 }
 
-module.exports = { GUARD_BYTE, LAYOUTS, place, positionsOf, randomLayout, rowMajor, spread };
+module.exports = { LAYOUTS, guards, place, positionsOf, randomLayout, rowMajor, spread };

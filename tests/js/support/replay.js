@@ -5,7 +5,7 @@ const { elementOf, mismatch } = require('./compare');
 const { isHalf } = require('./dtypes');
 const { Float, Refusal } = require('./fixtures');
 const { HostTensor, mapLeaves, readResult } = require('./host');
-const { GUARD_BYTE, LAYOUTS, place, randomLayout, spread } = require('./layouts');
+const { LAYOUTS, guards, place, randomLayout, spread } = require('./layouts');
 
 // Where a fixture gives a scale and no bound of its own.
 const SCALED_ULPS = 4;
@@ -69,13 +69,12 @@ class Replay {
   inLayouts(layoutOf) {
     const inputs = [];
     const call = this.prepare((host, n) => {
-      const { base, view } = place(this.op, host, layoutOf(host, n));
-      inputs.push({ base, before: HostTensor.read(base) });
-      return view;
+      inputs.push(place(this.op, host, layoutOf(host, n)));
+      return inputs[n].view;
     });
     const result = readResult(this.call(call));
-    for (const { base, before } of inputs.slice(this.entry.name.endsWith('_') ? 1 : 0)) {
-      fail('an input changed', mismatch(HostTensor.read(base), before));
+    for (const { base, holds } of inputs.slice(this.entry.name.endsWith('_') ? 1 : 0)) {
+      fail('an input changed', mismatch(HostTensor.read(base), holds));
     }
     return result;
   }
@@ -98,8 +97,7 @@ class Replay {
   }
 
   withOut(layout) {
-    const blank = ({ dtype, shape }) => HostTensor.filled(dtype, shape, GUARD_BYTE);
-    const models = mapLeaves(this.entry.result, blank);
+    const models = mapLeaves(this.entry.result, guards);
     return this.writing(models, layout, (out) => this.call(this.prepare(), out));
   }
 

@@ -10,7 +10,7 @@ import math
 import numpy as np
 import torch
 
-from ..dtypes import HALVES, INTEGERS, WIDE_UNSIGNED, cast, holds, promote, result_type
+from ..dtypes import FLOATS, HALVES, INTEGERS, WIDE_UNSIGNED, cast, holds, promote, result_type
 from ..inputs import as_tensor, tensor
 from ..oracle import PROXIES, Call, Refusal, map_leaves, oversized_scalar, promoted, torch_function
 from .catalog import Unspecified
@@ -19,6 +19,8 @@ REFUSED = Refusal(None)
 
 
 def _fits(value, dtype):
+    if type(value) is complex:
+        return dtype not in INTEGERS + FLOATS
     if dtype not in INTEGERS or type(value) not in (int, float):
         return True
     return math.isfinite(value) and holds(dtype, int(value))
@@ -74,8 +76,32 @@ def only(dtypes):
     return ask
 
 
-def scalars_must_fit(call):
-    return REFUSED if oversized_scalar(call) else call
+def compared_in_float32(call):
+    """For `isclose`, whose scalars must fit the common dtype."""
+    if oversized_scalar(call):
+        return REFUSED
+    return promoted(call).retyped(
+        dict.fromkeys(HALVES, torch.float32) | {torch.complex32: torch.complex64}
+    )
+
+
+def dims_must_exist(call):
+    """PyTorch does not look at them if the tensor is empty."""
+    rank = call.args[0].ndim
+    return call if all(-rank <= dim < rank for dim in call.options.get("dims", [])) else REFUSED
+
+
+def counts_not_negative(call):
+    """PyTorch lets them pass for a dimension of size 0."""
+    return call if min(call.args[1], default=0) >= 0 else REFUSED
+
+
+def as_factors(call):
+    """The signs of a complex zero depend on the order of the factors."""
+    call = converted_first(call)
+    if call.args[0].is_complex() and (cast(call.args[0], torch.complex128) == 0).any():
+        raise Unspecified
+    return call
 
 
 def truths(call):
@@ -235,6 +261,10 @@ def bincount(x, **options):
 
 def interpolate(x, **options):
     result = torch.nn.functional.interpolate(x, **options)
+    # On an edge, the nearest pixel is the one that float32 finds.
+    if options["mode"].startswith("nearest") and x.dtype == torch.float64:
+        positions = torch.arange(x.numel(), dtype=torch.float32).view(x.shape)
+        result = x.take(torch.nn.functional.interpolate(positions, **options).long())
     # With these, PyTorch repeats the first row.
     if options.get("antialias") and result.shape[-1] == 1 and x.is_floating_point():
         raise Unspecified
@@ -245,7 +275,7 @@ def interpolate(x, **options):
             if factor % 1 and new in (old, 2 * old):
                 raise Unspecified
     # PyTorch refuses a size of 0 in every mode but `area`.
-    return result if all(result.shape[2:]) else REFUSED
+    return result if all(result.shape[2:] + x.shape[2:]) else REFUSED
 
 
 def histc(x, **options):

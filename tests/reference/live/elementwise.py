@@ -72,7 +72,9 @@ def exact(add):
         return draw.some(rtol=draw.pick(0, 0.25, 0.5), atol=draw.pick(0, 1, 2.5), equal_nan=True)
 
     add(
-        "isclose allclose", operands(2, ALL, MODERATE, tolerances), ask=differences.scalars_must_fit
+        "isclose allclose",
+        operands(2, ALL, MODERATE, tolerances),
+        ask=differences.compared_in_float32,
     )
 
 

@@ -10,7 +10,7 @@ from ..families.reductions import over_all_by_default, prod
 from ..oracle import Call
 from ..scales import largest_input, magnitudes
 from . import precise
-from .differences import converted_first, in_order
+from .differences import as_factors, converted_first, in_order
 from .values import ANY, EVERYDAY, FACTORS, HOLES, MODERATE, TIES, unless_complex
 
 
@@ -54,7 +54,7 @@ def declare(catalog):
 
     multiplied = {
         "inexact": True,
-        "ask": converted_first,
+        "ask": as_factors,
         "ulps": factor_count,
         "extends": "'Bool'",
     }

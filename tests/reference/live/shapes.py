@@ -44,8 +44,12 @@ def declare(catalog):
     add("diagonal", diagonal, 2)
     add("index", index, reference=subscripted)
     add("split", split, 1)
-    add("tile", lambda d, x: Call([d.between(0, 2) for _ in range(d.random.randint(0, 3))]))
-    add("roll", roll)
+    add(
+        "tile",
+        lambda d, x: Call([d.between(0, 2) for _ in range(d.random.randint(0, 3))]),
+        ask=differences.counts_not_negative,
+    )
+    add("roll", roll, ask=differences.dims_must_exist)
     add("tril triu", lambda draw, x: Call(**draw.some(0.8, diagonal=draw.between(-6, 6))), 2)
     add("pad", pad, reference=differences.pad, ask=differences.scalar_must_fit, extends="W: 0")
     catalog.add("cat", cat, ask=differences.joined)

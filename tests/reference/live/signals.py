@@ -13,6 +13,8 @@ WINDOWS = (uniform(0.5, 1),)
 PIXELS = (EVERYDAY, uniform(0, 255))
 # How PyTorch fails on an empty batch or result.
 EMPTY = "MKL FFT error|Expected reduction dim"
+# How it fails on some calls with uint8, and on a list of one size.
+OF_BYTES, ONE_SIZE = "not implemented for 'Byte'|^mean|INTERNAL ASSERT", r"output size of \[\d+\]"
 SMOOTH = {1: ["linear"], 2: ["bilinear", "bicubic"] * 2, 3: ["trilinear"]}
 
 
@@ -25,7 +27,7 @@ def declare(catalog):
     for name, likely in {"fft": INEXACT, "ifft": INEXACT, "rfft": REALS, "irfft": INEXACT}.items():
         add(name, transform(likely), torch_function(name))
     add("stft", short_time, stft)
-    add("istft", inverse_short_time, torch.istft, largest_before_cropping)
+    add("istft", inverse_short_time, torch.istft, largest_in_frames)
     catalog.add(
         "interpolate",
         interpolate,
@@ -34,13 +36,16 @@ def declare(catalog):
         inexact=True,
         scale=largest_input,
         ulps=resizing_ulps,
-        extends="not implemented for 'Byte'|^mean|INTERNAL ASSERT",
+        extends=f"{OF_BYTES}|{ONE_SIZE}",
     )
 
 
-def largest_before_cropping(function, call):
-    """Some sample of a frame is at least its largest bin over its length."""
-    return max(largest_result(function, call), largest_input(function, call) / call.args[1])
+def largest_in_frames(function, call):
+    """The largest sample may lie in a part of a frame that is cropped away."""
+    x, n_fft = call.args
+    inverse = torch.fft.ifft if x.shape[-2] == n_fft else torch.fft.irfft
+    frames = Call(x, n_fft, -2, "ortho" if call.options.get("normalized") else "backward")
+    return max(largest_result(function, call), largest_result(inverse, frames))
 
 
 def resizing_ulps(call):

@@ -31,7 +31,7 @@ export interface Outcome {
 
 // Browsers round the clock, so a step's time is a mean over as many runs as fit in these.
 const MOST_RUNS = 200;
-const MOST_MILLISECONDS = 120;
+const MOST_MILLISECONDS = 40;
 
 let runtime: Runtime | undefined;
 
