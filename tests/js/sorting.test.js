@@ -137,3 +137,9 @@ describe('late inputs', () => {
     expect(() => run('topk')).toThrow("'k' is 2; expected at most 0");
   });
 });
+
+test('unique of no slices does not visit their billion columns', async () => {
+  const op = await createRuntime();
+  const shape = [0, 2 ** 15, 2 ** 15];
+  expect(op.zeros(shape).unique({ dim: 0 }).shape).toEqual(shape);
+});

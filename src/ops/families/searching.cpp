@@ -70,6 +70,8 @@ class Group final : public Routine {
 
   void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
     const View& keys = *frame.inputs[0].view;
+    // The kernel would visit every column, and an empty tensor may have billions.
+    if (keys.shape[0] == 0) return frame.set_length(0);
     frame.set_length(kernels::group(width_of(keys.dtype))({
         .keys = frame.inputs[0].data,
         .rows = static_cast<size_t>(keys.shape[0]),

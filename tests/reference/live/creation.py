@@ -20,7 +20,12 @@ def declare(catalog):
     add("zeros ones", lambda draw: Call(draw.shape(), **typed(draw)))
     add("full", lambda draw: Call(draw.shape(), draw.scalar(), **typed(draw)), ask=full_of_float32)
     add("zerosLike onesLike", lambda draw: Call(draw.input(), **typed(draw)))
-    add("fullLike", lambda d: Call(d.input(), d.scalar(), **typed(d)), ask=scalar_must_fit)
+    add(
+        "fullLike",
+        lambda d: Call(d.input(), d.scalar(), **typed(d)),
+        ask=scalar_must_fit,
+        extends="Half without overflow",
+    )
     add("fill fill_", lambda d: Call(d.input(), d.scalar()), ask=scalar_must_fit)
     add("fill fill_", fill_from_tensor, reference=filled)
     add("copy_", copy, reference=copied)

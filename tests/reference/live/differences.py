@@ -96,6 +96,13 @@ def counts_not_negative(call):
     return call if min(call.args[1], default=0) >= 0 else REFUSED
 
 
+def unread_if_empty(call):
+    """An empty result runs no step, so the indices are not read."""
+    x, dim, index = call.args
+    is_empty = x.numel() == 0 and x.shape[dim] > 0
+    return Call(x, dim, torch.zeros_like(index)) if is_empty else call
+
+
 def as_factors(call):
     """The signs of a complex zero depend on the order of the factors."""
     call = converted_first(call)

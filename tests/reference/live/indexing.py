@@ -6,14 +6,14 @@ from ..dtypes import COMPLEXES, HALVES
 from ..families.founding import select_by_mask
 from ..oracle import Call
 from ..scales import magnitudes
-from .differences import scalar_must_fit
+from .differences import scalar_must_fit, unread_if_empty
 from .ordering import extent_of
 from .values import ANY, FINITE
 
 
 def declare(catalog):
     add = catalog.add
-    add("indexSelect", index_select)
+    add("indexSelect", index_select, ask=unread_if_empty)
     add("gather", lambda draw: Call(*indexed(draw, ANY)))
     add("scatter", lambda draw: scatter(draw, ANY), ask=scalar_must_fit)
     rounded = {"inexact": HALVES + COMPLEXES, "scale": magnitudes}

@@ -14,7 +14,10 @@ PIXELS = (EVERYDAY, uniform(0, 255))
 # How PyTorch fails on an empty batch or result.
 EMPTY = "MKL FFT error|Expected reduction dim"
 # How it fails on some calls with uint8, and on a list of one size.
-OF_BYTES, ONE_SIZE = "not implemented for 'Byte'|^mean|INTERNAL ASSERT", r"output size of \[\d+\]"
+OF_BYTES, ONE_SIZE = (
+    "not implemented for 'Byte'|^mean|INTERNAL ASSERT",
+    r"(size|factor) of (shape )?\[[\d.]+\]",
+)
 SMOOTH = {1: ["linear"], 2: ["bilinear", "bicubic"] * 2, 3: ["trilinear"]}
 
 
