@@ -55,8 +55,12 @@ Stretch stretch_of(const Arguments& args, const View& input, size_t dim, const S
     fail(Status::kInvalidArgument, "'{}' is {} for a size of {}; expected a result from 1 to {}",
          name, value.to_string(), input.shape[dim], kMaxElements);
   }
+  // PyTorch copies a dimension that keeps its size, except in these two cases.
+  const bool is_plain_cubic =
+      sampling.kind == Kind::kCubic && !sampling.antialiases && input.dtype != DType::kUInt8;
+  const bool resamples = to != from || is_plain_cubic || sampling.kind == Kind::kNearestExact;
   const bool keeps_factor =
-      !has_size && !args.flag("recomputeScaleFactor") && to != from && sampling.kind != Kind::kArea;
+      !has_size && !args.flag("recomputeScaleFactor") && resamples && sampling.kind != Kind::kArea;
   double scale = keeps_factor ? 1 / value.real() : from / to;
   if (sampling.aligns_corners) scale = to > 1 ? (from - 1) / (to - 1) : 0;
   return {input.shape[dim], static_cast<int64_t>(to), scale};

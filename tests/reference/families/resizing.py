@@ -29,6 +29,9 @@ def declare(suite):
             for size in SIZES:
                 op.case(image, size=size, mode=mode)
             op.case(image, scale_factor=1.7, mode=mode)
+        # A factor too small to change a size.
+        for mode in ("nearest-exact", "bilinear", "bicubic"):
+            op.case(image, scale_factor=(1.1, 0.5), mode=mode)
     op.case(photo, scale_factor=0.7, mode="bilinear", recompute_scale_factor=True)
     op.case(sample(torch.uint8, 2, 5, 40, 3, domain=(0, 255)), size=(35, 2), mode="bicubic")
     op.case(sample(torch.uint8, 1, 1, 1, 1), size=3, mode="bicubic")

@@ -277,7 +277,7 @@ def interpolate(x, **options):
         raise Unspecified
     # With a factor that about keeps or doubles a size, the pixel depends on PyTorch's kernel.
     factors = np.broadcast_to(options.get("scale_factor", 1), x.ndim - 2)
-    if options["mode"].startswith("nearest") and not options.get("recompute_scale_factor"):
+    if options["mode"] == "nearest" and not options.get("recompute_scale_factor"):
         for factor, old, new in zip(factors, x.shape[2:], result.shape[2:]):
             if factor % 1 and new in (old, 2 * old):
                 raise Unspecified
