@@ -83,8 +83,8 @@ class Spread final : public Transform {
       : stages_(kernels::spread_stages(part)),
         is_real_(is_real),
         cells_(static_cast<size_t>(n) / vectors.lanes),
-        lanes_(static_cast<int64_t>(cells_), part, vectors),
-        twiddles_(part, n + 3 * static_cast<int64_t>(vectors.lanes), vectors.lanes) {
+        twiddles_(part, n + 3 * static_cast<int64_t>(vectors.lanes), vectors.lanes),
+        lanes_(static_cast<int64_t>(cells_), part, vectors) {
     const int64_t parts = is_real ? 2 : 1;
     const auto cells = static_cast<int64_t>(cells_);
     const int64_t radix = parts * n / cells;
@@ -115,8 +115,9 @@ class Spread final : public Transform {
   const kernels::SpreadStages& stages_;
   bool is_real_;
   size_t cells_;
-  Stockham lanes_;
+  // The larger table comes first, so that a lack of memory shows before any time is spent.
   Table twiddles_;
+  Stockham lanes_;
 };
 
 // Any length, as a convolution with a chirp, done by two transforms of a longer and smooth length.
@@ -159,9 +160,10 @@ class Bluestein final : public Transform {
   // The response is always computed in float64.
   void make_tables(int64_t n, Engine engine) {
     const int64_t bytes = padded_ * int64_t{sizeof(Root)};
+    const Storage memory(2 * bytes);
     const TransformPointer wide =
         make_transform({Kind::kForward, padded_, DType::kFloat64, 1}, engine);
-    const Storage memory(2 * bytes + wide->scratch_bytes);
+    const Storage scratch(wide->scratch_bytes);
     auto* const filter = reinterpret_cast<Root*>(memory.data());
     std::memset(filter, 0, static_cast<size_t>(bytes));
     for (int64_t k = 0; k < n; ++k) {
@@ -170,7 +172,7 @@ class Bluestein final : public Transform {
       // Delayed by one sample, so that the result ends at the last cell and does not wrap around.
       filter[k + 1] = filter[k > 1 ? padded_ + 1 - k : 1 - k] = {root.re, -root.im};
     }
-    wide->run(memory.data(), memory.data() + bytes, memory.data() + 2 * bytes);
+    wide->run(memory.data(), memory.data() + bytes, scratch.data());
     for (int64_t k = 0; k < padded_; ++k) {
       response_.append(filter[padded_ + k], 1 / static_cast<double>(padded_));
     }
