@@ -15,7 +15,7 @@ struct OrderRow {
   size_t count;
   // The result: for each of those ranks, a position in the row.
   uint32_t* positions;
-  std::byte* sorted_keys;  // Null, or the keys at those positions. Not with `ranks`.
+  std::byte* sorted_keys;  // Null, or the keys at those positions. Only for a whole sort.
   std::byte* state;        // The row's own, kept between passes.
   std::byte* scratch;
   Engine engine;

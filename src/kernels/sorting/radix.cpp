@@ -164,8 +164,7 @@ template <class Key>
   for (size_t first = 0; first < n; first += V::kLanes) {
     const V own = V::load(&keys[first]);
     V rank = V::splat(static_cast<Signed>(first)) + V::load(kLaneNumbers.data());
-    // A true lane is -1. Greater keys on the left lower the rank, lesser ones on the right raise
-    // it.
+    // Greater keys on the left lower the rank, lesser ones on the right raise it. Truth is -1.
     const V place = rank;
     size_t i = 0;
     OPLANE_KEEP_ROLLED

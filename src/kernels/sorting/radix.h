@@ -1,6 +1,7 @@
 // Stable sorting and selection of one run of items that fits in cache. Key is uint32_t or uint64_t.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "kernels/kernel.h"

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMostBuckets = 256;
 constexpr size_t kKeysPerBucket = 8192;
 constexpr size_t kSamplesPerBucket = 16;
-// Chance makes a bucket this many times its share about once in 10^12.
+// Chance makes a bucket this many times its share less than once in 10^12.
 constexpr size_t kLargestShare = 6;
 // Floats crowd into a few of the cells, so there are many cells to a bucket.
 constexpr size_t kCellsPerBucket = 512;

@@ -37,11 +37,11 @@ class OverlapAdd final : public Routine {
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    const auto [hop, skipped, length] = overlap_;
+    const int64_t hop = overlap_.hop;
     for (auto task = static_cast<int64_t>(first); task < static_cast<int64_t>(last); ++task) {
       const int64_t signal = task / stretches_;
-      const int64_t begin = skipped + task % stretches_ * kSamplesPerTask;
-      const int64_t end = std::min(begin + kSamplesPerTask, skipped + length);
+      const int64_t begin = overlap_.skipped + task % stretches_ * kSamplesPerTask;
+      const int64_t end = std::min(begin + kSamplesPerTask, overlap_.skipped + overlap_.length);
       const auto sample = [&](int64_t position) {
         return frame.outputs[0].data +
                static_cast<size_t>(signal * overlap_.length + position - overlap_.skipped) * width_;

@@ -130,8 +130,9 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
     return transformed(b, rows, Kind::kForward, length, 1).narrow(last, 0, length / 2 + 1);
   }
   rows = b.cast(rows, kind == Kind::kForwardReal ? part : complex);
-  if (kind == Kind::kInverseReal && length % 2 == 1)
+  if (kind == Kind::kInverseReal && length % 2 == 1) {
     return odd_inverse_real(b, rows, length, scale);
+  }
 
   Dims shape = rows.shape;
   shape[last] = kind == Kind::kForwardReal ? length / 2 + 1 : length;

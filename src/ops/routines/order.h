@@ -16,7 +16,7 @@ struct Sorted {
   View values;
   View positions;
 };
-// The same with the keys in order, or for real `values`, those.
+// Those positions, with the keys or the real `values` that they put in order.
 Sorted sorted_keys(Builder& builder, const View& keys);
 Sorted sorted_values(Builder& builder, const View& values, bool descending);
 
