@@ -43,6 +43,7 @@ void prefer_nan(const OrderRow& row, size_t /*task*/) noexcept {
 }
 
 constexpr int64_t kLongestTiny = 6;
+static_assert(kLongestTiny <= 8, "their ranks share 32 bits");
 
 // Counts the keys that go before each. That is quadratic, but has no branch on the data.
 template <class Key>
@@ -51,11 +52,15 @@ void order_tiny_row(const OrderRow& row, size_t /*task*/) noexcept {
   uint32_t* const positions = row.positions;
   auto* const sorted = reinterpret_cast<Key*>(row.sorted_keys);
   const size_t n = row.length;
+  uint32_t ranks = 0;  // Four bits for each key.
   OPLANE_KEEP_ROLLED
-  for (uint32_t i = 0; i < n; ++i) {
-    size_t rank = 0;
+  for (size_t i = 1; i < n; ++i) {
     OPLANE_KEEP_ROLLED
-    for (uint32_t j = 0; j < n; ++j) rank += precedes<Key>({j, keys[j]}, keys[i], i);
+    for (size_t j = 0; j < i; ++j) ranks += 1U << 4 * (keys[i] < keys[j] ? j : i);
+  }
+  OPLANE_KEEP_ROLLED
+  for (uint32_t i = 0; i < n; ++i, ranks >>= 4) {
+    const size_t rank = ranks & 0xF;
     positions[rank] = i;
     if (sorted != nullptr) sorted[rank] = keys[i];
   }
