@@ -99,7 +99,10 @@ for (const [name, { plan, time = FACTOR }] of Object.entries(CASES)) {
 const megabytes = (bytes) => micros(bytes / 1e6);
 const both = (field, format) => (row) =>
   `${format(row.small[field])} → ${format(row.large[field])}`;
-const growth = (field) => (row) => times(row.large[field] / row.small[field]);
+const growth =
+  (field) =>
+  ({ small, large }) =>
+    small[field] > 0 ? times(large[field] / small[field]) : '';
 
 console.log(`${machine()}, one thread. Least times; the heap includes inputs and results.`);
 printTable(rows, {
