@@ -1,6 +1,6 @@
 import { createRuntime, type Runtime, type RuntimeOptions, type Tensor } from 'oplane';
 import { serve } from '../shared/remote.ts';
-import { type Contender, CONTENDERS, SIZES } from './results.ts';
+import { type Contender, CONTENDERS } from './results.ts';
 import { type Data, type Workload, WORKLOADS } from './workloads.ts';
 
 type Inputs = Data<Float32Array, Int32Array>;
@@ -18,22 +18,18 @@ const TOLERANCE = 1e-5;
 
 const runtimes = new Map<Contender, Runtime>();
 const warmed = new Set<Contender>();
-let pool: Inputs | undefined;
+let latest: Inputs | undefined;
 
 function inputsOf(size: number): Inputs {
   const random = <T extends Float32Array | Int32Array>(array: T, scale: number) => {
     for (let i = 0; i < array.length; i++) array[i] = Math.random() * scale;
     return array;
   };
-  const floats = () => random(new Float32Array(SIZES.at(-1)!), 1);
-  const integers = () => random(new Int32Array(SIZES.at(-1)!), 2 ** 32);
-  const { x, y, a, b } = (pool ??= { x: floats(), y: floats(), a: integers(), b: integers() });
-  return {
-    x: x.subarray(0, size),
-    y: y.subarray(0, size),
-    a: a.subarray(0, size),
-    b: b.subarray(0, size),
-  };
+  const floats = () => random(new Float32Array(size), 1);
+  const integers = () => random(new Int32Array(size), 2 ** 32);
+  if (latest?.x.length !== size)
+    latest = { x: floats(), y: floats(), a: integers(), b: integers() };
+  return latest;
 }
 
 /** Milliseconds per call, over at least `duration`. Reads the clock rarely, since that takes time. */
