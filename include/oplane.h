@@ -243,8 +243,9 @@ typedef struct OplaneCall {
 OplaneStatus oplaneInferResults(const OplaneCall* call, OplaneTensorInfo* results, size_t capacity,
                                 size_t* resultCount);
 
-/* `outs` has one tensor per result, or none for an in-place call. What would be a view in
- * JavaScript is copied to an `out` of the same dtype. `oplaneRun` runs any executor. */
+/* `outs` has one tensor per result, or none for an in-place call. They may not overlap each other.
+ * What would be a view in JavaScript is copied to an `out` of the same dtype. `oplaneRun` runs any
+ * executor. */
 OplaneStatus oplaneRunGetWorkspaceSize(const OplaneCall* call, OplaneTensor* const* outs,
                                        size_t outCount, uint64_t* workspaceSize,
                                        OplaneExecutor** executor);

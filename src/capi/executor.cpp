@@ -1,5 +1,6 @@
 #include "capi/executor.h"
 
+#include <algorithm>
 #include <functional>
 
 #include "capi/status.h"
@@ -26,9 +27,9 @@ std::span<std::byte> checked_workspace(void* workspace, uint64_t size, uint64_t 
 }
 
 // The tensor may have moved since phase 1, so its memory is checked on every run.
-std::byte* checked_address(const Slot& slot, ByteRange reach, std::span<std::byte> workspace) {
+void check_memory(const Slot& slot, ByteRange reach, std::span<std::byte> workspace) {
   const Tensor& tensor = *slot.tensor;
-  if (reach.empty()) return tensor.first_element();
+  if (reach.empty()) return;
   if (tensor.data == nullptr) {
     fail(Status::kInvalidArgument, "'{}' has no memory; expected a call of oplaneSetTensorData",
          slot.parameter);
@@ -44,13 +45,16 @@ std::byte* checked_address(const Slot& slot, ByteRange reach, std::span<std::byt
       precedes(workspace.data(), tensor.data + end)) {
     fail(Status::kOverlap, "'workspace' overlaps '{}'; expected memory of its own", slot.parameter);
   }
-  return tensor.first_element();
 }
 
 void run(OplaneExecutor& executor, void* memory, uint64_t size, OplaneStream* stream) {
   const std::span<std::byte> workspace = checked_workspace(memory, size, executor.workspace_size());
   for (size_t i = 0; i < executor.slots.size(); ++i) {
-    executor.addresses[i] = checked_address(executor.slots[i], executor.plan.reach(i), workspace);
+    check_memory(executor.slots[i], executor.plan.reach(i), workspace);
+  }
+  if (!std::ranges::equal(executor.slots, executor.addresses, {}, &Slot::address)) {
+    require_apart(executor.outputs);
+    std::ranges::transform(executor.slots, executor.addresses.begin(), &Slot::address);
   }
   submit(executor,
          {.addresses = executor.addresses,

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "capi/outputs.h"
 #include "capi/tensor.h"
 #include "executor/executor.h"
 #include "ops/operator.h"
@@ -19,12 +20,8 @@ struct Slot {
   std::shared_ptr<Tensor> tensor;
   std::string_view parameter;
   View view;
-};
 
-// An `out`, and the part of it that a run writes.
-struct Output {
-  std::shared_ptr<Tensor> tensor;
-  View written;
+  std::byte* address() const { return tensor->first_element(); }
 };
 
 // Runs an executor that was planned for the operator `name`.
@@ -38,7 +35,7 @@ struct OplaneExecutor {
   oplane::Executor plan;
   std::vector<oplane::capi::Slot> slots;
   std::vector<oplane::capi::Output> outputs;
-  // One per slot; kept here so that a run allocates nothing.
+  // Where each slot was when last checked; kept here so that a run allocates nothing.
   std::vector<std::byte*> addresses;
   std::string explanation;
 

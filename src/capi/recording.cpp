@@ -169,9 +169,9 @@ OplaneExecutor Recording::plan(std::span<OplaneTensor* const> outs) && {
   std::vector<Output> outputs;
   outputs.reserve(outs.size());
   for (size_t i = 0; i < outs.size(); ++i) outputs.push_back({outs[i]->shared, written[i]});
-  std::vector<std::byte*> addresses;
-  addresses.reserve(slots_.size());
-  for (const Slot& slot : slots_) addresses.push_back(slot.tensor->first_element());
+  require_apart(outputs);
+  std::vector<std::byte*> addresses(slots_.size());
+  std::ranges::transform(slots_, addresses.begin(), &Slot::address);
   Executor executor(std::move(graph_), {}, addresses, plan_options(platform_));
   return {op_, std::move(executor), std::move(slots_), std::move(outputs), std::move(addresses),
           {}};

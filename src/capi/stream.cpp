@@ -2,21 +2,16 @@
 
 #include <deque>
 #include <exception>
+#include <mutex>
+#include <optional>
+#include <utility>
 
 #include "capi/status.h"
+#include "capi/threads.h"
 #include "executor/queue.h"
-#include "executor/run/pool.h"
 
 namespace oplane::capi {
 namespace {
-
-#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
-constexpr bool kHasThreads = false;
-#else
-constexpr bool kHasThreads = true;
-#endif
-
-thread_local std::shared_ptr<Pool> chosen_pool;
 
 // The one queue behind all streams. Without threads, its runs happen when something waits for them.
 class Dispatcher {
@@ -52,7 +47,7 @@ struct Pending {
 
   const char* name;
   std::vector<Output> outputs;
-  std::shared_ptr<Pool> pool = chosen_pool;
+  std::shared_ptr<Pool> pool = chosen_pool();
   QueuedRun run;
 };
 
@@ -91,7 +86,7 @@ struct OplaneStream {
 };
 
 void oplane::capi::submit(OplaneExecutor& executor, Launch launch, OplaneStream* stream) {
-  launch.workers = chosen_pool.get();
+  launch.workers = chosen_pool().get();
   if (stream == nullptr) {
     Dispatcher::instance().wait(nullptr);
     executor.plan.run(launch);
@@ -113,18 +108,6 @@ void oplane::capi::submit(OplaneExecutor& executor, Launch launch, OplaneStream*
     throw;
   }
 }
-
-OplaneStatus oplaneSetThreads(size_t threads) {
-  return guarded(__func__, [&] {
-    if (threads < 1 || threads > Pool::kMostThreads) {
-      fail(Status::kInvalidArgument, "'threads' is {}; expected 1 to {}", threads,
-           Pool::kMostThreads);
-    }
-    chosen_pool = kHasThreads && threads > 1 ? std::make_shared<Pool>(threads) : nullptr;
-  });
-}
-
-size_t oplaneGetThreads(void) { return chosen_pool ? chosen_pool->threads() : 1; }
 
 OplaneStatus oplaneCreateStream(OplaneStream** stream) {
   return guarded(__func__, [&] {

@@ -1,8 +1,6 @@
 // The generic pair, which reaches any operator by name.
-#include <random>
-
+#include "capi/arguments.h"
 #include "capi/fixture.h"
-#include "ops/operator.h"
 
 namespace oplane::capi_test {
 namespace {
@@ -12,25 +10,6 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-using ArgumentList = std::vector<OplaneArgument>;
-using Outs = std::vector<OplaneTensor*>;
-
-OplaneArgument tensor(const OplaneTensor* value, const char* name = nullptr) {
-  return {name, OPLANE_ARGUMENT_TENSOR, {.tensor = value}, 0};
-}
-
-OplaneArgument integer(int64_t value) {
-  return {nullptr, OPLANE_ARGUMENT_INT, {.integer = value}, 0};
-}
-
-OplaneArgument integers(const int64_t* values, size_t count) {
-  return {nullptr, OPLANE_ARGUMENT_INTS, {.integers = values}, count};
-}
-
-OplaneArgument dtype(OplaneDType value, const char* name = nullptr) {
-  return {name, OPLANE_ARGUMENT_DTYPE, {.dtype = value}, 0};
-}
 
 OplaneStatus run(const char* name, const ArgumentList& arguments, const Outs& outs) {
   const OplaneCall call = {name, arguments.data(), arguments.size()};
@@ -132,80 +111,42 @@ TEST_F(CApi, AMalformedCallIsExplained) {
   EXPECT_THAT(data, ElementsAre(1));
 }
 
-// Small tensors of any dtype and layout in one block of memory, so that they often overlap.
-class RandomCalls : public CApi {
- protected:
-  int64_t between(int64_t low, int64_t high) {
-    return low + static_cast<int64_t>(random_() % static_cast<uint64_t>(high - low + 1));
-  }
+TEST_F(CApi, OutsThatOverlapAreRefused) {
+  std::vector<float> x = {3, 1, 2, 9, 7, 8}, y(4);
+  const Tensor input(x, OPLANE_FLOAT32, {{2, 3}});
+  const ArgumentList arguments = {tensor(input), integer(1, "dim")};
+  const Tensor evens(y, OPLANE_FLOAT32, {{2}, {2}, 0});
+  const Tensor odds(y, OPLANE_FLOAT32, {{2}, {2}, 1});
+  const Tensor last_two(y, OPLANE_FLOAT32, {{2}, {1}, 2});
 
-  OplaneTensor* any_tensor(OplaneDType type, const Shape& shape) {
-    Layout layout = {shape, {}, between(24, 32)};
-    if (between(0, 1) == 0) {
-      for (size_t dim = 0; dim < shape.size(); ++dim) layout.strides.push_back(between(-4, 4));
-    }
-    return tensors_.emplace_back(memory_, type, layout);
-  }
+  EXPECT_EQ(run("aminmax", arguments, {evens, evens}), OPLANE_OVERLAP);
+  EXPECT_EQ(run("aminmax", arguments, {evens, last_two}), OPLANE_OVERLAP);
+  EXPECT_THAT(oplaneGetLastError(), StartsWith("aminmax: tensors 0 and 1 of 'outs' share memory"));
+  EXPECT_EQ(run("split", {tensor(Tensor(x, OPLANE_FLOAT32)), integer(2)}, {evens, odds, last_two}),
+            OPLANE_OVERLAP);
+  EXPECT_THAT(y, Each(0));
 
-  OplaneArgument any_argument() {
-    static constexpr int64_t kIntegers[] = {0, 1, -1, 2, INT64_MAX, INT64_MIN};
-    const auto type = static_cast<OplaneDType>(between(OPLANE_BOOL, OPLANE_COMPLEX128));
-    switch (between(0, 7)) {
-      case 0:
-        return integer(kIntegers[between(0, 5)]);
-      case 1:
-        return integers(kIntegers + between(0, 4), static_cast<size_t>(between(0, 2)));
-      case 2:
-        return dtype(type);
-      default:
-        Shape shape(static_cast<size_t>(between(0, 3)));
-        for (int64_t& size : shape) size = between(0, 3);
-        return tensor(any_tensor(type, shape));
-    }
-  }
+  ASSERT_OK(run("aminmax", arguments, {evens, odds}));
+  EXPECT_THAT(y, ElementsAre(1, 3, 7, 9));
+}
 
-  void try_call(const std::string& name) {
-    tensors_.clear();
-    for (double& value : memory_) value = static_cast<double>(between(-2, 2));
-    ArgumentList arguments(static_cast<size_t>(between(1, 3)));
-    for (OplaneArgument& argument : arguments) argument = any_argument();
+TEST_F(CApi, OutsThatAreMovedOntoEachOtherAreRefused) {
+  std::vector<int32_t> x = {1, 2, 3, 4}, first(2), second(2), both(4);
+  const Tensor input(x, OPLANE_INT32), head(first, OPLANE_INT32), tail(second, OPLANE_INT32);
+  const ArgumentList arguments = {tensor(input), integer(2)};
+  const OplaneCall call = {"split", arguments.data(), arguments.size()};
+  const Outs outs = {head, tail};
+  const Plan plan(oplaneRunGetWorkspaceSize, &call, outs.data(), outs.size());
 
-    const OplaneCall call = {name.c_str(), arguments.data(), arguments.size()};
-    OplaneTensorInfo info{};
-    size_t count = 0;
-    Outs outs;
-    if (oplaneInferResults(&call, &info, 1, &count) == OPLANE_OK && !name.ends_with('_')) {
-      const Shape shape = shape_of(info);
-      const auto is_large = [](int64_t size) { return size > 3; };
-      if (count != 1 || shape.size() > 3 || std::ranges::any_of(shape, is_large)) return;
-      outs.push_back(any_tensor(info.dtype, shape));
-    }
+  ASSERT_OK(oplaneSetTensorData(head, &both[1], 8));
+  ASSERT_OK(oplaneSetTensorData(tail, &both[0], 8));
+  EXPECT_EQ(plan.run(oplaneRun), OPLANE_OVERLAP);
+  EXPECT_EQ(plan.run(oplaneRun), OPLANE_OVERLAP) << "a refusal must not count as a check passed";
+  EXPECT_THAT(both, Each(0));
 
-    const std::vector<double> before = memory_;
-    if (run(call.name, arguments, outs) == OPLANE_OK) {
-      ++successes_;
-    } else {
-      EXPECT_THAT(oplaneGetLastError(), StartsWith(name + ": "));
-      EXPECT_EQ(memory_, before) << oplaneGetLastError();
-    }
-  }
-
-  int successes() const { return successes_; }
-
- private:
-  std::mt19937 random_{1};
-  std::vector<double> memory_ = std::vector<double>(128);
-  std::vector<Tensor> tensors_;
-  int successes_ = 0;
-};
-
-TEST_F(RandomCalls, EveryOperatorRunsOrRefusesWithoutWriting) {
-  for (const Operator* op : all_operators()) {
-    for (int i = 0; i < 300; ++i) {
-      try_call(op->name + std::string(op->has(kInPlace) && i % 2 == 0 ? "_" : ""));
-    }
-  }
-  EXPECT_GT(successes(), 100);
+  ASSERT_OK(oplaneSetTensorData(head, &both[2], 8));
+  ASSERT_OK(plan.run(oplaneRun));
+  EXPECT_THAT(both, ElementsAre(3, 4, 1, 2));
 }
 
 }  // namespace

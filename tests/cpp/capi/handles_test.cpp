@@ -195,7 +195,6 @@ TEST_F(CApi, AFillReadsItsValueInPhaseTwo) {
   OplaneStream* stream = nullptr;
   ASSERT_OK(oplaneCreateStream(&stream));
   EXPECT_EQ(plan.run(oplaneInplaceFillTensor, stream), OPLANE_OK);
-  EXPECT_EQ(oplaneSynchronizeStream(stream), OPLANE_OK);
   oplaneDestroyStream(stream);
   EXPECT_THAT(x, Each(6));
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <random>
 
+#include "core/dims.h"
 #include "kernels/cast.h"
 #include "support/float_format.h"
 #include "support/real_functions.h"
@@ -201,7 +202,7 @@ Bytes random_bytes(size_t size, uint32_t seed) {
 
 Column map(const MapKernel& kernel, Engine engine, const std::vector<Column>& inputs) {
   const size_t count = inputs[0].size();
-  const size_t padded = (count + kBatch - 1) / kBatch * kBatch;
+  const size_t padded = round_up(count, kBatch);
   std::vector<Bytes> runs(inputs.size());
   Source sources[kMaxArity] = {};
   for (size_t i = 0; i < inputs.size(); ++i) {

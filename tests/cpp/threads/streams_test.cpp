@@ -2,6 +2,7 @@
 #include <numeric>
 #include <random>
 
+#include "capi/arguments.h"
 #include "capi/fixture.h"
 
 namespace oplane::capi_test {
@@ -22,17 +23,9 @@ class Threads : public testing::Test {
   OplaneStream* stream = nullptr;
 };
 
-OplaneArgument tensor_argument(const OplaneTensor* tensor) {
-  return {nullptr, OPLANE_ARGUMENT_TENSOR, {.tensor = tensor}, 0};
-}
-
-OplaneArgument integer_argument(const char* name, int64_t value) {
-  return {name, OPLANE_ARGUMENT_INT, {.integer = value}, 0};
-}
-
 using Bytes = std::vector<uint8_t>;
 
-std::vector<Bytes> results_of(const char* name, const std::vector<OplaneArgument>& arguments,
+std::vector<Bytes> results_of(const char* name, const ArgumentList& arguments,
                               OplaneStream* stream) {
   const OplaneCall call = {name, arguments.data(), arguments.size()};
   std::vector<OplaneTensorInfo> infos(2);
@@ -47,7 +40,7 @@ std::vector<Bytes> results_of(const char* name, const std::vector<OplaneArgument
                       oplaneGetDTypeSize(infos[i].dtype));
     tensors.emplace_back(results[i], infos[i].dtype, Layout{shape});
   }
-  const std::vector<OplaneTensor*> outs(tensors.begin(), tensors.end());
+  const Outs outs(tensors.begin(), tensors.end());
   EXPECT_EQ(Plan(oplaneRunGetWorkspaceSize, &call, outs.data(), count).run(oplaneRun, stream),
             OPLANE_OK);
   return results;
@@ -64,18 +57,18 @@ TEST_F(Threads, ChangeNoBits) {
   const Tensor transposed(values, OPLANE_FLOAT32, {{kSide, kSide}, {1, kSide}});
   const Tensor square(values, OPLANE_FLOAT32, {{256, 256}});
   const Tensor mask(flags, OPLANE_BOOL, {{kSide, kSide}});
-  const OplaneArgument x = tensor_argument(matrix);
+  const OplaneArgument x = tensor(matrix);
 
-  const std::pair<const char*, std::vector<OplaneArgument>> calls[] = {
-      {"add", {x, tensor_argument(transposed)}},
-      {"clone", {tensor_argument(transposed)}},
+  const std::pair<const char*, ArgumentList> calls[] = {
+      {"add", {x, tensor(transposed)}},
+      {"clone", {tensor(transposed)}},
       {"sum", {x}},
-      {"argmax", {x, integer_argument("dim", 0)}},
-      {"softmax", {x, integer_argument("dim", 1)}},
-      {"maskedSelect", {x, tensor_argument(mask)}},
-      {"matmul", {tensor_argument(square), tensor_argument(square)}},
-      {"rfft", {tensor_argument(square)}},
-      {"sort", {tensor_argument(square)}},
+      {"argmax", {x, integer(0, "dim")}},
+      {"softmax", {x, integer(1, "dim")}},
+      {"maskedSelect", {x, tensor(mask)}},
+      {"matmul", {tensor(square), tensor(square)}},
+      {"rfft", {tensor(square)}},
+      {"sort", {tensor(square)}},
   };
   for (const auto& [name, arguments] : calls) {
     ASSERT_OK(oplaneSetThreads(1));
@@ -115,8 +108,7 @@ TEST_F(Threads, SynchronisingGivesTheFirstErrorAndLateShapes) {
   const Tensor index(wild, OPLANE_INT32);
   const Tensor out(picked, OPLANE_FLOAT32);
   const Tensor late(selected, OPLANE_FLOAT32);
-  const OplaneArgument arguments[] = {tensor_argument(x), integer_argument(nullptr, 0),
-                                      tensor_argument(index)};
+  const OplaneArgument arguments[] = {tensor(x), integer(0), tensor(index)};
   const OplaneCall call = {"indexSelect", arguments, std::size(arguments)};
   OplaneTensor* const outs[] = {out};
   const Plan failing(oplaneRunGetWorkspaceSize, &call, outs, size_t{1});
