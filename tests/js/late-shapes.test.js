@@ -107,3 +107,9 @@ describe('a late length of 1', () => {
     expectRefusal(op, 'SHAPE_MISMATCH', () => plan.run());
   });
 });
+
+test('a copy of small transposed planes stops at the late length', () => {
+  const planes = iota(op, [5, 2, 3], 'int32');
+  const turned = (rows) => planes.indexSelect(0, rows).transpose(1, 2);
+  expect(afterSelecting(turned).run().toArray()).toEqual(turned(ints([1, 2, 4])).toArray());
+});

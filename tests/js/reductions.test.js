@@ -82,6 +82,15 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
     }
   });
 
+  test('finds the row of an extreme whatever the length of the rows', () => {
+    // Positions are divided by that length, and 49 * (1 / 49) is less than 1.
+    for (let columns = 1; columns <= 200; columns++) {
+      const rows = op.arange(4).unsqueeze(1).expand([4, columns]).contiguous();
+      expect(numbers(rows.argmax({ dim: 0 }))).toEqual(Array(columns).fill(3));
+      expect(numbers(rows.slice(0, 0, 2).argmax({ dim: 0 }))).toEqual(Array(columns).fill(1));
+    }
+  });
+
   test('keeps a long sum of equal terms accurate along and across rows', () => {
     const tenth = op.tensor(0.1);
     for (const columns of [1, 3, 200]) {
