@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/oplane)
 list(TRANSFORM OPLANE_LAYERS PREPEND oplane_ OUTPUT_VARIABLE libraries)
+list(REMOVE_ITEM libraries oplane_runtime)
 
 install(FILES include/oplane.h TYPE INCLUDE)
 install(TARGETS oplane_headers ${libraries} EXPORT oplane-targets

@@ -1,4 +1,4 @@
-# A library `oplane_<layer>` for each of OPLANE_LAYERS, and `oplane::oplane` for all of them.
+# A library `oplane_<layer>` for each of OPLANE_LAYERS, and `oplane::oplane` for the C API.
 
 include(${CMAKE_CURRENT_LIST_DIR}/simde.cmake)
 
@@ -54,12 +54,15 @@ foreach(layer IN LISTS OPLANE_LAYERS)
   endif()
   if(EMSCRIPTEN)
     oplane_optimise_for_wasm(${sources})
-  elseif(OPLANE_SANITIZE)
+  elseif(OPLANE_SANITIZE AND NOT OPLANE_SANITIZE STREQUAL "fuzzer")
     # Phase 1 takes far longer to optimise under a sanitizer than to run.
     list(FILTER sources EXCLUDE REGEX "/src/(core|simd|kernels|executor/run)/")
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
   endif()
-  set(beneath oplane_${layer})
+  # Only the JavaScript bindings use the runtime: the C API stands on the operators.
+  if(NOT layer STREQUAL "runtime")
+    set(beneath oplane_${layer})
+  endif()
 endforeach()
 add_library(oplane::oplane ALIAS ${beneath})
 set_target_properties(${beneath} PROPERTIES EXPORT_NAME oplane)

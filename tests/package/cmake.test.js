@@ -1,5 +1,6 @@
-// `cmake --install` from the trees that `npm run test:cpp` built, then `find_package` elsewhere.
-import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+// `cmake --install` from the trees that `npm run test:cpp` built, then `find_package` elsewhere;
+// and `add_subdirectory` of the checkout.
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { root } from '../../scripts/lib/process.mjs';
 import { emscriptenEnvironment } from '../../scripts/lib/toolchain.mjs';
@@ -9,6 +10,14 @@ import { temporaryFolder } from '../support/temporary-folder.js';
 // The first link with new flags builds Emscripten's system libraries.
 const TIMEOUT = 10 * 60_000;
 const command = commandWith(emscriptenEnvironment());
+
+// The logarithms of 2 and 100, then of 4 and 6.
+const PRINTED = 'table 0 keeps 2 rows: 0.693147 4.60517\ntable 1 keeps 2 rows: 1.38629 1.79176\n';
+
+function copyConsumer(project) {
+  cpSync(join(root, 'tests/package/cmake-consumer'), project, { recursive: true });
+  cpSync(join(root, 'examples/c/select_column.c'), join(project, 'select_column.c'));
+}
 
 describe.each([
   {
@@ -41,14 +50,29 @@ describe.each([
   test(
     'is found, linked and run by a C project',
     () => {
-      cpSync(join(root, 'tests/package/cmake-consumer'), project, { recursive: true });
-      cpSync(join(root, 'examples/c/select_column.c'), join(project, 'select_column.c'));
+      copyConsumer(project);
       command(project, ...configure(prefix), '-B', 'build');
       command(project, 'cmake', '--build', 'build');
-      // The logarithms of 2 and 100, then of 4 and 6.
-      expect(command(project, ...program)).toBe(
-        'table 0 keeps 2 rows: 0.693147 4.60517\ntable 1 keeps 2 rows: 1.38629 1.79176\n',
-      );
+      expect(command(project, ...program)).toBe(PRINTED);
+    },
+    TIMEOUT,
+  );
+});
+
+describe('the checkout as a subdirectory', () => {
+  const project = temporaryFolder();
+  // Beside build/wasm, the compiler's commands are the same, and ccache has every object.
+  const build = join(root, 'build/subdirectory');
+  afterAll(() => rmSync(build, { recursive: true, force: true }));
+
+  test(
+    'is built, linked and run by a C project',
+    () => {
+      copyConsumer(project);
+      const options = ['-G', 'Ninja', '-B', build, `-DOPLANE_SOURCE=${root}`, '--fresh'];
+      command(project, 'emcmake', 'cmake', ...options);
+      command(project, 'cmake', '--build', build, '--target', 'app');
+      expect(command(project, process.execPath, join(build, 'app.js'))).toBe(PRINTED);
     },
     TIMEOUT,
   );
