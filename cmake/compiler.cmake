@@ -43,6 +43,12 @@ if(OPLANE_SANITIZE)
   endif()
   add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
+  if(OPLANE_SANITIZE STREQUAL "fuzzer")
+    # An input is a list of choices, so the operands of comparisons tell the fuzzer nothing.
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+    # The first finds overruns within an object. Only GCC defines the second unasked.
+    add_compile_definitions(_GLIBCXX_ASSERTIONS __SANITIZE_ADDRESS__)
+  endif()
 elseif(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
 endif()

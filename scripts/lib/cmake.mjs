@@ -1,11 +1,13 @@
-// The CMake trees: build/wasm, build/native under ASan and UBSan, and build/tsan.
+// The CMake trees: build/wasm, build/native under ASan and UBSan, build/tsan and build/fuzz.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { announce, progress, root, run, which } from './process.mjs';
-import { emscriptenEnvironment, requireNativeCompiler } from './toolchain.mjs';
+import { clangCompilers, emscriptenEnvironment, requireNativeCompiler } from './toolchain.mjs';
 
 const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+
+const SANITIZERS = { native: 'ON', tsan: 'thread', fuzz: 'fuzzer' };
 
 /** Configures the tree of `platform`, one of those, on first use, and returns its commands. */
 export function cmakeTree(platform) {
@@ -21,11 +23,9 @@ export function cmakeTree(platform) {
       const node = `-DCMAKE_CROSSCOMPILING_EMULATOR=${process.execPath}`;
       run('emcmake', ['cmake', ...args, node], { env, stdio: 'pipe' });
     } else {
-      requireNativeCompiler();
-      run('cmake', [...args, `-DOPLANE_SANITIZE=${platform === 'tsan' ? 'thread' : 'ON'}`], {
-        env,
-        stdio: 'pipe',
-      });
+      if (platform === 'fuzz') Object.assign(env, clangCompilers());
+      else requireNativeCompiler();
+      run('cmake', [...args, `-DOPLANE_SANITIZE=${SANITIZERS[platform]}`], { env, stdio: 'pipe' });
     }
   }
 
@@ -40,9 +40,9 @@ export function cmakeTree(platform) {
     env,
     /** Adds the test targets, and refreshes compile_commands.json. */
     enableTests: () => configure(['-DOPLANE_TESTS=ON']),
-    build(targets) {
+    build(targets, output = progress) {
       const args = ['--build', folder, '--parallel', jobs, '--target', ...targets];
-      run('cmake', args, { ...progress, env });
+      run('cmake', args, { ...output, env });
     },
     test(args) {
       const always = ['--test-dir', folder, '--parallel', jobs, '--no-tests=error'];

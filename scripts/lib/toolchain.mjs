@@ -116,3 +116,9 @@ export function findFirefox() {
 export function requireNativeCompiler() {
   if (!process.env.CXX) requireProgram('c++', { apt: 'g++', brew: 'gcc' });
 }
+
+/** CC and CXX for the system's Clang. Unlike the toolchain's, it comes with libFuzzer. */
+export function clangCompilers() {
+  const packages = { apt: 'clang libclang-rt-dev', brew: 'llvm' };
+  return { CC: requireProgram('clang', packages), CXX: requireProgram('clang++', packages) };
+}

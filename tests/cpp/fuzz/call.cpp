@@ -1,0 +1,247 @@
+#include "fuzz/call.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "fuzz/memory.h"
+#include "ops/signature.h"
+#include "ops/text.h"
+
+namespace oplane::fuzz {
+namespace {
+
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool names_a_dimension(std::string_view name) {
+  return name.starts_with("dim") || name.ends_with("Dim") ||
+         is_one_of(name, {"source", "destination"});
+}
+
+// Draws arguments around one shape and one dtype, by their parameters' types and names.
+class Drawer {
+ public:
+  Drawer(Choices& choices, CallSpec& call)
+      : choices_(choices),
+        tensors_(call.tensors),
+        dtype_(draw_dtype(choices, call.op->dtypes)),
+        shape_(draw_shape(choices)) {}
+
+  ArgumentSpec argument(const Parameter& parameter) {
+    const std::string_view name = parameter.name;
+    const std::string_view type = draw_type(parameter.type);
+    ArgumentSpec argument{std::string(name)};
+    if (type == "Tensor" || type == "Tensor[]") {
+      argument.kind = type == "Tensor" ? OPLANE_ARGUMENT_TENSOR : OPLANE_ARGUMENT_TENSORS;
+      argument.tensors.resize(type == "Tensor" ? 1 : choices_.among<size_t>({2, 1, 3, 5, 0}));
+      for (size_t& index : argument.tensors) index = tensor(name);
+    } else if (type == "Int") {
+      argument.integers = {integer(name)};
+    } else if (type == "Ints") {
+      argument.kind = OPLANE_ARGUMENT_INTS;
+      argument.integers = integers(name);
+    } else if (type == "Float" || type == "Floats") {
+      argument.kind = type == "Float" ? OPLANE_ARGUMENT_FLOAT : OPLANE_ARGUMENT_FLOATS;
+      argument.reals.resize(type == "Float" ? 1 : spatial_rank());
+      for (double& value : argument.reals) value = real();
+    } else if (type == "Scalar") {
+      argument.kind = OPLANE_ARGUMENT_SCALAR;
+      argument.dtype = dtype();
+      argument.reals = {real(), real()};
+    } else if (type == "Bool") {
+      argument.kind = OPLANE_ARGUMENT_BOOL;
+      argument.integers = {choices_.between(0, 1)};
+    } else if (type == "DType") {
+      argument.kind = OPLANE_ARGUMENT_DTYPE;
+      argument.dtype = dtype();
+    } else {
+      argument.kind = OPLANE_ARGUMENT_STRING;
+      argument.text = type == "String" ? index_expression() : type.substr(1, type.size() - 2);
+    }
+    return argument;
+  }
+
+ private:
+  int64_t rank() const { return static_cast<int64_t>(shape_.size()); }
+  size_t spatial_rank() const { return std::max<size_t>(shape_.size(), 3) - 2; }
+  int64_t some_size() { return shape_.empty() ? 1 : choices_.among(shape_); }
+  DType dtype() { return choices_.one_in(5) ? draw_dtype(choices_) : dtype_; }
+
+  // One alternative of the declared type, or what may stand for it, or seldom any type at all.
+  std::string_view draw_type(std::string_view declared) {
+    if (choices_.one_in(100)) {
+      return choices_.among({"Tensor", "Tensor[]", "Int", "Ints", "Float", "Floats", "Scalar",
+                             "Bool", "DType", "String"});
+    }
+    if (declared == "Tensor" && choices_.one_in(12)) return "Scalar";
+    if (declared == "Ints" && choices_.one_in(8)) return "Int";
+    if (declared == "Scalar" && choices_.one_in(2)) return choices_.among({"Int", "Float"});
+    std::vector<std::string_view> alternatives;
+    while (!declared.empty()) alternatives.push_back(take_until(declared, '|'));
+    return choices_.among(alternatives);
+  }
+
+  Shape related_shape() {
+    Shape shape = shape_;
+    switch (choices_.below(12)) {
+      case 7:  // Broadcasts.
+      case 8:
+        shape.erase(shape.begin(), shape.begin() + choices_.between(0, rank()));
+        for (int64_t& size : shape) size = choices_.one_in(3) ? 1 : size;
+        return shape;
+      case 9:
+        return {some_size()};
+      case 10:  // Multiplies.
+        if (rank() < 2) return shape;
+        shape.end()[-2] = shape.back();
+        shape.back() = choices_.between(1, 40);
+        return shape;
+      case 11:
+        return draw_shape(choices_);
+      default:
+        return shape;
+    }
+  }
+
+  Shape usual_shape(std::string_view name) {
+    const int64_t first = shape_.empty() ? 1 : shape_.front();
+    if (name == "boxes") return {first, 4};
+    if (is_one_of(name, {"scores", "idxs"})) return {first};
+    if (name == "window") return {last_integer_};
+    if (is_one_of(name, {"seed", "value"})) return {};
+    if (is_one_of(name, {"q", "index"}) && choices_.one_in(2)) return {choices_.between(1, 20)};
+    return tensors_.empty() ? shape_ : related_shape();
+  }
+
+  size_t tensor(std::string_view name) {
+    const bool is_index = is_one_of(name, {"index", "sorter", "idxs", "seed"});
+    const bool is_mask = is_one_of(name, {"mask", "condition"});
+    const bool is_usual = !choices_.one_in(16);
+    const Shape shape = is_usual ? usual_shape(name) : related_shape();
+    DType type = dtype();
+    if (is_usual && is_index) type = choices_.among({DType::kInt64, DType::kInt32});
+    if (is_usual && is_mask) type = DType::kBool;
+    const Contents contents = is_index || is_mask ? Contents::kIndices
+                              : name == "q"       ? Contents::kFractions
+                                                  : Contents::kNumbers;
+    return draw_tensor(choices_, tensors_, type, shape, contents);
+  }
+
+  int64_t integer(std::string_view name) {
+    if (choices_.one_in(24)) return choices_.extreme();
+    if (choices_.one_in(12)) return choices_.between(-9, 9);
+    if (names_a_dimension(name) && rank() > 0) return choices_.between(-rank(), rank() - 1);
+    const int64_t size = std::clamp<int64_t>(some_size(), 1, 1 << 16);
+    last_integer_ = choices_.among({size, size, int64_t{2}, 2 * size - 1, last_integer_});
+    if (choices_.one_in(2)) last_integer_ = choices_.between(1, last_integer_);
+    return last_integer_;
+  }
+
+  Shape shuffled(Shape items) {
+    for (size_t i = 0; i < items.size(); ++i) {
+      std::swap(items[i], items[i + choices_.below(items.size() - i)]);
+    }
+    return items;
+  }
+
+  Shape usual_integers(std::string_view name) {
+    if (name == "shape") return choices_.one_in(3) ? shuffled(shape_) : related_shape();
+    if (!names_a_dimension(name)) {
+      Shape values(name == "size" ? spatial_rank() : choices_.one_in(2) ? 2 : shape_.size());
+      for (int64_t& value : values) value = integer(name);
+      return values;
+    }
+    Shape dims(shape_.size());
+    std::iota(dims.begin(), dims.end(), 0);
+    dims = shuffled(dims);
+    if (choices_.one_in(2)) dims.resize(choices_.below(dims.size() + 1));
+    return dims;
+  }
+
+  Shape integers(std::string_view name) {
+    Shape values = usual_integers(name);
+    while (values.size() <= OPLANE_MAX_RANK && choices_.one_in(10)) {
+      values.insert(values.begin(), integer(name));
+    }
+    return values;
+  }
+
+  double real() {
+    if (choices_.one_in(6)) return choices_.among(kSpecialValues);
+    return choices_.one_in(2) ? static_cast<double>(choices_.between(-16, 48)) / 8 : 1;
+  }
+
+  std::string index_expression() {
+    std::string text;
+    for (size_t items = choices_.below(shape_.size() + 2); items > 0; --items) {
+      if (choices_.one_in(5)) {
+        text += choices_.among({"None", "...", "-", "::::", " "});
+      } else {
+        const size_t parts = choices_.below(3) + 1;
+        for (size_t part = 0; part < parts; ++part) {
+          if (part > 0) text += ':';
+          if (parts > 1 && choices_.one_in(2)) continue;
+          text += choices_.among({"", "", "-"}) + std::to_string(integer("index"));
+        }
+      }
+      if (items > 1) text += ',';
+    }
+    return text;
+  }
+
+  Choices& choices_;
+  std::vector<TensorSpec>& tensors_;
+  DType dtype_;
+  Shape shape_;
+  // Sizes often have to agree, as those of a window and its transform do.
+  int64_t last_integer_ = 1;
+};
+
+}  // namespace
+
+CallSpec draw_call(Choices& choices, const Operator& op) {
+  CallSpec call{&op, choices.one_in(op.has(kInPlace) ? 3 : 200), {}, {}, {}};
+  Drawer drawer(choices, call);
+  bool needs_names = false;
+  for (const Parameter& parameter : Signature::parse(op.signature).parameters) {
+    const bool is_given = parameter.is_optional ? choices.one_in(2) : !choices.one_in(200);
+    needs_names = needs_names || !is_given || !parameter.is_positional || choices.one_in(8);
+    if (!is_given) continue;
+    call.arguments.push_back(drawer.argument(parameter));
+    call.arguments.back().is_named = needs_names != choices.one_in(200);
+  }
+  return call;
+}
+
+void draw_outs(Choices& choices, CallSpec& call, std::span<const OplaneTensorInfo> results) {
+  for (const OplaneTensorInfo& result : results) {
+    const DType dtype = choices.one_in(10) ? draw_dtype(choices) : static_cast<DType>(result.dtype);
+    Shape shape(result.shape, result.shape + result.rank);
+    if (choices.one_in(60)) shape = draw_shape(choices);
+    call.outs.push_back(draw_tensor(choices, call.tensors, dtype, shape, Contents::kNumbers));
+  }
+  if (!call.outs.empty() && choices.one_in(100)) {
+    call.outs.resize(choices.below(call.outs.size() + 2), call.outs.front());
+  }
+}
+
+std::ostream& operator<<(std::ostream& stream, const CallSpec& call) {
+  stream << call.name() << " to tensors " << call.outs << '\n';
+  for (const ArgumentSpec& argument : call.arguments) {
+    stream << "  " << argument.name << ": ";
+    if (!argument.tensors.empty()) stream << "tensors " << argument.tensors;
+    if (!argument.integers.empty()) stream << argument.integers;
+    if (!argument.reals.empty()) stream << argument.reals;
+    if (argument.kind == OPLANE_ARGUMENT_SCALAR || argument.kind == OPLANE_ARGUMENT_DTYPE) {
+      stream << name_of(argument.dtype);
+    }
+    stream << argument.text << '\n';
+  }
+  for (size_t i = 0; i < call.tensors.size(); ++i) {
+    stream << "  tensor " << i << ": " << call.tensors[i] << '\n';
+  }
+  return stream;
+}
+
+}  // namespace oplane::fuzz
