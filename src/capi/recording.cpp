@@ -130,9 +130,14 @@ Results Recording::record(std::span<const View> outs) {
 }
 
 // C has no views to return: each is copied to its `out`.
-void Recording::copy_out(const Results& results, std::span<const View> outs) {
+void Recording::copy_out(Results results, std::span<const View> outs) {
   if (results.size() != outs.size()) {
     fail(Status::kInvalidArgument, "'outCount' is {}; expected {}", outs.size(), results.size());
+  }
+  // An out may overlap a later result, so all are read first. The planner drops needless clones.
+  for (View& result : results) {
+    const Argument input[] = {one_tensor(result)};
+    result = lower(graph_, platform_, {*find_operator("clone"), input, {}}).front();
   }
   for (size_t i = 0; i < outs.size(); ++i) {
     const View& result = results[i];

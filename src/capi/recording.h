@@ -28,7 +28,7 @@ class Recording {
   View external(const std::shared_ptr<Tensor>& tensor, const View& layout,
                 std::string_view parameter);
   Results record(std::span<const View> outs);
-  void copy_out(const Results& results, std::span<const View> outs);
+  void copy_out(Results results, std::span<const View> outs);
 
   const Platform& platform_;
   const Operator* op_ = nullptr;

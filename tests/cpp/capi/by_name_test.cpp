@@ -75,6 +75,24 @@ TEST_F(CApi, AViewIsCopiedOut) {
   EXPECT_THAT(y, Each(0));
 }
 
+TEST_F(CApi, SeveralViewsAreAllReadBeforeAnyIsWritten) {
+  std::vector<int32_t> x = {1, 2, 3, 4}, y(4);
+  const Tensor input(x, OPLANE_INT32);
+  const ArgumentList arguments = {tensor(input), integer(2)};
+  const auto half = [](std::vector<int32_t>& data, int64_t offset) {
+    return Tensor(data, OPLANE_INT32, {{2}, {}, offset});
+  };
+  ASSERT_OK(run("split", arguments, {half(x, 2), half(x, 0)}));
+  EXPECT_THAT(x, ElementsAre(3, 4, 1, 2));
+
+  const Tensor head = half(y, 0), tail = half(y, 2);
+  const OplaneCall call = {"split", arguments.data(), arguments.size()};
+  const Outs apart = {head, tail};
+  const Plan plan(oplaneRunGetWorkspaceSize, &call, apart.data(), apart.size());
+  ASSERT_OK(plan.status);
+  EXPECT_EQ(plan.workspace_size, 0U);
+}
+
 TEST_F(CApi, AMalformedCallIsExplained) {
   std::vector<float> data = {1};
   const Tensor x(data, OPLANE_FLOAT32);
