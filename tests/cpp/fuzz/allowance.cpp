@@ -15,6 +15,7 @@ thread_local size_t bytes_left = kUnlimited;
 oplane::fuzz::Allowance::Allowance(size_t bytes) { bytes_left = bytes; }
 oplane::fuzz::Allowance::~Allowance() { bytes_left = kUnlimited; }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
   if (size > bytes_left) return nullptr;
   if (bytes_left != kUnlimited) bytes_left -= size;
@@ -29,3 +30,4 @@ void* operator new(size_t size) {
 
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t /*size*/) noexcept { std::free(memory); }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -26,6 +26,7 @@ struct Tally {
 }  // namespace
 }  // namespace oplane::fuzz
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace oplane::fuzz;
   static Tally tally;
