@@ -70,9 +70,11 @@ describe('the checkout as a subdirectory', () => {
     () => {
       copyConsumer(project);
       const options = ['-G', 'Ninja', '-B', build, `-DOPLANE_SOURCE=${root}`, '--fresh'];
+      // Within the checkout, Node would read app.js as an ES module.
+      options.push(`-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=${project}`);
       command(project, 'emcmake', 'cmake', ...options);
       command(project, 'cmake', '--build', build, '--target', 'app');
-      expect(command(project, process.execPath, join(build, 'app.js'))).toBe(PRINTED);
+      expect(command(project, process.execPath, 'app.js')).toBe(PRINTED);
     },
     TIMEOUT,
   );
