@@ -14,7 +14,7 @@ export async function enter(library, workload, inputs) {
     Object.entries(inputs).map(([name, input]) => [name, library.upload(input)]),
   );
   const call = await workload[library.key](tensors, library.api);
-  const release = workload.inPlace ? () => {} : library.release;
+  const release = workload.inPlace || workload.reusesResult ? () => {} : library.release;
 
   return {
     name: library.name,

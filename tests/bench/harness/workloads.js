@@ -9,6 +9,7 @@ import { readdirSync } from 'node:fs';
  * @property {number} [tolerance] The relative error allowed against `js`; none by default.
  * @property {number} [absoluteTolerance] An error allowed besides, for results that cancel.
  * @property {boolean} [inPlace] The call returns an input, which it writes without reading.
+ * @property {boolean} [reusesResult] Every call returns the same memory, so it is not released.
  * @property {Implementation} oplane
  * @property {Implementation} [js] Plain JS. Results are checked against it, or else the first peer.
  * @property {Implementation} [numpy]

@@ -35,8 +35,22 @@ function rfft(rows, n) {
   };
 }
 
+/** As the dedicated packages work: planned once, and into memory allocated beforehand. */
+const planned = (workload) => ({
+  ...workload,
+  name: `${workload.name}_planned`,
+  reusesResult: true,
+  oplane({ x }, op) {
+    const plan = op.plan((signal) => op.rfft(signal), [x]);
+    const options = { out: plan.run(), workspace: op.workspace(plan.workspaceSize) };
+    return () => plan.run(options);
+  },
+  numpy: undefined,
+});
+
 export default [
   rfft(1, 1024),
+  planned(rfft(1, 1024)),
   rfft(1, 4096),
   rfft(1, 65536),
   rfft(1, 655360),

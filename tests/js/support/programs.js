@@ -41,6 +41,7 @@ const EXACT = {
   ...each(['add', 'sub', 'mul', 'maximum', 'lt', 'bitwiseOr', 'logicalXor'], binary),
   ...each(['add_', 'sub_', 'mul_', 'copy_'], binary),
   scale: (a) => a.mul(3).add(0.5),
+  pixels: (a, b) => a.to('uint8').mul(b.to('float32')).add(0.5),
   horner: (a, b) => a.mul(b).add(a).mul(b).add(a),
   normalise: (a, b) => a.sub(b).div(3),
   fill: (a) => a.fill_(2),
