@@ -69,8 +69,7 @@ export function operatorReference(operators) {
         dtypes.filter((d) => engines[d] === 'aicore'),
         every,
       ),
-    ULP: ({ maxUlp, errorGrows }) =>
-      errorGrows ? '[Grows](accuracy.md#reductions)' : String(maxUlp || ''),
+    ULP: ({ maxUlp, errorGrows }) => (errorGrows ? '[Grows](accuracy.md)' : String(maxUlp || '')),
   };
   return `${INTRODUCTION}
 ## Computing

@@ -251,7 +251,7 @@ constexpr Operator kOperators[] = {
      "input: Tensor, *, p: Float|'fro' = 'fro', dim?: Ints, keepdim: Bool = false, dtype?: DType "
      "-> Tensor",
      "The vector p-norm, for any `p` including 0 and the infinities. 'fro' is 2.", kInexact, norm,
-     kTraits, 4},
+     kTraits | kErrorGrows, 4},
     {"logsumexp", kOverDims, "The logarithm of the sum of exponentials, without overflow.",
      kAllDTypes, logsumexp, kTraits, 4, nullptr, kVectorSums},
     {"equal", "input: Tensor, other: Tensor -> boolean",

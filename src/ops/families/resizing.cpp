@@ -101,7 +101,7 @@ constexpr Operator kOperators[] = {
      "alignCorners: Bool = false, recomputeScaleFactor: Bool = false, antialias: Bool = false "
      "-> Tensor",
      "Resizes the dimensions that follow the batch and the channels.",
-     kFloats | DTypeSet{DType::kUInt8}, interpolate, kFunction | kMethod, 4},
+     kFloats | DTypeSet{DType::kUInt8}, interpolate, kFunction | kErrorGrows | kMethod, 4},
 };
 
 }  // namespace

@@ -98,8 +98,10 @@ def norm(x, p="fro", **options):
 
 
 def norm_ulps(call):
-    """The root magnifies the sum's error by 1 / p."""
-    return 8 if call.options.get("p") == 0.5 else 4
+    """The root magnifies the sum's error by 1 / p, which shows where nothing wider holds the sum."""
+    wide = (torch.float64, torch.complex128)
+    is_wide = call.args[0].dtype in wide or call.options.get("dtype") in wide
+    return 8 if is_wide and call.options.get("p") == 0.5 else 4
 
 
 def matmul(draw):
