@@ -22,9 +22,10 @@ bool is_small(const TensorSpec& tensor) {
   return tensor.bytes <= kMostBytes && element_count(tensor.shape) <= kMostElements;
 }
 
-// Phase 1 of a Fourier transform fills tables as long as the signal, which no Allowance sees.
+// Phase 1 of a Fourier transform or a window fills a table of its length, which no Allowance sees.
 bool is_slow_to_plan(const CallSpec& call) {
-  if (!call.name().ends_with("fft") && !call.name().ends_with("stft")) return false;
+  const std::string name = call.name();
+  if (!name.ends_with("fft") && !name.ends_with("stft") && !name.ends_with("Window")) return false;
   const auto is_long = [](int64_t size) { return size > 1 << 17 && size < int64_t{1} << 40; };
   const auto has_long = [&](const Shape& sizes) { return std::ranges::any_of(sizes, is_long); };
   return std::ranges::any_of(call.tensors, has_long, &TensorSpec::shape) ||
