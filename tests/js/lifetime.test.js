@@ -1,21 +1,7 @@
-const { setTimeout: sleep } = require('node:timers/promises');
-const v8 = require('node:v8');
-const vm = require('node:vm');
 const { createRuntime } = require('oplane');
 const { expectRefusal, iota, liveMemory } = require('./support/runtime');
 
 const NOTHING = { tensors: 0, bytes: 0 };
-
-v8.setFlagsFromString('--expose-gc');
-const gc = vm.runInNewContext('gc');
-
-/** Collects until `done()`, or for about two seconds. */
-async function collectUntil(done) {
-  for (let round = 0; round < 200 && !done(); round++) {
-    await sleep(10);
-    gc();
-  }
-}
 
 let op;
 beforeEach(async () => {
@@ -136,41 +122,7 @@ describe('a plan', () => {
   });
 });
 
-describe('the garbage collector', () => {
-  test('releases forgotten handles and plans', async () => {
-    const kept = op.tensor([1, 2]);
-    const before = liveMemory(op);
-    (() => {
-      for (let i = 0; i < 100; i++) op.zeros([256]).log1p();
-      op.plan((x) => x.log1p(), [op.zeros([256])]);
-    })();
-    await collectUntil(() => op.memory().bytes === before.bytes);
-    expect(liveMemory(op)).toEqual(before);
-    expect(kept.toArray()).toEqual([1, 2]);
-  });
-
-  test('does not release a disposed handle again', async () => {
-    (() => op.tensor([1]).dispose())();
-    const successor = op.tensor([2]);
-    (() => op.tensor([3]))();
-    await collectUntil(() => op.memory().tensors <= 1);
-    expect(successor.toArray()).toEqual([2]);
-    expect(op.memory().tensors).toBe(1);
-  });
-
-  test('spares a tensor whose `data` is in use', async () => {
-    const data = (() => {
-      op.tensor([9]);
-      return op.tensor([1, 2, 3]).data;
-    })();
-    await collectUntil(() => op.memory().tensors <= 1);
-    expect(op.memory().tensors).toBe(1);
-    expect([...data]).toEqual([1, 2, 3]);
-  });
-});
-
 test('a frozen tensor works, outlives a microtask and can be disposed', async () => {
-  const op = await createRuntime();
   const x = Object.freeze(op.tensor([1, 2]));
   await null;
   expect([x.shape, x.toArray()]).toEqual([[2], [1, 2]]);

@@ -1,0 +1,59 @@
+// What the garbage collector releases.
+const { execFileSync } = require('node:child_process');
+
+/** Collects until `done()`, or for about ten seconds. */
+async function collectUntil(done) {
+  for (let round = 0; round < 1000 && !done(); round++) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    globalThis.gc();
+  }
+}
+
+/**
+ * What `scenario` gives for a runtime in a process of its own, where no other test's finalizers
+ * can hold up its own.
+ */
+function outcomeOf(scenario) {
+  const program = `${collectUntil}
+    require(${JSON.stringify(require.resolve('oplane'))})
+      .createRuntime()
+      .then(${scenario})
+      .then((outcome) => console.log(JSON.stringify(outcome)));`;
+  return JSON.parse(execFileSync(process.execPath, ['--expose-gc', '-e', program]));
+}
+
+test('forgotten handles and plans are released', () => {
+  const outcome = outcomeOf(async (op) => {
+    const kept = op.tensor([1, 2]);
+    (() => {
+      for (let i = 0; i < 100; i++) op.zeros([256]).log1p();
+      op.plan((x) => x.log1p(), [op.zeros([256])]);
+    })();
+    await collectUntil(() => op.memory().bytes === 8);
+    return { ...op.memory(), kept: kept.toArray() };
+  });
+  expect(outcome).toMatchObject({ tensors: 1, bytes: 8, kept: [1, 2] });
+});
+
+test('a disposed handle is not released again', () => {
+  const outcome = outcomeOf(async (op) => {
+    (() => op.tensor([1]).dispose())();
+    const successor = op.tensor([2]);
+    (() => op.tensor([3]))();
+    await collectUntil(() => op.memory().tensors <= 1);
+    return { ...op.memory(), successor: successor.toArray() };
+  });
+  expect(outcome).toMatchObject({ tensors: 1, successor: [2] });
+});
+
+test('a tensor whose `data` is in use is spared', () => {
+  const outcome = outcomeOf(async (op) => {
+    const data = (() => {
+      op.tensor([9]);
+      return op.tensor([1, 2, 3]).data;
+    })();
+    await collectUntil(() => op.memory().tensors <= 1);
+    return { ...op.memory(), data: [...data] };
+  });
+  expect(outcome).toMatchObject({ tensors: 1, data: [1, 2, 3] });
+});
