@@ -21,6 +21,19 @@ function(oplane_optimise_for_wasm)
   endforeach()
 endfunction()
 
+# Under a sanitizer, code takes far longer to optimise than the tests take to run it.
+function(oplane_shorten_sanitized_build layer)
+  if(layer MATCHES "^(ops|capi)$")
+    target_compile_options(oplane_${layer} PRIVATE -O0)
+  elseif(NOT OPLANE_SANITIZE STREQUAL "thread")
+    target_compile_options(oplane_${layer} PRIVATE -Og)
+  endif()
+  if(layer MATCHES "^(kernels|executor|ops|capi)$")
+    target_precompile_headers(oplane_${layer} PRIVATE
+      <algorithm> <array> <cmath> <memory> <optional> <span> <string> <vector>)
+  endif()
+endfunction()
+
 file(GLOB_RECURSE layered_files CONFIGURE_DEPENDS src/*.h src/*.inc src/*.cpp)
 add_custom_command(
   OUTPUT layers.checked
@@ -55,12 +68,12 @@ foreach(layer IN LISTS OPLANE_LAYERS)
   if(EMSCRIPTEN)
     oplane_optimise_for_wasm(${sources})
   elseif(OPLANE_SANITIZE AND NOT OPLANE_SANITIZE STREQUAL "fuzzer")
-    # Phase 1 takes far longer to optimise under a sanitizer than to run.
-    list(FILTER sources EXCLUDE REGEX "/src/(core|simd|kernels|executor/run)/")
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+    oplane_shorten_sanitized_build(${layer})
   endif()
   # Only the JavaScript bindings use the runtime: the C API stands on the operators.
-  if(NOT layer STREQUAL "runtime")
+  if(layer STREQUAL "runtime")
+    set_target_properties(oplane_runtime PROPERTIES EXCLUDE_FROM_ALL ON)
+  else()
     set(beneath oplane_${layer})
   endif()
 endforeach()

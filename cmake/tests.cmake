@@ -44,6 +44,9 @@ foreach(suite IN LISTS suites)
   target_precompile_headers(${suite}_test REUSE_FROM oplane_test_support)
 endforeach()
 
+# The longest starts first.
+set_tests_properties(kernels_test PROPERTIES COST 10)
+
 file(GLOB tools CONFIGURE_DEPENDS ${tests}/tools/*.cpp)
 foreach(source IN LISTS tools)
   cmake_path(GET source STEM name)

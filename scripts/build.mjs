@@ -12,6 +12,14 @@ const flag = { type: 'boolean' };
 const { quick, threads } = parseArgs({ options: { quick: flag, threads: flag } }).values;
 const flavour = quick ? 'quick' : 'release';
 
+// npm 10 prepares a package even for `npm pack --ignore-scripts`, while tests may be reading dist/.
+const {
+  npm_lifecycle_event: event,
+  npm_command: command,
+  npm_config_ignore_scripts: skips,
+} = process.env;
+if (event === 'prepare' && command === 'pack' && skips === 'true') process.exit();
+
 installPackages();
 // Imported late, since it needs the packages.
 const { bundle, emitDeclarations } = await import('./lib/bundle.mjs');

@@ -12,4 +12,5 @@ script('build');
 script('test-cpp');
 script('test-cpp', '--wasm');
 script('test-cpp', '--tsan', 'threads');
-script('test-js', 'tests');
+// Jest would leave one core idle.
+script('test-js', 'tests', '--maxWorkers=100%');

@@ -64,6 +64,8 @@ export function emscriptenEnvironment() {
     env.EM_COMPILER_WRAPPER ??= 'ccache';
     // With paths relative to the checkout, every checkout and git install shares the objects.
     env.CCACHE_BASEDIR = resolve(root);
+    // Otherwise each miss runs the preprocessor twice.
+    env.CCACHE_DEPEND ??= '1';
   }
 
   const pinned = existsSync(join(cache, `emscripten-${EMSCRIPTEN}`)) || findConda();
