@@ -44,9 +44,11 @@ struct SpreadStages {
   void (*spread)(size_t n, const std::byte* from, std::byte* to) noexcept;
   // For a complex signal of length N. Lane l of twiddle cell k holds w(N)^(k * l).
   void (*join)(size_t n, const std::byte* twiddles, const std::byte* from, std::byte* to) noexcept;
-  // For a real one, which takes `cells` and one more as its scratch. The first twiddle cell holds
-  // w(2 * lanes)^l. Then each k up to n / 2 has two, halved, with l running on through the second.
-  void (*join_real)(size_t n, const std::byte* twiddles, std::byte* cells, std::byte* to) noexcept;
+  // For a real one, which takes `cells` and one more as its scratch. With u = w(2n)^k, each k up to
+  // n / 2 has a complex number in `tangents` whose real part is Re u / (1 - Im u), and two twiddle
+  // cells whose lanes l hold w(N)^(k * l) (u - i) / 2 and w(N)^((n - k) * l) (1 - i / u) / 2.
+  void (*join_real)(size_t n, const std::byte* twiddles, const std::byte* tangents,
+                    std::byte* cells, std::byte* to) noexcept;
 };
 
 // `part` is float32 or float64. The AI CPU's stages have one lane.

@@ -79,20 +79,4 @@ void butterfly(Points<V, 5>& x) {
   x = {x[0] + sum, first, second, third, fourth};
 }
 
-template <class V>
-void butterfly(Points<V, 8>& x) {
-  Points<V, 4> even = {x[0], x[2], x[4], x[6]};
-  Points<V, 4> odd = {x[1], x[3], x[5], x[7]};
-  butterfly(even);
-  butterfly(odd);
-  const auto eighth_turn = [](simd::Complex<V> z) {
-    return scaled<V>({z.re + z.im, z.im - z.re}, V(std::numbers::sqrt2 / 2));
-  };
-  const auto turned = eighth_turn(odd[1]);
-  const auto [second, sixth] = quarter_turns(even[2], odd[2]);
-  const auto [third, seventh] = quarter_turns(even[3], eighth_turn(odd[3]));
-  x = {even[0] + odd[0], even[1] + turned, second, third,
-       even[0] - odd[0], even[1] - turned, sixth,  seventh};
-}
-
 }  // namespace oplane::kernels

@@ -49,7 +49,7 @@ template <class V, size_t kRadix>
   const std::byte* const end = to + to_step;
   const std::byte* twiddles = pass.twiddles;
   group_of_butterflies<V, kRadix>(from, from_step, to, to_step, [](auto& /*unturned*/) {});
-  if constexpr (kRadix == 2 || kRadix == 8) return;
+  if constexpr (kRadix == 2) return;
   OPLANE_KEEP_ROLLED
   while ((to += from_step) != end) {
     from += kRadix * from_step;
@@ -60,6 +60,40 @@ template <class V, size_t kRadix>
       unrolled<kRadix - 1>([&](size_t p) { x[p + 1] = x[p + 1] * w[p]; });
     });
   }
+}
+
+// Eight points would not fit in the registers, so they are read twice: for the even bins, and then
+// for the odd ones.
+template <class V>
+[[gnu::flatten, gnu::noinline]] void pass_of_eight(size_t count, const std::byte* from,
+                                                   std::byte* to) {
+  const size_t step = count * kCellBytes<V>;
+  const auto point = [&](size_t p) { return load_cell<V>(from + p * step); };
+  const auto store_bins = [&](size_t q, const Points<V, 2>& bins) {
+    simd::store(to + q * step, bins[0].re);
+    simd::store(to + (q + 4) * step, bins[1].re);
+    simd::store(to + q * step + sizeof(V), bins[0].im);
+    simd::store(to + (q + 4) * step + sizeof(V), bins[1].im);
+  };
+  const auto eighth_turn = [](Complex<V> z) {
+    return scaled<V>({z.re + z.im, z.im - z.re}, V(std::numbers::sqrt2 / 2));
+  };
+  const std::byte* const end = from + step;
+  OPLANE_KEEP_ROLLED
+  do {
+    Points<V, 4> x;
+    unrolled<4>([&](size_t p) { x[p] = point(p) + point(p + 4); });
+    butterfly(x);
+    store_bins(0, {x[0], x[2]});
+    store_bins(2, {x[1], x[3]});
+    unrolled<4>([&](size_t p) { x[p] = point(p) - point(p + 4); });
+    const Points<V, 2> even = quarter_turns(x[0], x[2]);
+    const Points<V, 2> odd = quarter_turns(x[1], x[3]);
+    store_bins(1, {even[0] + eighth_turn(odd[0]), even[0] - eighth_turn(odd[0])});
+    store_bins(3, quarter_turns(even[1], eighth_turn(odd[1])));
+    from += kCellBytes<V>;
+    to += kCellBytes<V>;
+  } while (from != end);
 }
 
 // Any odd radix. Points p and radix - p share a cosine and a sine, which halves the products.
@@ -116,7 +150,7 @@ void any_pass(const FourierPass& pass, const std::byte* from, std::byte* to) noe
     case 5:
       return fixed_pass<V, 5>(pass, from, to);
     case 8:
-      return fixed_pass<V, 8>(pass, from, to);
+      return pass_of_eight<V>(pass.remaining, from, to);
     default:
       return odd_pass<V>(pass, from, to);
   }

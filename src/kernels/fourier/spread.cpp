@@ -1,5 +1,5 @@
 // Lane l holds samples l, l + lanes, ... of a signal. Joining the lanes' transforms is a last pass
-// whose radix is the number of lanes, done on several bins at once after a transposition.
+// whose radix is the number of lanes, done on as many bins at once as a vector holds.
 #include <algorithm>
 
 #include "kernels/fourier.h"
@@ -11,33 +11,37 @@ namespace oplane::kernels {
 namespace {
 
 using simd::Complex;
+using simd::LaneOf;
 
-// Swaps lanes and points among the `V::kLanes` points from `x` on.
+// The complex numbers that a vector holds, each real part beside its imaginary one.
 template <class V>
-void transpose(Complex<V>* x) {
-  constexpr size_t kSide = V::kLanes;
-  unrolled<std::countr_zero(kSide)>([&](size_t /*unused*/) {
-    Points<V, kSide> before;
-    unrolled<kSide>([&](size_t i) { before[i] = x[i]; });
-    unrolled<kSide / 2>([&](size_t i) {
-      const Complex<V> a = before[i];
-      const Complex<V> b = before[i + kSide / 2];
-      x[2 * i] = {zip_low(a.re, b.re), zip_low(a.im, b.im)};
-      x[2 * i + 1] = {zip_high(a.re, b.re), zip_high(a.im, b.im)};
-    });
-  });
+constexpr size_t kBins = V::kLanes / 2;
+template <class V>
+constexpr size_t kBinBytes = kCellBytes<LaneOf<V>>;
+
+// Transforms each cell across its lanes. Vector q of the result has bin q of every cell.
+template <class V>
+std::array<V, V::kLanes> across_lanes(const Points<V, kBins<V>>& cells) {
+  if constexpr (V::kLanes == 2) {
+    const auto [re, im] = cells[0];
+    return {zip_low(re, im) + zip_high(re, im), zip_low(re, im) - zip_high(re, im)};
+  } else {
+    const auto [a, b] = cells;
+    const Complex<V> front = {zip_low(a.re, b.re), zip_low(a.im, b.im)};
+    const Complex<V> back = {zip_high(a.re, b.re), zip_high(a.im, b.im)};
+    const Complex<V> sums = front + back;
+    const Complex<V> differences = front - back;
+    const V even = zip_low(sums.re, sums.im);
+    const V odd = zip_high(sums.re, sums.im);
+    const V straight = zip_low(differences.re, differences.im);
+    const V turned = zip_high(differences.im, back.re - front.re);
+    return {even + odd, straight + turned, even - odd, straight - turned};
+  }
 }
 
-// Stores the lanes as complex numbers, from bin `first` on.
 template <class V>
-void store_bins(std::byte* bins, size_t first, Complex<V> z) {
-  store_cell<V>(bins + first * kCellBytes<simd::LaneOf<V>>, 0,
-                {zip_low(z.re, z.im), zip_high(z.re, z.im)});
-}
-
-template <class V>
-V reversed(V x) {
-  return simd::shuffle_by<[](size_t i) { return V::kLanes - 1 - i; }>(x, x);
+V reversed_bins(V bins) {
+  return simd::shuffle_by<[](size_t i) { return (i + 2) % V::kLanes; }>(bins, bins);
 }
 
 template <class V>
@@ -49,62 +53,66 @@ void spread(size_t n, const std::byte* from, std::byte* to) noexcept {
   }
 }
 
+// Calls `body(k)` for groups of cells that cover the first `n`. A short last group reaches back.
+template <class V>
+void for_each_group(size_t n, const auto& body) {
+  const size_t last = n - kBins<V>;
+  OPLANE_KEEP_ROLLED
+  for (size_t k = 0; k < n; k += kBins<V>) body(std::min(k, last));
+}
+
 template <class V>
 [[gnu::flatten]] void join(size_t n, const std::byte* twiddles, const std::byte* from,
                            std::byte* to) noexcept {
-  constexpr size_t kLanes = V::kLanes;
-  OPLANE_KEEP_ROLLED
-  for (size_t next = 0; next < n; next += kLanes) {
-    const size_t k = std::min(next, n - kLanes);  // A short last group reaches back.
-    Points<V, kLanes> x;
-    unrolled<kLanes>(
-        [&](size_t i) { x[i] = load_cell<V>(from, k + i) * load_cell<V>(twiddles, k + i); });
-    transpose(x.data());
-    butterfly(x);
-    unrolled<kLanes>([&](size_t q) { store_bins(to, k + q * n, x[q]); });
-  }
+  for_each_group<V>(n, [&](size_t k) {
+    const size_t offset = k * kCellBytes<V>;
+    Points<V, kBins<V>> cells;
+    unrolled<kBins<V>>([&](size_t i) {
+      cells[i] = load_cell<V>(from + offset, i) * load_cell<V>(twiddles + offset, i);
+    });
+    const auto bins = across_lanes(cells);
+    unrolled<V::kLanes>([&](size_t q) { bins[q].store(to + (k + q * n) * kBinBytes<V>); });
+  });
 }
 
-// The real and imaginary parts of a lane were two real signals, which symmetry tells apart. This
-// joins each such pair and applies the twiddles of the join that remains. It makes cell n too.
+// The real and imaginary parts of a lane were two real signals. Telling them apart by symmetry and
+// joining them comes to a rotation of cells k and n - k, whose cosine is left to the twiddles.
 template <class V>
-void join_parts(size_t n, const std::byte* twiddles, std::byte* cells) {
-  const Complex<V> turn = load_cell<V>(twiddles);
+void join_parts(size_t n, const std::byte* twiddles, const std::byte* tangents, std::byte* cells) {
   store_cell(cells, n, load_cell<V>(cells));
   std::byte* high = cells + n * kCellBytes<V>;
   OPLANE_KEEP_ROLLED
   for (std::byte* low = cells; low <= high; low += kCellBytes<V>, high -= kCellBytes<V>) {
     const Complex<V> a = load_cell<V>(low);
     const Complex<V> b = load_cell<V>(high);
-    const Complex<V> first = Complex<V>{a.re + b.re, a.im - b.im} * load_cell<V>(twiddles, 1);
-    const Complex<V> second = Complex<V>{a.im + b.im, b.re - a.re} * load_cell<V>(twiddles, 2);
-    store_cell(high, 0, Complex<V>{first.re - second.re, second.im - first.im} * turn);
-    store_cell(low, 0, first + second);
+    const V t = V::splat(simd::load<LaneOf<V>>(tangents));
+    store_cell(low, 0, Complex<V>{b.im + t * a.re, b.re + t * a.im} * load_cell<V>(twiddles, 0));
+    store_cell(high, 0, Complex<V>{a.re - t * b.im, t * b.re - a.im} * load_cell<V>(twiddles, 1));
     twiddles += 2 * kCellBytes<V>;
+    tangents += kBinBytes<V>;
   }
 }
 
-// Two loops, since one would not fit in the registers. Half of what a butterfly gives lies past the
-// last bin, and is the conjugate of a bin before it.
+// Two loops, since one would wait on its own long chain of operations. Half of what the lanes give
+// lies past the last bin, and is the conjugate of a bin before it.
 template <class V>
-[[gnu::flatten]] void join_real(size_t n, const std::byte* twiddles, std::byte* cells,
-                                std::byte* to) noexcept {
-  constexpr size_t kLanes = V::kLanes;
-  join_parts<V>(n, twiddles, cells);
-  OPLANE_KEEP_ROLLED
-  for (size_t next = 0; next <= n; next += kLanes) {
-    const size_t k = std::min(next, n + 1 - kLanes);
-    Points<V, kLanes> x;
-    unrolled<kLanes>([&](size_t i) { x[i] = load_cell<V>(cells + k * kCellBytes<V>, i); });
-    transpose(x.data());
-    butterfly(x);
-    unrolled<kLanes / 2>([&](size_t q) {
-      const Complex<V> beyond = x[kLanes - 1 - q];
-      store_bins(to, k + 2 * q * n, x[q]);
-      store_bins<V>(to, 2 * (q + 1) * n - k - (kLanes - 1),
-                    {reversed(beyond.re), reversed(V{} - beyond.im)});
+[[gnu::flatten]] void join_real(size_t n, const std::byte* twiddles, const std::byte* tangents,
+                                std::byte* cells, std::byte* to) noexcept {
+  join_parts<V>(n, twiddles, tangents, cells);
+  const V conjugate = zip_low(V(0), V(-0.0));
+  const size_t turn = 2 * n * kBinBytes<V>;
+  std::byte* const mirror = to + turn - (kBins<V> - 1) * kBinBytes<V>;
+  for_each_group<V>(n + 1, [&](size_t k) {
+    Points<V, kBins<V>> group;
+    unrolled<kBins<V>>([&](size_t i) { group[i] = load_cell<V>(cells + k * kCellBytes<V>, i); });
+    const auto bins = across_lanes(group);
+    unrolled<kBins<V>>([&](size_t q) {
+      bins[q].store(to + k * kBinBytes<V> + q * turn);
+      reversed_bins(bins[V::kLanes - 1 - q] ^ conjugate).store(mirror - k * kBinBytes<V> + q * turn);
     });
-  }
+  });
+  // The last bin is real, and as a conjugate it has got a negative zero.
+  simd::store(to + kBins<V> * turn + sizeof(LaneOf<V>), LaneOf<V>{});
 }
 
 template <class V>

@@ -9,6 +9,10 @@ namespace oplane::fourier {
 struct Root {
   double re;
   double im;
+
+  friend Root operator*(Root a, Root b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
 };
 
 // exp(-2 pi i k / n) for k >= 0. It is exact on the axes, and each part is relatively accurate.

@@ -83,17 +83,21 @@ class Spread final : public Transform {
       : stages_(kernels::spread_stages(part)),
         is_real_(is_real),
         cells_(static_cast<size_t>(n) / vectors.lanes),
-        twiddles_(part, n + 3 * static_cast<int64_t>(vectors.lanes), vectors.lanes),
+        twiddles_(part, n + 2 * static_cast<int64_t>(vectors.lanes), vectors.lanes),
+        tangents_(part, is_real ? static_cast<int64_t>(cells_ / 2 + 1) : 0),
         lanes_(static_cast<int64_t>(cells_), part, vectors) {
-    const int64_t parts = is_real ? 2 : 1;
     const auto cells = static_cast<int64_t>(cells_);
-    const int64_t radix = parts * n / cells;
+    const int64_t lanes = n / cells;
     scratch_bytes = bytes_of(is_real ? cells + 1 : 2 * cells, vectors);
-    for (int64_t l = 0; is_real && l < radix / 2; ++l) twiddles_.append(unit_root(l, radix));
-    for (int64_t k = 0; k < (is_real ? cells / 2 + 1 : cells); ++k) {
-      for (int64_t l = 0; l < radix; ++l) {
-        twiddles_.append(unit_root(k * l, parts * n), is_real ? 0.5 : 1);
-      }
+    const auto append_cell = [&](int64_t k, int64_t length, Root factor) {
+      for (int64_t l = 0; l < lanes; ++l) twiddles_.append(unit_root(k * l, length) * factor);
+    };
+    for (int64_t k = 0; !is_real && k < cells; ++k) append_cell(k, n, {1, 0});
+    for (int64_t k = 0; is_real && 2 * k <= cells; ++k) {
+      const Root u = unit_root(k, 2 * cells);
+      tangents_.append({u.re / (1 - u.im), 0});
+      append_cell(k, 2 * n, {u.re / 2, (u.im - 1) / 2});
+      append_cell(cells - k, 2 * n, {(1 - u.im) / 2, -u.re / 2});
     }
   }
 
@@ -103,7 +107,7 @@ class Spread final : public Transform {
     std::byte* const spare = to;
     if (is_real_) {
       lanes_.run(from, cells, spare);
-      return stages_.join_real(cells_, twiddles_.data(), cells, to);
+      return stages_.join_real(cells_, twiddles_.data(), tangents_.data(), cells, to);
     }
     std::byte* const signal = cells + lanes_.scratch_bytes;
     stages_.spread(cells_, from, signal);
@@ -117,6 +121,7 @@ class Spread final : public Transform {
   size_t cells_;
   // The larger table comes first, so that a lack of memory shows before any time is spent.
   Table twiddles_;
+  Table tangents_;
   Stockham lanes_;
 };
 

@@ -21,6 +21,7 @@ constexpr int64_t kTaskSide = 128;    // Rows and columns of a task made of tile
 constexpr int64_t kPanelBytes = 64;   // A row of packed b. kDepth of them stay in the L1 cache.
 constexpr int64_t kStreamed = 32768;  // Elements of a streamed operand in one block.
 constexpr int64_t kTaskProducts = 65536;
+constexpr int64_t kFewestTasks = 64;
 constexpr int64_t kBlocksPerSlab = 8;
 constexpr int64_t kMostPartialSums = 1 << 20;
 
@@ -103,6 +104,8 @@ class Multiply final : public Routine {
       rows = kStreamed / depth;
       packs_a_ |= !left.has_dense_rows();
       packs_b_ |= !right.has_dense_columns();
+      // Rows that are read once need not stay in a cache, and long runs of them arrive faster.
+      if (n == 1 && !packs_a_) rows = std::max(rows, m / kFewestTasks);
     } else if (method_ == ProductMethod::kRows) {
       columns = static_cast<int64_t>(kernels::kWidestRow) / width_;
       packs_b_ |= !right.has_dense_rows();
