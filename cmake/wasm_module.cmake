@@ -6,7 +6,9 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 
 add_library(oplane_bindings OBJECT ${sources})
 target_link_libraries(oplane_bindings PUBLIC oplane_runtime embind)
+# As the runtime is compiled, so that the linker can inline a call into its export.
 target_compile_options(oplane_bindings PRIVATE -Oz)
+set_source_files_properties(bindings/module.cpp PROPERTIES COMPILE_OPTIONS "-O2;-flto")
 target_compile_definitions(oplane_bindings PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_link_options(oplane_bindings INTERFACE
   --no-entry -sMODULARIZE -sEXPORT_NAME=createModule -sFILESYSTEM=0
@@ -15,6 +17,8 @@ target_link_options(oplane_bindings INTERFACE
   # The wrapper supplies the memory and the instance. That leaves the glue nothing to load, and
   # its web flavour, which imports nothing, runs in every environment.
   -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
+  # The instance's exports keep their names, by which the wrapper finds three of them.
+  -lexports.js
   -sIMPORTED_MEMORY -sINITIAL_MEMORY=1MB -sSTACK_SIZE=256KB)
 
 add_library(oplane_thread_bindings OBJECT EXCLUDE_FROM_ALL bindings/threaded/threads.cpp)

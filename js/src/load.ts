@@ -112,13 +112,14 @@ function reserveMemory({ shared }: Build, maxMemory: number): WebAssembly.Memory
 }
 
 async function instantiate(build: Build, module: WebAssembly.Module, memory: WebAssembly.Memory) {
+  let instance!: WebAssembly.Instance;
   const exports = await new Promise<Exports>((resolve, reject) => {
     build
       .createModule({
         wasmMemory: memory,
         instantiateWasm(imports, receive) {
           WebAssembly.instantiate(module, imports)
-            .then((instance) => receive(instance, module))
+            .then((made) => receive((instance = made), module))
             .catch(reject);
         },
       })
@@ -126,7 +127,7 @@ async function instantiate(build: Build, module: WebAssembly.Module, memory: Web
   }).catch((cause) => {
     throw failure(`the module is not this version's; ${supplyIt(build)}`, cause);
   });
-  if (exports.fingerprint?.() === FINGERPRINT) return nativeOf(exports);
+  if (exports.fingerprint?.() === FINGERPRINT) return nativeOf(exports, instance);
   throw failure(`the module is not this version's; ${supplyIt(build)}`);
 }
 

@@ -21,12 +21,22 @@ export type Declaration = [
 type Returns = 'Tensor' | 'Tensor[]' | 'boolean' | string[];
 type Form = 'function' | 'method' | 'inPlace';
 
+const enum Source {
+  Receiver,
+  Position,
+  Option,
+}
+
 interface Parameter {
   name: string;
-  source: 'receiver' | 'position' | 'option';
+  source: Source;
   /** It is left out when at least this many positional arguments are. */
   omittedFrom: number;
+  isCondition: boolean;
 }
+
+// Small, unlike Infinity, which V8 would store out of line.
+const NEVER = 99;
 
 /** One way of calling one operator. */
 class Caller {
@@ -34,8 +44,10 @@ class Caller {
   private readonly name: string;
   private readonly inPlace: boolean;
   private readonly returns: Returns;
-  private readonly condition: string | undefined;
+  private readonly hasCondition: boolean;
   private readonly parameters: Parameter[] = [];
+  /** How many of them come up to the last that is not an option. */
+  private readonly leading: number = 0;
   private readonly positionals: string[] = [];
   private readonly options: string[] = [];
 
@@ -45,14 +57,16 @@ class Caller {
     this.inPlace = form === 'inPlace';
     this.name = this.inPlace ? `${name}_` : name;
     this.returns = returns;
-    this.condition = condition;
+    this.hasCondition = condition !== undefined;
 
     let optional = parameters.split('?').length - 1;
     for (const [, name, mark] of parameters.matchAll(/(\w+)([?*]?)/g)) {
-      let source: Parameter['source'] = mark === '*' ? 'option' : 'position';
-      if (name === 'input' && form !== 'function') source = 'receiver';
-      else (source === 'option' ? this.options : this.positionals).push(name);
-      this.parameters.push({ name, source, omittedFrom: mark === '?' ? optional-- : Infinity });
+      let source = mark === '*' ? Source.Option : Source.Position;
+      if (name === 'input' && form !== 'function') source = Source.Receiver;
+      else (source === Source.Option ? this.options : this.positionals).push(name);
+      const omittedFrom = mark === '?' ? optional-- : NEVER;
+      this.parameters.push({ name, source, omittedFrom, isCondition: name === condition });
+      if (source !== Source.Option) this.leading = this.parameters.length;
     }
     if (forms.includes('o') && !this.inPlace) this.options.push('out');
   }
@@ -71,17 +85,19 @@ class Caller {
     const request = context.request.begin(this.name);
     const { serial } = request;
     const { parameters } = this;
-    let returns = this.returns;
-    for (let i = 0, next = 0; i < parameters.length; i++) {
-      const { name, source, omittedFrom } = parameters[i];
-      if (source === 'receiver') {
+    let returns = this.hasCondition ? 'Tensor' : this.returns;
+    // C++ takes the parameters that are not written as absent.
+    const written = options === undefined ? this.leading : parameters.length;
+    for (let i = 0, next = 0; i < written; i++) {
+      const { name, source, omittedFrom, isCondition } = parameters[i];
+      if (source === Source.Receiver) {
         request.tensor(this.inPlace ? Tag.Target : Tag.Tensor, name, receiver);
         continue;
       }
       let value;
-      if (source === 'option') value = options?.[name];
+      if (source === Source.Option) value = options?.[name];
       else if (omitted < omittedFrom && next < count) value = args[next++];
-      if (name === this.condition && (value ?? false) === false) returns = 'Tensor';
+      if (isCondition && (value ?? false) !== false) returns = this.returns;
       request.argument(name, value);
     }
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t kCacheLine = 64;
 constexpr size_t kCacheAlignedFrom = 1024;
+constexpr size_t kLargestSpare = 20 << 10;
 
 size_t alignment_for(uint64_t bytes) {
   return bytes >= kCacheAlignedFrom ? kCacheLine : Storage::kAlignment;
@@ -25,7 +26,7 @@ size_t data_offset(const void* allocation, size_t reserved, size_t alignment) {
 
 }  // namespace
 
-Storage::Storage(int64_t bytes, uint64_t* tally) {
+Storage::Storage(int64_t bytes) {
   // Aligning by hand is several times faster than aligned_alloc, which splits its chunk.
   const auto size = static_cast<uint64_t>(bytes);
   const size_t alignment = alignment_for(size);
@@ -40,8 +41,7 @@ Storage::Storage(int64_t bytes, uint64_t* tally) {
   }
   std::byte* data =
       static_cast<std::byte*>(allocation) + data_offset(allocation, sizeof(Header), alignment);
-  header_ = new (data - sizeof(Header)) Header{allocation, tally, static_cast<size_t>(size), 1};
-  if (tally != nullptr) *tally += size;
+  header_ = new (data - sizeof(Header)) Header{allocation, static_cast<size_t>(size)};
 }
 
 void Storage::shrink(int64_t bytes) {
@@ -52,13 +52,35 @@ void Storage::shrink(int64_t bytes) {
   auto* allocation = static_cast<std::byte*>(std::realloc(old.allocation, offset + size));
   if (allocation == nullptr) return;
 
-  header_ = new (allocation + offset - sizeof(Header)) Header{allocation, old.tally, size, 1};
-  if (old.tally != nullptr) *old.tally -= old.size - size;
+  header_ = new (allocation + offset - sizeof(Header)) Header{allocation, size, old.pool};
+  if (old.pool != nullptr) old.pool->bytes_ -= old.size - size;
 }
 
 void Storage::release() {
-  if (header_->tally != nullptr) *header_->tally -= header_->size;
+  if (header_->pool != nullptr) return header_->pool->take_back(header_);
   std::free(header_->allocation);
+}
+
+StoragePool::~StoragePool() { free_spares(); }
+
+Storage StoragePool::allocate_new(int64_t bytes) {
+  // A spare in the middle of free memory would stand in the way of a large storage.
+  if (bytes > int64_t{kLargestSpare}) free_spares();
+  Storage storage(bytes);
+  storage.header_->pool = this;
+  bytes_ += storage.header_->size;
+  return storage;
+}
+
+void StoragePool::take_back(Storage::Header* header) {
+  bytes_ -= header->size;
+  if (header->size > kLargestSpare) return std::free(header->allocation);
+  if (count_ == spares_.size()) free_spares();
+  spares_[count_++] = header;
+}
+
+void StoragePool::free_spares() {
+  while (count_ > 0) std::free(spares_[--count_]->allocation);
 }
 
 }  // namespace oplane

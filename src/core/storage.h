@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
 namespace oplane {
+
+class StoragePool;
 
 // A counted reference to uninitialised bytes, aligned to kAlignment. The count lives in the same
 // allocation and is not atomic: references are made and dropped on one thread.
@@ -13,8 +16,7 @@ class Storage {
   static constexpr size_t kAlignment = 16;
 
   Storage() = default;
-  // Adds its size to `*tally`, if given, for as long as it lives.
-  explicit Storage(int64_t bytes, uint64_t* tally = nullptr);
+  explicit Storage(int64_t bytes);
   Storage(const Storage& other) : header_(other.header_) {
     if (header_ != nullptr) ++header_->references;
   }
@@ -40,17 +42,55 @@ class Storage {
   void shrink(int64_t bytes);
 
  private:
+  friend StoragePool;
+
   struct alignas(kAlignment) Header {
     void* allocation;
-    uint64_t* tally;
     size_t size;
-    size_t references;
+    StoragePool* pool = nullptr;
+    size_t references = 1;
     size_t pins = 0;
   };
 
   void release();
 
   Header* header_ = nullptr;
+};
+
+// Makes storages, counts their bytes, and must outlive them. It keeps the last few small ones that
+// were released, since the allocator and its lock cost about as much as a small operator does.
+class StoragePool {
+ public:
+  StoragePool() = default;
+  StoragePool(const StoragePool&) = delete;
+  ~StoragePool();
+
+  Storage allocate(int64_t bytes) {
+    Storage storage;
+    for (size_t i = count_; i-- > 0;) {
+      if (static_cast<int64_t>(spares_[i]->size) != bytes) continue;
+      storage.header_ = spares_[i];
+      storage.header_->references = 1;
+      spares_[i] = spares_[--count_];
+      bytes_ += storage.header_->size;
+      return storage;
+    }
+    return allocate_new(bytes);
+  }
+
+  // Of the storages that are alive.
+  uint64_t bytes() const { return bytes_; }
+
+ private:
+  friend Storage;
+
+  Storage allocate_new(int64_t bytes);
+  void take_back(Storage::Header* header);
+  void free_spares();
+
+  std::array<Storage::Header*, 8> spares_{};
+  size_t count_ = 0;
+  uint64_t bytes_ = 0;
 };
 
 }  // namespace oplane

@@ -21,7 +21,8 @@ struct PlanOptions {
 
 // The memory of one run.
 struct Launch {
-  // The first element of each of the graph's externals, and then of each result. They may overlap.
+  // The first element of each of the graph's externals, and then of each result. They may
+  // overlap, but for a new tensor.
   std::span<std::byte* const> addresses;
   // Empty, or one per result: null for a new row-major tensor with room for `result(i)`, else the
   // caller's tensor, with that shape and dtype. Offsets are ignored.
@@ -77,6 +78,8 @@ class Executor {
  private:
   struct State;
   explicit Executor(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
+  void conclude(const Launch& launch);
 
   std::shared_ptr<State> state_;
 };

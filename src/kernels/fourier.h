@@ -10,14 +10,16 @@ namespace oplane::kernels {
 // A length with a larger prime factor is cheaper as a convolution.
 inline constexpr size_t kLargestRadix = 61;
 
-// One pass of Stockham's self-sorting algorithm. It merges transforms of length `done`, `radix` at
-// a time, and leaves `remaining` of them. The radix is 4 or odd, or 2 or 8 when `done` is 1.
+// One pass of Stockham's self-sorting algorithm. It splits each of some interleaved signals into
+// `radix` signals of `length` cells. The radix is 4 or odd, or 2 or 8 when `length` is 1.
 struct FourierPass {
+  using Function = void (*)(const FourierPass& pass, const std::byte* from, std::byte* to) noexcept;
+
   size_t radix;
-  size_t done;
-  size_t remaining;
-  // Complex numbers. With w(n) = exp(-2 pi i / n): w(done * radix)^(k * p) for each k below `done`
-  // and p from 1 below `radix`, followed by w(radix)^p for each p below `radix`.
+  size_t length;
+  size_t signals;
+  // Complex numbers. With w(n) = exp(-2 pi i / n): w(length * radix)^(k * p) for each k below
+  // `length` and p from 1 below `radix`, followed by w(radix)^p for each p below `radix`.
   const std::byte* twiddles;
 };
 
@@ -25,7 +27,7 @@ struct FourierPass {
 struct LaneStages {
   size_t lanes;
   size_t cell_bytes;
-  void (*pass)(const FourierPass& pass, const std::byte* from, std::byte* to) noexcept;
+  FourierPass::Function (*function_of)(const FourierPass& pass);
   // Scales `n` cells in place and swaps cells k and n - k, which makes a transform its inverse.
   void (*mirror)(size_t n, double scale, std::byte* cells) noexcept;
   // Turns the transform of 2n reals, taken as n complex numbers, into the n + 1 bins of their own,
@@ -59,5 +61,9 @@ const SpreadStages& spread_stages(DType part);
 using ModulateFunction = void (*)(size_t n, const std::byte* factors, const std::byte* from,
                                   ptrdiff_t step, std::byte* to) noexcept;
 ModulateFunction modulate(DType part);
+
+// Brings `bytes` into the cache in order, which is quicker than in the order that a pass wants
+// them.
+void warm(const std::byte* from, size_t bytes) noexcept;
 
 }  // namespace oplane::kernels

@@ -7,7 +7,7 @@ namespace oplane {
 namespace {
 
 // A loop, since memcmp compares bytes.
-bool same_key(const std::vector<uint64_t>& a, const std::vector<uint64_t>& b) {
+bool same_key(std::span<const uint64_t> a, std::span<const uint64_t> b) {
   if (a.size() != b.size()) return false;
   uint64_t difference = 0;
   for (size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
@@ -16,14 +16,14 @@ bool same_key(const std::vector<uint64_t>& a, const std::vector<uint64_t>& b) {
 
 }  // namespace
 
-CallCache::Entry*& CallCache::bucket_of(const std::vector<uint64_t>& key) {
+CallCache::Entry*& CallCache::bucket_of(std::span<const uint64_t> key) {
   constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   uint64_t hash = 0;
-  for (const uint64_t word : key) hash = (std::rotl(hash, 5) ^ word) * kGoldenRatio;
-  return buckets_[hash >> (64 - kBucketBits)];
+  for (const uint64_t word : key) hash = std::rotl(hash, 11) + word;
+  return buckets_[hash * kGoldenRatio >> (64 - kBucketBits)];
 }
 
-PlannedCall* CallCache::find(const std::vector<uint64_t>& key) {
+PlannedCall* CallCache::find(std::span<const uint64_t> key) {
   for (Entry* entry = bucket_of(key); entry != nullptr; entry = entry->next) {
     if (!same_key(entry->call->key, key)) continue;
     entry->last_use = ++clock_;

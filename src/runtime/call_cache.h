@@ -2,7 +2,7 @@
 
 #include <array>
 #include <memory>
-#include <vector>
+#include <span>
 
 #include "runtime/planning/planned_call.h"
 
@@ -11,7 +11,7 @@ namespace oplane {
 // The most recently used calls, bounded in count and in bytes.
 class CallCache {
  public:
-  PlannedCall* find(const std::vector<uint64_t>& key);
+  PlannedCall* find(std::span<const uint64_t> key);
   // Drops a call that is too large to keep.
   void insert(std::unique_ptr<PlannedCall> call) noexcept;
 
@@ -26,7 +26,7 @@ class CallCache {
     Entry* next = nullptr;
   };
 
-  Entry*& bucket_of(const std::vector<uint64_t>& key);
+  Entry*& bucket_of(std::span<const uint64_t> key);
   void evict(Entry& entry);
 
   std::array<Entry, kCapacity> entries_;

@@ -2,15 +2,19 @@
 
 namespace oplane {
 
-void Eager::call(const Operator& op, const Request& request) {
+[[gnu::flatten]] void Eager::call(const Operator& op, const Request& request) {
   launcher_.clear();
   for (const Request::Operand& operand : request.operands()) launcher_.bind(*operand.tensor);
 
   key_.clear();
   key_.push_back(reinterpret_cast<uintptr_t>(&op));
   request.append_key(key_);
-  if (PlannedCall* cached = cache_.find(key_)) return run(op, *cached, request, /*cached=*/true);
+  PlannedCall* const cached = cache_.find(key_.span());
+  if (cached == nullptr) return call_unplanned(op, request);
+  run(op, *cached, request, /*cached=*/true);
+}
 
+[[gnu::noinline]] void Eager::call_unplanned(const Operator& op, const Request& request) {
   // A view's bounds and alignment also depend on where its input lies in the storage.
   const size_t layouts = key_.size();
   if (op.has(kView)) {
@@ -18,10 +22,12 @@ void Eager::call(const Operator& op, const Request& request) {
       key_.push_back(static_cast<uint64_t>(tensor->view.offset));
       key_.push_back(static_cast<uint64_t>(tensor->storage.size()));
     }
-    if (const PlannedCall* cached = views_.find(key_)) return add_results(cached->results, request);
+    if (const PlannedCall* cached = views_.find(key_.span()))
+      return add_results(cached->results, request);
   }
 
-  auto planned = std::make_unique<PlannedCall>(platform_, op, request, key_, launcher_.addresses());
+  auto planned =
+      std::make_unique<PlannedCall>(platform_, op, request, key_.span(), launcher_.addresses());
   run(op, *planned, request, /*cached=*/false);
   if (planned->executor) planned->key.resize(layouts);
   (planned->executor ? cache_ : views_).insert(std::move(planned));

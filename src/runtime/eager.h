@@ -17,6 +17,7 @@ class Eager {
   void call(const Operator& op, const Request& request);
 
  private:
+  void call_unplanned(const Operator& op, const Request& request);
   void run(const Operator& op, PlannedCall& planned, const Request& request, bool cached);
   void add_results(const std::vector<PlannedCall::Result>& results, const Request& request);
 
@@ -27,7 +28,7 @@ class Eager {
   CallCache cache_;
   // Apart, so that slicing at many positions does not push out calls that were costly to plan.
   CallCache views_;
-  std::vector<uint64_t> key_;
+  ReusedList<uint64_t> key_;
 };
 
 }  // namespace oplane

@@ -9,20 +9,19 @@ constexpr int64_t kLargestSpareWorkspace = 256 << 10;
 }  // namespace
 
 void Launcher::run(Executor& executor, const Storage* workspace) {
-  if (workspace != nullptr) return run_in(executor, *workspace);
-  const int64_t bytes = executor.workspace_size();
-  if (bytes > kLargestSpareWorkspace) return run_in(executor, Storage(bytes));
-  if (bytes > spare_workspace_.size()) spare_workspace_ = Storage(bytes);
-  run_in(executor, spare_workspace_);
-}
-
-void Launcher::run_in(Executor& executor, const Storage& workspace) {
+  Storage temporary;
+  if (workspace == nullptr) {
+    const int64_t bytes = executor.workspace_size();
+    Storage& lent = bytes > kLargestSpareWorkspace ? temporary : spare_workspace_;
+    if (bytes > spare_workspace_.size()) lent = Storage(bytes);
+    workspace = &lent;
+  }
   for (const Tensor* tensor : tensors_) {
     if (tensor->storage.is_pinned()) refuse_busy("one of its tensors");
   }
-  if (workspace.is_pinned()) refuse_busy("'workspace'");
+  if (workspace->is_pinned()) refuse_busy("'workspace'");
   if (executor.is_shared()) refuse_busy("the plan");
-  executor.run(launch(workspace));
+  executor.run(launch(*workspace));
   reply_.settle(executor);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "executor/executor.h"
 #include "runtime/reply.h"
@@ -29,11 +28,11 @@ class Launcher {
     bind(tensor);
     layouts_.push_back(&tensor.view);
   }
-  std::span<std::byte* const> addresses() const { return addresses_; }
-  std::span<const Tensor* const> tensors() const { return tensors_; }
+  std::span<std::byte* const> addresses() const { return addresses_.span(); }
+  std::span<const Tensor* const> tensors() const { return tensors_.span(); }
   Launch launch(const Storage& workspace) const {
-    return {addresses_,
-            layouts_,
+    return {addresses_.span(),
+            layouts_.span(),
             workspace.data(),
             workspace.size(),
             tracer_.enabled ? &tracer_ : nullptr,
@@ -46,13 +45,11 @@ class Launcher {
   Workers* workers = nullptr;
 
  private:
-  void run_in(Executor& executor, const Storage& workspace);
-
   Reply& reply_;
   Tracer& tracer_;
-  std::vector<const Tensor*> tensors_;
-  std::vector<std::byte*> addresses_;
-  std::vector<const View*> layouts_;
+  ReusedList<const Tensor*> tensors_;
+  ReusedList<std::byte*> addresses_;
+  ReusedList<const View*> layouts_;
   Storage spare_workspace_{0};
 };
 

@@ -4,10 +4,13 @@ namespace oplane {
 
 Tensor& Reply::add(Storage storage, const View& view, bool owns_storage) {
   // The record comes first: a handle that `undo` did not know of would leak.
-  Handle& handle = made_.emplace_back(Made{0, owns_storage}).handle;
-  handle = tensors_.add(std::move(storage), view);
+  Made& made = made_.push_back({0, owns_storage});
+  const Handle handle = tensors_.add(std::move(storage), view);
+  made.handle = handle;
+  Tensor& tensor = tensors_[handle];
   handles_.push_back(handle);
-  return tensors_[handle];
+  if (view.late) has_late_ = true;
+  return tensor;
 }
 
 void Reply::undo() noexcept {
@@ -16,6 +19,7 @@ void Reply::undo() noexcept {
 }
 
 void Reply::settle(const Executor& executor) {
+  if (!has_late_) return;
   for (const Made& made : made_) {
     Tensor& tensor = tensors_[made.handle];
     if (tensor.view.late) tensor.settle(executor.actual(tensor.view).shape, made.owns_storage);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "executor/executor.h"
+#include "runtime/reused_list.h"
 #include "runtime/tensor.h"
 
 namespace oplane {
@@ -17,15 +17,15 @@ class Reply {
     bool owns_storage;
   };
 
-  // New storages count in `tally`.
-  Reply(Tensors& tensors, uint64_t& tally) : tensors_(tensors), tally_(tally) {}
+  Reply(Tensors& tensors, StoragePool& storages) : tensors_(tensors), storages_(storages) {}
 
-  std::span<const Handle> handles() const { return handles_; }
-  std::span<const Made> made() const { return made_; }
+  std::span<const Handle> handles() const { return handles_.span(); }
+  std::span<const Made> made() const { return made_.span(); }
 
   void clear() {
     handles_.clear();
     made_.clear();
+    has_late_ = false;
   }
   // Releases the handles that were made for it.
   void undo() noexcept;
@@ -34,7 +34,7 @@ class Reply {
   // A new handle; without a storage, a placeholder.
   Tensor& add_view(const Storage& storage, const View& view) { return add(storage, view, false); }
   // A new handle on a new storage. The view is row-major.
-  Tensor& add_new(const View& view) { return add(Storage(view.bytes(), &tally_), view, true); }
+  Tensor& add_new(const View& view) { return add(storages_.allocate(view.bytes()), view, true); }
 
   // Gives late dimensions the sizes that the run found, and returns the room they did not need.
   void settle(const Executor& executor);
@@ -43,9 +43,10 @@ class Reply {
   Tensor& add(Storage storage, const View& view, bool owns_storage);
 
   Tensors& tensors_;
-  uint64_t& tally_;
-  std::vector<Handle> handles_;
-  std::vector<Made> made_;
+  StoragePool& storages_;
+  ReusedList<Handle> handles_;
+  ReusedList<Made> made_;
+  bool has_late_ = false;
 };
 
 }  // namespace oplane

@@ -36,14 +36,15 @@ void Request::read(Words words, const Tensors& tensors) {
     const wire::Value value = wire::take(words);
     if (!value.is_tensor()) continue;
     if (value.tag != wire::Tag::kTensor && targets_++ == 0) first_target_ = operands_.size();
-    operands_.push_back({value.payload[0], &tensors[value.payload[0]]});
-    if (operands_.back().tensor->awaited != nullptr) refuse_busy("a tensor, to find its size");
+    const Tensor& tensor = tensors[value.payload[0]];
+    if (tensor.awaited != nullptr) refuse_busy("a tensor, to find its size");
+    operands_.push_back({value.payload[0], &tensor});
   }
   if (targets_ > 1) check_apart(targets());
 }
 
-void Request::append_key(std::vector<uint64_t>& key) const {
-  const Operand* operand = operands_.data();
+void Request::append_key(ReusedList<uint64_t>& key) const {
+  const Operand* operand = operands_.begin();
   for (Words words = words_; !words.empty();) {
     const uint64_t head = words[0];
     const wire::Value value = wire::take(words);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "runtime/reused_list.h"
 #include "runtime/tensor.h"
 #include "runtime/wire.h"
 
@@ -23,19 +23,19 @@ class Request {
 
   Words words() const { return words_; }
   // Every tensor, in order.
-  std::span<const Operand> operands() const { return operands_; }
+  std::span<const Operand> operands() const { return operands_.span(); }
   // Those among them that the call writes.
   std::span<const Operand> targets() const { return operands().subspan(first_target_, targets_); }
 
   // Appends all that lowering may depend on: the request with layouts in place of its handles.
-  void append_key(std::vector<uint64_t>& key) const;
+  void append_key(ReusedList<uint64_t>& key) const;
 
   // The request's integers.
   Dims dims() const;
 
  private:
   Words words_;
-  std::vector<Operand> operands_;
+  ReusedList<Operand> operands_;
   size_t first_target_ = 0;
   size_t targets_ = 0;
 };

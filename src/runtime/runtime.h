@@ -26,11 +26,11 @@ class Runtime {
   HandleTable<Plan>& plans() { return plans_; }
   HandleTable<Storage>& workspaces() { return workspaces_; }
   // Held by tensors and workspaces, and by plans on their behalf.
-  uint64_t bytes() const { return bytes_; }
+  uint64_t bytes() const { return storages_.bytes(); }
 
   // An uninitialised tensor for the host to fill, even while a plan is recorded.
   Handles allocate(DType dtype, Words shape);
-  Handle allocate_workspace(int64_t bytes) { return workspaces_.add(bytes, &bytes_); }
+  Handle allocate_workspace(int64_t bytes) { return workspaces_.add(storages_.allocate(bytes)); }
 
   // Runs the operator, or records it if a plan has begun.
   Handles call(const Operator& op, Words arguments);
@@ -53,15 +53,15 @@ class Runtime {
   Handles launch(Handle plan, Handle workspace, Words inputs_and_outs, const Start& start);
 
   const Platform& platform_;
-  // Before all that holds a storage, which reports to it when it is released.
-  uint64_t bytes_ = 0;
+  // Before all that holds a storage, which returns to it when it is released.
+  StoragePool storages_;
   Tensors tensors_;
   HandleTable<Plan> plans_;
   HandleTable<Storage> workspaces_;
 
   Tracer tracer_;
   Request request_;
-  Reply reply_{tensors_, bytes_};
+  Reply reply_{tensors_, storages_};
   Launcher launcher_{reply_, tracer_};
   Eager eager_{platform_, launcher_, reply_, tracer_};
   std::unique_ptr<Recording> recording_;

@@ -74,8 +74,8 @@ export const FAULTS = [
   {
     name: 'borrowed memory is reused when it is too small',
     file: 'src/executor/run/executor.cpp',
-    text: '!state.borrowed || state.borrowed.size() < needed',
-    replacement: '!state.borrowed',
+    text: '!borrowed || borrowed.size() < needed',
+    replacement: '!borrowed',
     caughtBy: 'tests/cpp/executor',
   },
   {

@@ -53,16 +53,13 @@ export interface Native {
   UTF8ToString(address: number): string;
 }
 
-type Unwrapped = 'call' | 'run' | 'release';
+/** What Embind puts on Emscripten's glue. The three others are plain exports. */
+export type Exports = Omit<Native, 'call' | 'run' | 'release'>;
 
-/** The same as Emscripten's glue has them: Embind's, and a few plain exports. */
-export type Exports = Omit<Native, Unwrapped> & {
-  [Name in Unwrapped as `_oplane_${Name}`]: Native[Name];
-};
-
-export const nativeOf = (exports: Exports): Native => ({
-  ...exports,
-  call: exports._oplane_call,
-  run: exports._oplane_run,
-  release: exports._oplane_release,
+/** The plain exports come from the instance, since the threaded glue wraps its own in closures. */
+export const nativeOf = (glue: Exports, { exports }: WebAssembly.Instance): Native => ({
+  ...glue,
+  call: exports.oplane_call as Native['call'],
+  run: exports.oplane_run as Native['run'],
+  release: exports.oplane_release as Native['release'],
 });

@@ -42,6 +42,9 @@ class MapStep final : public RangeStep {
            size_t last) const noexcept override {
     Machine(program_, bindings.bases, scratch, first_element(last)).run_from(first_element(first));
   }
+  void run_whole(const Bindings& bindings, std::byte* scratch) override {
+    if (const size_t tasks = start(bindings, scratch)) run(bindings, scratch, 0, tasks);
+  }
 
  private:
   Program program_;
@@ -90,6 +93,9 @@ class CopyStep final : public RangeStep {
     const size_t start = first_element(first);
     walk_.read(copy_, bindings.bases[from_.buffer] + from_.offset,
                bindings.bases[to_.buffer] + to_.offset, start, first_element(last) - start);
+  }
+  void run_whole(const Bindings& bindings, std::byte* scratch) override {
+    if (const size_t tasks = start(bindings, scratch)) run(bindings, scratch, 0, tasks);
   }
 
  private:

@@ -18,7 +18,7 @@ std::vector<View> row_major(const std::vector<View>& views) {
 }
 
 // Closes the gaps that a late inner dimension leaves.
-void pack(std::byte* data, const View& planned, const View& actual) {
+[[gnu::noinline]] void pack(std::byte* data, const View& planned, const View& actual) {
   const size_t dim = planned.late.dim;
   const auto row = static_cast<size_t>(actual.shape.product(dim) * actual.width());
   const auto pitch = static_cast<size_t>(planned.shape.product(dim) * planned.width());
@@ -44,7 +44,7 @@ struct Executor::State {
         footprints(graph, sources, results),
         lengths(graph.lengths()) {}
 
-  Variant& variant_for(const Launch& launch) {
+  [[gnu::noinline]] Variant& variant_for(const Launch& launch) {
     const Arrangement& arrangement = footprints.arrangement_of(launch, results);
     for (const std::unique_ptr<Variant>& variant : variants) {
       if (variant && variant->arrangement == arrangement) return *variant;
@@ -55,6 +55,17 @@ struct Executor::State {
     const size_t index = variants[0] ? 1 + evictions++ % (kMostVariants - 1) : 0;
     variants[index] = std::move(variant);
     return *variants[index];
+  }
+
+  Progress start(const Launch& launch) {
+    Schedule& schedule =
+        (footprints.is_plain(launch) ? *variants[0] : variant_for(launch)).schedule;
+    std::byte* workspace = launch.workspace;
+    if (const int64_t needed = schedule.workspace_bytes; needed > launch.workspace_bytes) {
+      if (!borrowed || borrowed.size() < needed) borrowed = Storage(needed);
+      workspace = borrowed.data();
+    }
+    return {schedule, launch, workspace, lengths.data()};
   }
 
   // A little is kept for the next run.
@@ -105,21 +116,21 @@ void Executor::check_workspace(int64_t bytes) const {
   }
 }
 
-void Executor::run(const Launch& launch) {
-  begin(launch);
-  advance(INT64_MAX);
+[[gnu::flatten]] void Executor::run(const Launch& launch) {
+  check_workspace(launch.workspace_bytes);
+  State& state = *state_;
+  try {
+    state.start(launch).complete();
+  } catch (...) {
+    state.give_back();
+    throw;
+  }
+  conclude(launch);
 }
 
 void Executor::begin(const Launch& launch) {
   check_workspace(launch.workspace_bytes);
-  State& state = *state_;
-  State::Variant& variant = state.variant_for(launch);
-  std::byte* workspace = launch.workspace;
-  if (const int64_t needed = variant.schedule.workspace_bytes; needed > launch.workspace_bytes) {
-    if (!state.borrowed || state.borrowed.size() < needed) state.borrowed = Storage(needed);
-    workspace = state.borrowed.data();
-  }
-  state.progress = {variant.schedule, launch, workspace, state.lengths.data()};
+  state_->progress = state_->start(launch);
 }
 
 bool Executor::advance(int64_t work) {
@@ -130,16 +141,19 @@ bool Executor::advance(int64_t work) {
     state.give_back();
     throw;
   }
-  state.give_back();
+  conclude(state.progress.launch());
+  return true;
+}
 
-  const Launch& launch = state.progress.launch();
+void Executor::conclude(const Launch& launch) {
+  State& state = *state_;
+  state.give_back();
   for (size_t i = 0; !state.lengths.empty() && i < state.results.size(); ++i) {
     const View& result = state.results[i];
     if (result.late && (launch.layouts.empty() || launch.layouts[i] == nullptr)) {
       pack(launch.addresses[slots() + i], result, actual(result));
     }
   }
-  return true;
 }
 
 View Executor::actual(const View& view) const {

@@ -22,6 +22,7 @@ Footprints::Footprints(const Graph& graph, std::span<const View> sources,
     for (const View& output : node.outputs) cover(output, true);
   }
   for (const View& source : sources) cover(source, false);
+  writes_external_ = !written_.empty();
   for (const View& result : results) {
     written_.push_back(ranges_.size());
     ranges_.push_back(result.span());

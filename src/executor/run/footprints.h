@@ -17,6 +17,8 @@ class Footprints {
 
   ByteRange reach(size_t slot) const { return ranges_[slot]; }
 
+  // Whether a launch writes new tensors only, which nothing can overlap.
+  bool is_plain(const Launch& launch) const { return launch.layouts.empty() && !writes_external_; }
   // Valid until the next call. Slots that are null or beyond the addresses overlap nothing.
   const Arrangement& arrangement_of(const Launch& launch, std::span<const View> results);
 
@@ -27,6 +29,7 @@ class Footprints {
 
   std::vector<ByteRange> ranges_;
   std::vector<size_t> written_;
+  bool writes_external_ = false;
   Arrangement arrangement_;
 };
 

@@ -49,7 +49,9 @@ void Machine::run_from(size_t start) {
 }
 
 const std::byte* const* Machine::read(size_t start, size_t count) {
-  if (!std::exchange(has_started_, true)) execute(program_.prologue, 0, 1);
+  if (!program_.prologue.empty() && !std::exchange(has_started_, true)) {
+    execute(program_.prologue, 0, 1);
+  }
   execute(program_.body, start, count);
   auto* const streams = reinterpret_cast<const std::byte**>(scratch_ + program_.streams_offset);
   for (size_t i = 0; i < program_.streams.size(); ++i) {

@@ -32,23 +32,9 @@ class RoutineStep final : public Step {
   }
 
   size_t start(const Bindings& bindings, std::byte* scratch) override {
-    for (size_t i = 0; i < views_.size(); ++i) {
-      View& view = views_[i];
-      operands_[i].data =
-          pointer_to(bindings.bases[view.buffer] + static_cast<Address>(view.offset));
-      if (view.late && view.late.length != sets_length_) {
-        view.shape[view.late.dim] = static_cast<int64_t>(bindings.lengths[view.late.length]);
-      }
-    }
-    if (sets_length_) bindings.lengths[*sets_length_] = 0;
-    shared_ = scratch + scratch_bytes;
-    try {
-      StepFrame frame(*this, bindings, scratch);
-      return routine_->start(frame);
-    } catch (Error& error) {
-      error.blame(caller_);
-      throw;
-    }
+    bind(bindings, scratch);
+    StepFrame frame(*this, bindings, scratch);
+    return start_routine(frame);
   }
 
   void run(const Bindings& bindings, std::byte* scratch, size_t first,
@@ -59,6 +45,13 @@ class RoutineStep final : public Step {
 
   void finish(const Bindings& bindings, std::byte* scratch) noexcept override {
     StepFrame frame(*this, bindings, scratch);
+    routine_->finish(frame);
+  }
+
+  [[gnu::flatten]] void run_whole(const Bindings& bindings, std::byte* scratch) override {
+    bind(bindings, scratch);
+    StepFrame frame(*this, bindings, scratch);
+    if (const size_t tasks = start_routine(frame)) routine_->run(frame, 0, tasks);
     routine_->finish(frame);
   }
 
@@ -85,6 +78,27 @@ class RoutineStep final : public Step {
     Machine machine_;
     size_t* length_;
   };
+
+  void bind(const Bindings& bindings, std::byte* scratch) {
+    Operand* operand = operands_.data();
+    for (View& view : views_) {
+      operand++->data = pointer_to(bindings.bases[view.buffer] + static_cast<Address>(view.offset));
+      if (view.late && view.late.length != sets_length_) {
+        view.shape[view.late.dim] = static_cast<int64_t>(bindings.lengths[view.late.length]);
+      }
+    }
+    if (sets_length_) bindings.lengths[*sets_length_] = 0;
+    shared_ = scratch + scratch_bytes;
+  }
+
+  size_t start_routine(Frame& frame) const {
+    try {
+      return routine_->start(frame);
+    } catch (Error& error) {
+      error.blame(caller_);
+      throw;
+    }
+  }
 
   std::shared_ptr<const Routine> routine_;
   const char* caller_;

@@ -51,10 +51,29 @@ Progress::Progress(Schedule& schedule, const Launch& launch, std::byte* workspac
   }
 }
 
-inline int64_t Progress::advance_step(int64_t work) {
+std::byte* Progress::scratch_of(const Schedule::Entry& entry) const {
+  return pointer_to(address_of(workspace_) + entry.scratch_offset);
+}
+
+void Progress::complete() {
+  for (const Schedule::Entry& entry : schedule_->steps) {
+    if (launch_->observer != nullptr || is_shared(*entry.step)) {
+      advance_step(INT64_MAX);
+      continue;
+    }
+    const WorkspaceGuard guard(*schedule_, workspace_, step_++);
+    entry.step->run_whole(bindings_, scratch_of(entry));
+  }
+}
+
+bool Progress::is_shared(const Step& step) const {
+  return step.work >= kWorthSharing && launch_->workers != nullptr && !step.is_serial;
+}
+
+int64_t Progress::advance_step(int64_t work) {
   const WorkspaceGuard guard(*schedule_, workspace_, step_);
-  const auto& [step, scratch_offset] = schedule_->steps[step_];
-  std::byte* const scratch = pointer_to(address_of(workspace_) + scratch_offset);
+  Step* const step = schedule_->steps[step_].step.get();
+  std::byte* const scratch = scratch_of(schedule_->steps[step_]);
   Observer* const observer = launch_->observer;
   if (next_task_ == 0) {
     if (observer != nullptr) observer->before(schedule_->infos[step_]);
@@ -69,7 +88,7 @@ inline int64_t Progress::advance_step(int64_t work) {
         static_cast<size_t>(std::clamp(work / per_task, int64_t{1}, static_cast<int64_t>(count)));
   }
   next_task_ += count;
-  if (count > 1 && launch_->workers != nullptr && step->work >= kWorthSharing && !step->is_serial) {
+  if (count > 1 && is_shared(*step)) {
     launch_->workers->share(*step, bindings_, scratch, first, next_task_);
   } else if (count > 0) {
     step->run(bindings_, scratch, first, next_task_);

@@ -38,10 +38,14 @@ class Progress {
   Progress(Schedule& schedule, const Launch& launch, std::byte* workspace, size_t* lengths);
 
   const Launch& launch() const { return *launch_; }
+  // The whole run, from its beginning.
+  void complete();
   // See Executor::advance.
   bool advance(int64_t work);
 
  private:
+  std::byte* scratch_of(const Schedule::Entry& entry) const;
+  bool is_shared(const Step& step) const;
   // Returns the work that it did.
   int64_t advance_step(int64_t work);
 

@@ -26,6 +26,8 @@ class Step {
   virtual void run(const Bindings& bindings, std::byte* scratch, size_t first,
                    size_t last) const noexcept = 0;
   virtual void finish(const Bindings& /*bindings*/, std::byte* /*scratch*/) noexcept {}
+  // All three in one call, which is most of the time of a small step.
+  virtual void run_whole(const Bindings& bindings, std::byte* scratch) = 0;
 
   int64_t scratch_bytes = 0;
   int64_t shared_bytes = 0;

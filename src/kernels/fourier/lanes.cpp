@@ -24,40 +24,45 @@ Complex<V> twiddle(const std::byte* table, size_t index) {
   }
 }
 
-// The butterflies of one group, which share their twiddles. `turn` applies those.
+// The butterflies of one group, which share their twiddles. `turn(bin, q)` applies those.
 template <class V, size_t kRadix>
 void group_of_butterflies(const std::byte* from, size_t from_step, std::byte* to, size_t to_step,
                           const auto& turn) {
-  const std::byte* const end = from + from_step;
+  size_t left = to_step;
   OPLANE_KEEP_ROLLED
   do {
     Points<V, kRadix> x;
     unrolled<kRadix>([&](size_t p) { x[p] = load_cell<V>(from + p * from_step); });
-    turn(x);
     butterfly(x);
-    unrolled<kRadix>([&](size_t q) { store_cell(to + q * to_step, 0, x[q]); });
+    store_cell(to, 0, x[0]);
+    unrolled<kRadix - 1>([&](size_t i) {
+      // Bins that share their sums are stored together, which frees those registers.
+      const size_t q = kRadix == 4 && i < 2 ? 2 - i : i + 1;
+      store_cell(to + q * to_step, 0, turn(x[q], q));
+    });
     from += kCellBytes<V>;
     to += kCellBytes<V>;
-  } while (from != end);
+  } while ((left -= kCellBytes<V>) != 0);
 }
 
-template <class V, size_t kRadix>
-[[gnu::flatten, gnu::noinline]] void fixed_pass(const FourierPass& pass, const std::byte* from,
-                                                std::byte* to) {
-  const size_t from_step = pass.remaining * kCellBytes<V>;
-  const size_t to_step = pass.done * from_step;
-  const std::byte* const end = to + to_step;
+// Twiddles are loaded where they are used, since holding them would push points out of registers.
+// `kIsFirst` promises one signal, and so groups of one butterfly.
+template <class V, size_t kRadix, bool kIsFirst = false>
+[[gnu::flatten]] void fixed_pass(const FourierPass& pass, const std::byte* from,
+                                 std::byte* to) noexcept {
+  const size_t to_step = (kIsFirst ? 1 : pass.signals) * kCellBytes<V>;
+  const size_t from_step = pass.length * to_step;
+  const std::byte* const end = from + from_step;
   const std::byte* twiddles = pass.twiddles;
-  group_of_butterflies<V, kRadix>(from, from_step, to, to_step, [](auto& /*unturned*/) {});
+  group_of_butterflies<V, kRadix>(from, from_step, to, to_step,
+                                  [](Complex<V> bin, size_t /*q*/) { return bin; });
   if constexpr (kRadix == 2) return;
   OPLANE_KEEP_ROLLED
-  while ((to += from_step) != end) {
-    from += kRadix * from_step;
+  while ((from += to_step) != end) {
+    to += kRadix * to_step;
     twiddles += (kRadix - 1) * kCellBytes<LaneOf<V>>;
-    Points<V, kRadix - 1> w;
-    unrolled<kRadix - 1>([&](size_t p) { w[p] = twiddle<V>(twiddles, p); });
-    group_of_butterflies<V, kRadix>(from, from_step, to, to_step, [&](Points<V, kRadix>& x) {
-      unrolled<kRadix - 1>([&](size_t p) { x[p + 1] = x[p + 1] * w[p]; });
+    group_of_butterflies<V, kRadix>(from, from_step, to, to_step, [&](Complex<V> bin, size_t q) {
+      return bin * twiddle<V>(twiddles, q - 1);
     });
   }
 }
@@ -65,9 +70,9 @@ template <class V, size_t kRadix>
 // Eight points would not fit in the registers, so they are read twice: for the even bins, and then
 // for the odd ones.
 template <class V>
-[[gnu::flatten, gnu::noinline]] void pass_of_eight(size_t count, const std::byte* from,
-                                                   std::byte* to) {
-  const size_t step = count * kCellBytes<V>;
+[[gnu::flatten]] void pass_of_eight(const FourierPass& pass, const std::byte* from,
+                                    std::byte* to) noexcept {
+  const size_t step = pass.signals * kCellBytes<V>;
   const auto point = [&](size_t p) { return load_cell<V>(from + p * step); };
   const auto store_bins = [&](size_t q, const Points<V, 2>& bins) {
     simd::store(to + q * step, bins[0].re);
@@ -98,61 +103,64 @@ template <class V>
 
 // Any odd radix. Points p and radix - p share a cosine and a sine, which halves the products.
 template <class V>
-[[gnu::flatten, gnu::noinline]] void odd_pass(const FourierPass& pass, const std::byte* from,
-                                              std::byte* to) {
-  const auto [radix, done, remaining, twiddles] = pass;
-  const size_t count = done * remaining;
+[[gnu::flatten]] void odd_pass(const FourierPass& pass, const std::byte* from,
+                               std::byte* to) noexcept {
+  const size_t radix = pass.radix;
+  const size_t count = pass.length * pass.signals;
+  const std::byte* const twiddles = pass.twiddles;
+  const size_t roots = pass.length * (radix - 1);
   Points<V, kLargestRadix> x;
   OPLANE_KEEP_ROLLED
   for (size_t i = 0; i < count; ++i) {
-    const size_t k = i / remaining;
-    OPLANE_KEEP_ROLLED
-    for (size_t p = 0; p < radix; ++p) {
-      x[p] = load_cell<V>(from, i + (k * (radix - 1) + p) * remaining);
-      if (k * p != 0) x[p] = x[p] * twiddle<V>(twiddles, k * (radix - 1) + p - 1);
-    }
+    const size_t group = i / pass.signals * (radix - 1);
+    const auto store_bin = [&](size_t q, Complex<V> bin) {
+      if (group != 0 && q != 0) bin = bin * twiddle<V>(twiddles, group + q - 1);
+      store_cell(to, i + (group + q) * pass.signals, bin);
+    };
+    x[0] = load_cell<V>(from, i);
     Complex<V> total = x[0];
     OPLANE_KEEP_ROLLED
     for (size_t p = 1; 2 * p < radix; ++p) {
-      const Complex<V> difference = x[p] - x[radix - p];
-      x[p] = x[p] + x[radix - p];
-      x[radix - p] = difference;
+      const Complex<V> low = load_cell<V>(from, i + p * count);
+      const Complex<V> high = load_cell<V>(from, i + (radix - p) * count);
+      x[p] = low + high;
+      x[radix - p] = low - high;
       total = total + x[p];
     }
-    store_cell(to, i, total);
+    store_bin(0, total);
     OPLANE_KEEP_ROLLED
     for (size_t q = 1; 2 * q < radix; ++q) {
       Complex<V> cosines = x[0];
       Complex<V> sines{};
       OPLANE_KEEP_ROLLED
       for (size_t p = 1, power = q; 2 * p < radix; ++p) {
-        const Complex<V> root = twiddle<V>(twiddles, done * (radix - 1) + power);
+        const Complex<V> root = twiddle<V>(twiddles, roots + power);
         cosines = cosines + scaled(x[p], root.re);
         sines = sines - scaled(x[radix - p], root.im);
         power += power + q < radix ? q : q - radix;
       }
       const auto [low, high] = quarter_turns(cosines, sines);
-      store_cell(to, i + q * count, low);
-      store_cell(to, i + (radix - q) * count, high);
+      store_bin(q, low);
+      store_bin(radix - q, high);
     }
   }
 }
 
 template <class V>
-void any_pass(const FourierPass& pass, const std::byte* from, std::byte* to) noexcept {
+FourierPass::Function function_of(const FourierPass& pass) {
   switch (pass.radix) {
     case 2:
-      return fixed_pass<V, 2>(pass, from, to);
+      return fixed_pass<V, 2>;
     case 3:
-      return fixed_pass<V, 3>(pass, from, to);
+      return fixed_pass<V, 3>;
     case 4:
-      return fixed_pass<V, 4>(pass, from, to);
+      return pass.signals == 1 ? fixed_pass<V, 4, simd::Vector<V>> : fixed_pass<V, 4>;
     case 5:
-      return fixed_pass<V, 5>(pass, from, to);
+      return fixed_pass<V, 5>;
     case 8:
-      return pass_of_eight<V>(pass.remaining, from, to);
+      return pass_of_eight<V>;
     default:
-      return odd_pass<V>(pass, from, to);
+      return odd_pass<V>;
   }
 }
 
@@ -212,7 +220,7 @@ void modulate_run(size_t n, const std::byte* factors, const std::byte* from, ptr
 }
 
 template <class V>
-constexpr LaneStages kStages = {kLanes<V>, kCellBytes<V>, any_pass<V>,
+constexpr LaneStages kStages = {kLanes<V>, kCellBytes<V>, function_of<V>,
                                 mirror<V>, untangle<V>,   accumulate<V>};
 
 }  // namespace
@@ -225,6 +233,14 @@ const LaneStages& lane_stages(DType part, Engine engine) {
 
 ModulateFunction modulate(DType part) {
   return part == DType::kFloat32 ? modulate_run<float> : modulate_run<double>;
+}
+
+void warm(const std::byte* from, size_t bytes) noexcept {
+  constexpr size_t kCacheLine = 64;
+  OPLANE_KEEP_ROLLED
+  for (size_t at = 0; at < bytes; at += kCacheLine) {
+    [[maybe_unused]] const std::byte touched = static_cast<const volatile std::byte*>(from)[at];
+  }
 }
 
 }  // namespace oplane::kernels

@@ -53,18 +53,12 @@ void spread(size_t n, const std::byte* from, std::byte* to) noexcept {
   }
 }
 
-// Calls `body(k)` for groups of cells that cover the first `n`. A short last group reaches back.
-template <class V>
-void for_each_group(size_t n, const auto& body) {
-  const size_t last = n - kBins<V>;
-  OPLANE_KEEP_ROLLED
-  for (size_t k = 0; k < n; k += kBins<V>) body(std::min(k, last));
-}
-
 template <class V>
 [[gnu::flatten]] void join(size_t n, const std::byte* twiddles, const std::byte* from,
                            std::byte* to) noexcept {
-  for_each_group<V>(n, [&](size_t k) {
+  OPLANE_KEEP_ROLLED
+  for (size_t next = 0; next < n; next += kBins<V>) {
+    const size_t k = std::min(next, n - kBins<V>);  // A short last group reaches back.
     const size_t offset = k * kCellBytes<V>;
     Points<V, kBins<V>> cells;
     unrolled<kBins<V>>([&](size_t i) {
@@ -72,13 +66,14 @@ template <class V>
     });
     const auto bins = across_lanes(cells);
     unrolled<V::kLanes>([&](size_t q) { bins[q].store(to + (k + q * n) * kBinBytes<V>); });
-  });
+  }
 }
 
 // The real and imaginary parts of a lane were two real signals. Telling them apart by symmetry and
 // joining them comes to a rotation of cells k and n - k, whose cosine is left to the twiddles.
 template <class V>
-void join_parts(size_t n, const std::byte* twiddles, const std::byte* tangents, std::byte* cells) {
+[[gnu::flatten]] void join_parts(size_t n, const std::byte* twiddles, const std::byte* tangents,
+                                 std::byte* cells) {
   store_cell(cells, n, load_cell<V>(cells));
   std::byte* high = cells + n * kCellBytes<V>;
   OPLANE_KEEP_ROLLED
@@ -93,26 +88,40 @@ void join_parts(size_t n, const std::byte* twiddles, const std::byte* tangents, 
   }
 }
 
-// Two loops, since one would wait on its own long chain of operations. Half of what the lanes give
-// lies past the last bin, and is the conjugate of a bin before it.
+// Makes the bins of `count` groups of cells from cell `first` on. Half of what the lanes give lies
+// past the last bin, and is the conjugate of a bin before it.
 template <class V>
-[[gnu::flatten]] void join_real(size_t n, const std::byte* twiddles, const std::byte* tangents,
-                                std::byte* cells, std::byte* to) noexcept {
-  join_parts<V>(n, twiddles, tangents, cells);
+[[gnu::flatten, gnu::noinline]] void join_groups(size_t n, size_t first, size_t count,
+                                                 const std::byte* cells, std::byte* to) {
   const V conjugate = zip_low(V(0), V(-0.0));
   const size_t turn = 2 * n * kBinBytes<V>;
-  std::byte* const mirror = to + turn - (kBins<V> - 1) * kBinBytes<V>;
-  for_each_group<V>(n + 1, [&](size_t k) {
+  std::byte* rising = to + first * kBinBytes<V>;
+  std::byte* falling = to + turn - (first + kBins<V> - 1) * kBinBytes<V>;
+  cells += first * kCellBytes<V>;
+  OPLANE_KEEP_ROLLED
+  for (const std::byte* const end = rising + count * sizeof(V); rising != end;) {
     Points<V, kBins<V>> group;
-    unrolled<kBins<V>>([&](size_t i) { group[i] = load_cell<V>(cells + k * kCellBytes<V>, i); });
+    unrolled<kBins<V>>([&](size_t i) { group[i] = load_cell<V>(cells, i); });
     const auto bins = across_lanes(group);
     unrolled<kBins<V>>([&](size_t q) {
-      bins[q].store(to + k * kBinBytes<V> + q * turn);
-      reversed_bins(bins[V::kLanes - 1 - q] ^ conjugate).store(mirror - k * kBinBytes<V> + q * turn);
+      bins[q].store(rising + q * turn);
+      reversed_bins(bins[V::kLanes - 1 - q] ^ conjugate).store(falling + q * turn);
     });
-  });
+    cells += kBins<V> * kCellBytes<V>;
+    rising += sizeof(V);
+    falling -= sizeof(V);
+  }
+}
+
+// Two loops, since one would wait on its own long chain of operations.
+template <class V>
+void join_real(size_t n, const std::byte* twiddles, const std::byte* tangents, std::byte* cells,
+               std::byte* to) noexcept {
+  join_parts<V>(n, twiddles, tangents, cells);
+  join_groups<V>(n, 0, (n + 1) / kBins<V>, cells, to);
+  if ((n + 1) % kBins<V> != 0) join_groups<V>(n, n + 1 - kBins<V>, 1, cells, to);
   // The last bin is real, and as a conjugate it has got a negative zero.
-  simd::store(to + kBins<V> * turn + sizeof(LaneOf<V>), LaneOf<V>{});
+  simd::store(to + n * V::kLanes * kBinBytes<V> + sizeof(LaneOf<V>), LaneOf<V>{});
 }
 
 template <class V>

@@ -12,6 +12,8 @@ namespace oplane::fourier {
 namespace {
 
 constexpr int64_t kPointsPerTask = 1 << 14;
+// A longer row is read in runs that the processor foresees.
+constexpr size_t kLongestWarmedRow = 40 << 10;
 
 int64_t input_length(Kind kind, int64_t length) {
   return kind == Kind::kInverseReal ? length / 2 + 1 : length;
@@ -45,18 +47,22 @@ class TransformRows final : public Routine {
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
     std::byte* const scratch = frame.scratch + own_bytes();
+    const size_t row_bytes = needed_ * input_width_;
     const size_t end = std::min(last * rows_per_task_, rows_);
     for (size_t row = first * rows_per_task_; row < end; row += lanes_) {
       const size_t count = std::min(lanes_, end - row);
       const std::byte* const rows = fetch(frame, row, count);
       std::byte* const results = frame.outputs[0].data + row * output_row_bytes_;
       if (lanes_ == 1) {
+        if (rows_ > rows_per_task_ && output_row_bytes_ <= kLongestWarmedRow) {
+          kernels::warm(rows, row_bytes);
+          kernels::warm(results, output_row_bytes_);
+        }
         transform_->run(rows, results, scratch);
         continue;
       }
       // The fetched rows are done with once they are in lanes, so the transform reuses their place.
       std::byte* const cells = frame.scratch + group_bytes_;
-      const size_t row_bytes = needed_ * input_width_;
       const auto width = static_cast<ptrdiff_t>(part_width_);
       const ptrdiff_t vector = width * static_cast<ptrdiff_t>(lanes_);
       if (count < lanes_) std::memset(cells, 0, lanes_ * row_bytes);
@@ -73,9 +79,11 @@ class TransformRows final : public Routine {
 
   // Dense rows of the needed length: where the stream has them, or else at the start of scratch.
   const std::byte* fetch(Frame& frame, size_t first, size_t count) const {
-    if (given_ == needed_ && count * given_ <= frame.read_limit) {
-      return frame.read(first * given_, count * given_)[0];
-    }
+    if (given_ != needed_ || count * given_ > frame.read_limit) return gather(frame, first, count);
+    return frame.read(first * given_, count * given_)[0];
+  }
+
+  const std::byte* gather(Frame& frame, size_t first, size_t count) const {
     for (size_t i = 0; i < count; ++i) {
       std::byte* const row = frame.scratch + i * needed_ * input_width_;
       for (size_t done = 0; done < given_;) {

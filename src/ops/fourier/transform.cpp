@@ -29,7 +29,7 @@ bool is_smooth(int64_t n, int64_t largest = kernels::kLargestRadix) {
   return n == 1;
 }
 
-// Radix 4 does most of a power of two; an odd one starts with the radix 8 or 2.
+// Radix 4 does most of a power of two; an odd one ends with the radix 8 or 2.
 int64_t next_radix(int64_t remaining) {
   const int twos = std::countr_zero(static_cast<uint64_t>(remaining));
   if (twos == 1) return 2;
@@ -42,25 +42,28 @@ int64_t next_radix(int64_t remaining) {
 // Any smooth length, as passes that go back and forth between the target and the scratch.
 class Stockham final : public Transform {
  public:
-  Stockham(int64_t n, DType part, const LaneStages& stages)
-      : stages_(stages), twiddles_(part, n + kMostRoots) {
+  Stockham(int64_t n, DType part, const LaneStages& stages) : twiddles_(part, n + kMostRoots) {
     scratch_bytes = bytes_of(n, stages);
-    for (int64_t done = 1; done < n || count_ == 0;) {
-      const int64_t radix = next_radix(n / done);
-      passes_[count_++] = {static_cast<size_t>(radix), static_cast<size_t>(done),
-                           static_cast<size_t>(n / done / radix), twiddles_.end()};
-      for (int64_t k = 0; k < done; ++k) {
-        for (int64_t p = 1; p < radix; ++p) twiddles_.append(unit_root(k * p, done * radix));
+    // From the last pass to the first.
+    for (int64_t length = 1; length < n || count_ == 0;) {
+      const int64_t radix = next_radix(n / length);
+      Pass& pass = passes_[count_++];
+      pass.sizes = {static_cast<size_t>(radix), static_cast<size_t>(length),
+                    static_cast<size_t>(n / length / radix), twiddles_.end()};
+      pass.run = stages.function_of(pass.sizes);
+      for (int64_t k = 0; k < length; ++k) {
+        for (int64_t p = 1; p < radix; ++p) twiddles_.append(unit_root(k * p, length * radix));
       }
       for (int64_t p = 0; p < radix; ++p) twiddles_.append(unit_root(p, radix));
-      done *= radix;
+      length *= radix;
     }
   }
 
-  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
-    for (size_t i = 0; i < count_; ++i) {
-      std::byte* const target = (count_ - i) % 2 == 1 ? to : scratch;
-      stages_.pass(passes_[i], from, target);
+  [[gnu::always_inline]] void run(const std::byte* from, std::byte* to,
+                                  std::byte* scratch) const noexcept override {
+    for (size_t i = count_; i-- > 0;) {
+      std::byte* const target = i % 2 == 0 ? to : scratch;
+      passes_[i].run(passes_[i].sizes, from, target);
       from = target;
     }
   }
@@ -70,9 +73,13 @@ class Stockham final : public Transform {
   static constexpr size_t kMostPasses = 22;
   static constexpr int64_t kMostRoots = 6 * kernels::kLargestRadix;
 
-  const LaneStages& stages_;
+  struct Pass {
+    kernels::FourierPass sizes;
+    kernels::FourierPass::Function run;
+  };
+
   Table twiddles_;
-  std::array<kernels::FourierPass, kMostPasses> passes_;
+  std::array<Pass, kMostPasses> passes_;
   size_t count_ = 0;
 };
 
