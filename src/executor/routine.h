@@ -45,6 +45,9 @@ class Frame {
   ~Frame() = default;
 };
 
+// The length of a chain that has all the tasks of a step.
+inline constexpr size_t kOneChain = SIZE_MAX;
+
 // Immutable once planned. Only `start` may fail, and none of its calls allocates.
 class Routine {
  public:
@@ -54,15 +57,16 @@ class Routine {
   virtual int64_t shared_bytes() const { return 0; }
   // Roughly the simple operations per element of its operands; only dear steps go to other threads.
   virtual int64_t cost_per_element() const { return 1; }
-  // Whether its tasks must run in order, on one thread. They then find its scratch as they left it.
-  // Such work is still cut into tasks, because a stream without threads yields only between them.
-  virtual bool is_serial() const { return false; }
+  // How many consecutive tasks must run in order on one thread, where they find its scratch as they
+  // left it. Such work is still cut into tasks, because a stream without threads yields only
+  // between them. It is asked after `start`.
+  virtual size_t chain_length(const Frame& /*frame*/) const { return 1; }
 
   // Refuses bad data, such as an index out of range, before anything is written. Returns the number
   // of tasks, which must not depend on the number of threads.
   virtual size_t start(Frame& /*frame*/) const { return 1; }
-  // Does the tasks in [first, last). They may be split in any way and, unless it is serial, run in
-  // any order or at once.
+  // Does the tasks in [first, last). They may be split in any way, and chains may run in any order
+  // or at once.
   virtual void run(Frame& frame, size_t first, size_t last) const noexcept = 0;
   // After all tasks, on one thread.
   virtual void finish(Frame& /*frame*/) const noexcept {}

@@ -30,51 +30,95 @@ class Softmax {
   static void each_row(size_t rows, size_t n, const std::byte* in, bool takes_log,
                        std::byte* out) noexcept {
     const size_t bytes = n * sizeof(T);
-    V greatest = V::splat(kLowest);
-    for (size_t at = 0; at + sizeof(V) <= bytes; at += sizeof(V)) {
-      greatest = simd::max(greatest, V::load(in + at));
-    }
+    V greatest = greatest_of_vectors(n, in);
     OPLANE_KEEP_ROLLED
     for (; rows != 0; --rows, in += bytes, out += bytes) {
-      row(n, in, rows > 1 ? in + bytes : in, greatest, takes_log, out);
+      Softmax row(n, in, takes_log, out);
+      const T shift = row.greatest_with(greatest);
+      const double tail = row.exponentiate_tail(shift);
+      row.finish(shift, tail + row.exponentiate_body(shift, rows > 1 ? in + bytes : in, greatest));
     }
   }
 
+  static void piece(LongSoftmax& row, LongSoftmax::Phase phase, size_t n, const std::byte* in,
+                    std::byte* out) noexcept {
+    Softmax piece(n, in, row.takes_log, out);
+    if (phase == LongSoftmax::Phase::kGreatest) {
+      row.greatest =
+          std::max<double>(row.greatest, piece.greatest_with(greatest_of_vectors(n, in)));
+      return;
+    }
+    const auto shift = static_cast<T>(row.greatest);
+    const double tail = piece.exponentiate_tail(shift);
+    if (phase == LongSoftmax::Phase::kScale) return piece.finish(shift, row.sum);
+    V unused;
+    add_compensated(row.sum, row.lost, tail + piece.exponentiate_body(shift, in, unused));
+  }
+
  private:
-  // `greatest` covers the whole vectors of this row, and afterwards those of `next`. It may pass
-  // over a NaN, which spoils the sum anyway.
-  static void row(size_t n, const std::byte* in, const std::byte* next, V& greatest, bool takes_log,
-                  std::byte* out) {
-    const size_t vectors = n / V::kLanes;
-    const size_t body = vectors * sizeof(V);
-    const size_t rest = n % V::kLanes;
-    std::array<T, V::kLanes> last;
-    auto* const tail = reinterpret_cast<std::byte*>(last.data());
-    last.fill(kLowest);
+  // Whole vectors stay where they are. The rest of the elements are a padded tail, which only
+  // `finish` writes back.
+  Softmax(size_t n, const std::byte* in, bool takes_log, std::byte* out)
+      : in_(in), out_(out), vectors_(n / V::kLanes), rest_(n % V::kLanes), takes_log_(takes_log) {
+    last_.fill(kLowest);
     OPLANE_KEEP_ROLLED
-    for (size_t i = 0; i < rest; ++i) last[i] = simd::load<T>(in + body + i * sizeof(T));
-    const T shift =
-        fold_lanes(simd::max(greatest, V::load(tail)), [](V a, V b) { return simd::max(a, b); });
+    for (size_t i = 0; i < rest_; ++i) last_[i] = simd::load<T>(in + body() + i * sizeof(T));
+  }
 
-    double sum =
-        rest != 0 ? exponentiate(1, tail, shift, takes_log ? nullptr : tail, tail, greatest) : 0;
-    sum += exponentiate(vectors, in, shift, takes_log ? nullptr : out, next, greatest);
+  size_t body() const { return vectors_ * sizeof(V); }
+  std::byte* tail() { return reinterpret_cast<std::byte*>(last_.data()); }
 
-    const auto finish = [&](const std::byte* from, auto formula) {
+  // It may pass over a NaN, which spoils the sum anyway.
+  [[gnu::noinline]] static V greatest_of_vectors(size_t n, const std::byte* in) {
+    V greatest = V::splat(kLowest);
+    for (size_t i = 0; i < n / V::kLanes; ++i) {
+      greatest = simd::max(greatest, V::load(in + i * sizeof(V)));
+    }
+    return greatest;
+  }
+
+  T greatest_with(V of_vectors) {
+    return fold_lanes(simd::max(of_vectors, V::load(tail())),
+                      [](V a, V b) { return simd::max(a, b); });
+  }
+
+  double exponentiate_tail(T shift) {
+    V unused;
+    return rest_ == 0
+               ? 0
+               : exponentiate(1, tail(), shift, takes_log_ ? nullptr : tail(), tail(), unused);
+  }
+
+  double exponentiate_body(T shift, const std::byte* next, V& greatest_of_next) const {
+    return exponentiate(vectors_, in_, shift, takes_log_ ? nullptr : out_, next, greatest_of_next);
+  }
+
+  [[gnu::noinline, gnu::flatten]] void finish(T shift, double sum) {
+    const size_t bytes = body();
+    std::byte* const out = out_;
+    const auto apply = [&](const std::byte* from, auto formula) {
 #pragma GCC unroll 4
-      for (size_t at = 0; at != body; at += sizeof(V)) formula(V::load(from + at)).store(out + at);
-      if (rest == 0) return;
-      formula(V::load(tail)).store(tail);
+      for (size_t at = 0; at != bytes; at += sizeof(V)) formula(V::load(from + at)).store(out + at);
+      if (rest_ == 0) return;
+      formula(V::load(tail())).store(tail());
       OPLANE_KEEP_ROLLED
-      for (size_t i = 0; i < rest; ++i) simd::store(out + body + i * sizeof(T), last[i]);
+      for (size_t i = 0; i < rest_; ++i) simd::store(out + bytes + i * sizeof(T), last_[i]);
     };
-    if (takes_log) {
+    if (takes_log_) {
       const V log_sum = V::splat(static_cast<T>(scalar::log(sum * kUnboost)));
-      finish(in, [&](V x) { return (x - V::splat(shift)) - log_sum; });
+      apply(in_, [&](V x) { return (x - V::splat(shift)) - log_sum; });
     } else {
       const V factor = V::splat(static_cast<T>(1 / sum));
-      finish(out, [&](V x) { return x * factor; });
+      apply(out, [&](V x) { return x * factor; });
     }
+  }
+
+  // Kahan's summation keeps a long row as accurate as a short one.
+  static void add_compensated(double& sum, double& lost, double value) {
+    const double term = value - lost;
+    const double larger = sum + term;
+    lost = (larger - sum) - term;
+    sum = larger;
   }
 
   // Returns the sum of the exponentials, and stores them unless `out` is null. Leaves the greatest
@@ -110,22 +154,25 @@ class Softmax {
         to += sizeof(V);
       }
       if (out != nullptr) out = to;
-
-      // Kahan's summation keeps a long row as accurate as a short one.
-      const double term = fold_lanes(total, [](V a, V b) { return a + b; }) - lost;
-      const double larger = sum + term;
-      lost = (larger - sum) - term;
-      sum = larger;
+      add_compensated(sum, lost, fold_lanes(total, [](V a, V b) { return a + b; }));
     }
     found = greatest;
     return sum;
   }
+
+  const std::byte* in_;
+  std::byte* out_;
+  size_t vectors_;
+  size_t rest_;
+  bool takes_log_;
+  std::array<T, V::kLanes> last_;
 };
 
 }  // namespace
 
-SoftmaxFunction softmax(DType dtype) {
-  return dtype == DType::kFloat32 ? Softmax<float>::each_row : Softmax<double>::each_row;
+SoftmaxKernel softmax(DType dtype) {
+  if (dtype == DType::kFloat32) return {Softmax<float>::each_row, Softmax<float>::piece};
+  return {Softmax<double>::each_row, Softmax<double>::piece};
 }
 
 }  // namespace oplane::kernels

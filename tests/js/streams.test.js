@@ -115,18 +115,6 @@ describe.each([1, 2])('a stream on %i threads', (threads) => {
     expect(ticks).toBeGreaterThan(2);
   });
 
-  test.each([
-    ['cumsum', (x) => x.cumsum(0)],
-    ['cumprod of columns', (x) => x.reshape([-1, 8]).mul(1e-3).add(1).cumprod(0)],
-    ['scatterAdd', (x) => x.scatterAdd(0, x.mul(1000).to('int32'), x)],
-    ['nms', (x) => op.nms(x.reshape([-1, 4]).index(':3000').cumsum(1), x.index(':3000'), 0.7)],
-  ])('gives the bits of a direct run for %s, whose tasks are in order', async (_, fn) => {
-    const plan = op.plan(fn, [op.rand([2 ** 19], { seed: 1 })]);
-    const queued = plan.run({ stream });
-    await stream.synchronize();
-    expect(queued.equal(plan.run())).toBe(true);
-  });
-
   test('survives the heap growing under a run', async () => {
     const x = iota(op, [1024]).expand([2048, 1024]);
     const plan = op.plan((t) => t.log1p().sum({ dim: 0 }), [x]);

@@ -59,7 +59,9 @@ class Scheduler {
 
     combine_kernels(fusion, stage, order);
     std::unique_ptr<Step> step = compile(fusion, stage, order, draft_, mover_);
-    for (const Store& store : stage.stores) step->is_serial |= overlaps_itself(store.target);
+    for (const Store& store : stage.stores) {
+      if (overlaps_itself(store.target)) step->chain_length = kOneChain;
+    }
     const int64_t scratch = step->scratch_bytes + step->shared_bytes;
     scratch_regions_.push_back(scratch > 0 ? add_region(scratch, true) : kNoRegion);
     schedule_.steps.push_back({std::move(step), 0});

@@ -67,7 +67,9 @@ void Pool::share(const Step& step, const Bindings& bindings, std::byte* scratch,
 void Pool::take_tasks(Job& job, std::byte* scratch) const {
   size_t first = job.next;
   while (first < job.last) {
-    const size_t last = first + std::max<size_t>((job.last - first) / (2 * threads_), 1);
+    const size_t chain = job.step.chain_length;
+    const size_t chains = std::max<size_t>((job.last - first) / chain / (2 * threads_), 1);
+    const size_t last = first + chains * chain;
     if (!job.next.compare_exchange_weak(first, last)) continue;
     job.step.run(job.bindings, scratch, first, last);
     first = job.next;

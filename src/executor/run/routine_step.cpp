@@ -25,7 +25,6 @@ class RoutineStep final : public Step {
     scratch_bytes = static_cast<int64_t>(streams_.scratch_bytes) +
                     round_up<int64_t>(routine_->scratch_bytes(), Storage::kAlignment);
     shared_bytes = routine_->shared_bytes();
-    is_serial = routine_->is_serial();
     auto elements = static_cast<int64_t>(streams_.size);
     for (const View& view : views_) elements += view.size();
     work = streams_.work() + elements * std::min(routine_->cost_per_element(), kDearestElement);
@@ -34,7 +33,9 @@ class RoutineStep final : public Step {
   size_t start(const Bindings& bindings, std::byte* scratch) override {
     bind(bindings, scratch);
     StepFrame frame(*this, bindings, scratch);
-    return start_routine(frame);
+    const size_t tasks = start_routine(frame);
+    if (tasks > 0) chain_length = routine_->chain_length(frame);
+    return tasks;
   }
 
   void run(const Bindings& bindings, std::byte* scratch, size_t first,

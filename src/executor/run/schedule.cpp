@@ -57,7 +57,7 @@ std::byte* Progress::scratch_of(const Schedule::Entry& entry) const {
 
 void Progress::complete() {
   for (const Schedule::Entry& entry : schedule_->steps) {
-    if (launch_->observer != nullptr || is_shared(*entry.step)) {
+    if (launch_->observer != nullptr || is_worth_sharing(*entry.step)) {
       advance_step(INT64_MAX);
       continue;
     }
@@ -66,8 +66,8 @@ void Progress::complete() {
   }
 }
 
-bool Progress::is_shared(const Step& step) const {
-  return step.work >= kWorthSharing && launch_->workers != nullptr && !step.is_serial;
+bool Progress::is_worth_sharing(const Step& step) const {
+  return step.work >= kWorthSharing && launch_->workers != nullptr;
 }
 
 int64_t Progress::advance_step(int64_t work) {
@@ -88,7 +88,8 @@ int64_t Progress::advance_step(int64_t work) {
         static_cast<size_t>(std::clamp(work / per_task, int64_t{1}, static_cast<int64_t>(count)));
   }
   next_task_ += count;
-  if (count > 1 && is_shared(*step)) {
+  const size_t chain = step->chain_length;
+  if (count > chain && is_worth_sharing(*step) && first % chain == 0 && count % chain == 0) {
     launch_->workers->share(*step, bindings_, scratch, first, next_task_);
   } else if (count > 0) {
     step->run(bindings_, scratch, first, next_task_);

@@ -45,7 +45,7 @@ class Progress {
 
  private:
   std::byte* scratch_of(const Schedule::Entry& entry) const;
-  bool is_shared(const Step& step) const;
+  bool is_worth_sharing(const Step& step) const;
   // Returns the work that it did.
   int64_t advance_step(int64_t work);
 

@@ -33,13 +33,14 @@ class Step {
   int64_t shared_bytes = 0;
   // Roughly the simple operations of all its tasks, with late dimensions at their capacity.
   int64_t work = 0;
-  // Its tasks would race, or depend on each other.
-  bool is_serial = false;
+  // As a routine's, and known after `start`.
+  size_t chain_length = 1;
 };
 
 class Workers {
  public:
-  // Runs the tasks in [first, last) before it returns. `scratch` is for the calling thread.
+  // Runs the tasks in [first, last) before it returns. They are whole chains, and `scratch` is
+  // for the calling thread.
   virtual void share(const Step& step, const Bindings& bindings, std::byte* scratch, size_t first,
                      size_t last) noexcept = 0;
 

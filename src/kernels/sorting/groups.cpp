@@ -37,27 +37,31 @@ void search_keys(size_t n, const std::byte* key_bytes, const std::byte* sorted_b
 }
 
 template <class Key>
-size_t group_rows(const Grouping& grouping) noexcept {
+void sort_rows(const Grouping& grouping, size_t column) noexcept {
   const Grouping g = grouping;
   const auto* const keys = reinterpret_cast<const Key*>(g.keys);
   auto* const items = reinterpret_cast<Item<Key>*>(g.scratch);
-  if (g.order == nullptr) {
-    // Stable sorts, from the last column to the first.
-    for (size_t column = g.columns; column-- != 0;) {
-      OPLANE_KEEP_ROLLED
-      for (uint32_t i = 0; i < g.rows; ++i) {
-        const uint32_t row = column + 1 == g.columns ? i : items[i].position;
-        items[i] = {row, keys[row * g.columns + column]};
-      }
-      sort_items(items, items + g.rows, g.rows, g.engine);
-    }
+  OPLANE_KEEP_ROLLED
+  for (uint32_t i = 0; i < g.rows; ++i) {
+    const uint32_t row = column + 1 == g.columns ? i : items[i].position;
+    items[i] = {row, keys[row * g.columns + column]};
   }
+  sort_items(items, items + g.rows, g.rows, g.engine);
+}
+
+template <class Key>
+size_t group_rows(const Grouping& grouping, size_t first, size_t last, size_t groups) noexcept {
+  const Grouping g = grouping;
+  const auto* const items = reinterpret_cast<const Item<Key>*>(g.scratch);
+  const auto keys_of = [&](size_t i) {
+    const size_t place = g.order != nullptr ? i : items[i].position;
+    return reinterpret_cast<const Key*>(g.keys) + place * g.columns;
+  };
   const auto same = [&](Key a, Key b) { return a == b && !(g.has_nan && a == ~Key{0}); };
-  size_t groups = 0;
-  const Key* previous = nullptr;
-  for (size_t i = 0; i < g.rows; ++i) {
+  const Key* previous = first == 0 ? nullptr : keys_of(first - 1);
+  for (size_t i = first; i < last; ++i) {
     const uint32_t row = g.order != nullptr ? g.order[i] : items[i].position;
-    const Key* const own = keys + (g.order != nullptr ? i : row) * g.columns;
+    const Key* const own = keys_of(i);
     if (previous == nullptr || !std::equal(own, own + g.columns, previous, same)) {
       if (g.counts != nullptr) g.counts[groups] = 0;
       g.firsts[groups++] = row;
@@ -71,13 +75,13 @@ size_t group_rows(const Grouping& grouping) noexcept {
 
 // Its memory is a hash table in which a new element evicts the old, so no input makes it slow.
 template <class Bits>
-size_t sift_elements(const Sifting& sifting) noexcept {
+size_t sift_elements(const Sifting& sifting, size_t first, size_t last,
+                     size_t kept_before) noexcept {
   using Float = std::conditional_t<sizeof(Bits) == 4, float, double>;
   constexpr int kBits = 8 * sizeof(Bits);
   constexpr auto kGoldenRatio = static_cast<Bits>(0x9E3779B97F4A7C15 >> (64 - kBits));
   constexpr size_t kMostSlots = kSiftingScratchBytes / sizeof(Item<uint64_t>);
   const Sifting s = sifting;
-  if (s.length == 0) return 0;
   const auto* const elements = reinterpret_cast<const Bits*>(s.elements);
   auto* const kept = reinterpret_cast<Bits*>(s.kept);
   auto* const slots = reinterpret_cast<Item<Bits>*>(s.scratch);
@@ -85,12 +89,14 @@ size_t sift_elements(const Sifting& sifting) noexcept {
   const auto slot_of = [&](Bits bits) -> Item<Bits>& {
     return slots[bits * kGoldenRatio >> (kBits - slot_bits)];
   };
-  // An empty slot holds bits that belong in another.
-  std::memset(slots, 0, sizeof(Item<Bits>) << slot_bits);
-  slot_of(0).key = 1;
-  uint32_t count = 0;
+  if (first == 0) {
+    // An empty slot holds bits that belong in another.
+    std::memset(slots, 0, sizeof(Item<Bits>) << slot_bits);
+    slot_of(0).key = 1;
+  }
+  auto count = static_cast<uint32_t>(kept_before);
   OPLANE_KEEP_ROLLED
-  for (size_t i = 0; i < s.length; ++i) {
+  for (size_t i = first; i < last; ++i) {
     const Bits bits = elements[i];
     Item<Bits>& slot = slot_of(bits);
     uint32_t place = slot.position;
@@ -112,8 +118,9 @@ SearchFunction search(size_t key_width) {
   return key_width == 4 ? search_keys<uint32_t> : search_keys<uint64_t>;
 }
 
-GroupFunction group(size_t key_width) {
-  return key_width == 4 ? group_rows<uint32_t> : group_rows<uint64_t>;
+GroupFunctions group(size_t key_width) {
+  if (key_width == 4) return {sort_rows<uint32_t>, group_rows<uint32_t>};
+  return {sort_rows<uint64_t>, group_rows<uint64_t>};
 }
 
 SiftFunction sift(size_t width) {

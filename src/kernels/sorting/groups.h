@@ -27,9 +27,13 @@ struct Grouping {
   uint32_t* group_of;       // Each row's group, unless null.
 };
 
-// Returns the number of groups.
-using GroupFunction = size_t (*)(const Grouping& grouping) noexcept;
-GroupFunction group(size_t key_width);
+struct GroupFunctions {
+  // Sorts the rows stably by one column. The last column comes first.
+  void (*sort)(const Grouping& grouping, size_t column) noexcept;
+  // Takes the sorted rows in [first, last), given the groups before them. Returns the groups after.
+  size_t (*group)(const Grouping& grouping, size_t first, size_t last, size_t groups) noexcept;
+};
+GroupFunctions group(size_t key_width);
 
 // A cheap first step towards the groups of a vector, which leaves little to sort when few elements
 // are distinct. It keeps the elements in order, and drops those whose bits it remembers.
@@ -45,8 +49,10 @@ struct Sifting {
 
 inline constexpr int64_t kSiftingScratchBytes = 1 << 18;
 
-// Returns the number kept.
-using SiftFunction = size_t (*)(const Sifting& sifting) noexcept;
+// Takes the elements in [first, last), given how many of those before were kept. Returns how many
+// are kept now.
+using SiftFunction = size_t (*)(const Sifting& sifting, size_t first, size_t last,
+                                size_t kept) noexcept;
 SiftFunction sift(size_t width);
 
 // Adds each weight, or 1 if they are null, to its bin's total.

@@ -22,7 +22,7 @@ class Suppress final : public Routine {
   // The number kept so far.
   int64_t shared_bytes() const override { return sizeof(size_t); }
   int64_t cost_per_element() const override { return 1 + most_boxes_ / 16; }
-  bool is_serial() const override { return true; }
+  size_t chain_length(const Frame& /*frame*/) const override { return kOneChain; }
 
   // Here, because late lengths are not known sooner.
   size_t start(Frame& frame) const override {

@@ -13,18 +13,21 @@ namespace {
 constexpr int64_t kMostBins = kMaxElements - 1;
 
 // Streams: uint32 bins and any float64 weights. Inputs: the float64 ends of the values' range.
-// Each task has totals of its own, with one more bin for what is to be left out.
+// Each chain has totals of its own, with one more bin for what is to be left out.
 class Tally final : public Routine {
  public:
   // With `least_length` the values are the bins, and the result is late.
   Tally(int64_t elements, int64_t bins, bool is_weighted, std::optional<int64_t> least_length)
-      : tasks_(std::clamp<int64_t>(elements / std::max<int64_t>(1 << 16, 4 * bins), 1, 256)),
+      : chains_(std::clamp<int64_t>(elements / std::max<int64_t>(1 << 16, 4 * bins), 1, 256)),
+        chain_length_(static_cast<size_t>(elements / chains_ / kTaskElements + 1)),
         bins_(bins),
         is_weighted_(is_weighted),
         least_length_(least_length) {}
 
-  int64_t shared_bytes() const override { return tasks_ * (bins_ + 1) * int64_t{sizeof(double)}; }
+  int64_t shared_bytes() const override { return chains_ * (bins_ + 1) * int64_t{sizeof(double)}; }
   int64_t cost_per_element() const override { return 2; }
+
+  size_t chain_length(const Frame& /*frame*/) const override { return chain_length_; }
 
   size_t start(Frame& frame) const override {
     const auto [lowest, highest] = range(frame);
@@ -36,17 +39,18 @@ class Tally final : public Routine {
       fail(Status::kIndexOutOfRange, "'input' has {}; expected at least 0 and below 'capacity', {}",
            Scalar(lowest < 0 ? lowest : highest).to_string(), bins_);
     }
-    return static_cast<size_t>(tasks_);
+    return tasks();
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
     const size_t bins = length(frame);
     const auto start_of = [&](size_t task) {
-      return static_cast<size_t>(uint64_t{frame.stream_size} * task / static_cast<size_t>(tasks_));
+      return static_cast<size_t>(uint64_t{frame.stream_size} * task / tasks());
     };
     for (size_t task = first; task < last; ++task) {
-      double* const totals = reinterpret_cast<double*>(frame.shared) + task * (bins + 1);
-      std::fill_n(totals, bins + 1, 0);
+      double* const totals =
+          reinterpret_cast<double*>(frame.shared) + task / chain_length_ * (bins + 1);
+      if (task % chain_length_ == 0) std::fill_n(totals, bins + 1, 0);
       for (size_t next = start_of(task), end = start_of(task + 1); next < end;) {
         const size_t count = std::min(frame.read_limit, end - next);
         const std::byte* const* streams = frame.read(next, count);
@@ -63,13 +67,17 @@ class Tally final : public Routine {
     auto* const out = frame.outputs[0].as<double>();
     const auto* totals = reinterpret_cast<const double*>(frame.shared);
     std::fill_n(out, bins, 0);
-    for (int64_t task = 0; task < tasks_; ++task, totals += bins + 1) {
+    for (int64_t chain = 0; chain < chains_; ++chain, totals += bins + 1) {
       for (size_t bin = 0; bin < bins; ++bin) out[bin] += totals[bin];
     }
     if (least_length_) frame.set_length(bins);
   }
 
  private:
+  static constexpr int64_t kTaskElements = 1 << 18;
+
+  size_t tasks() const { return static_cast<size_t>(chains_) * chain_length_; }
+
   static std::pair<double, double> range(const Frame& frame) {
     return {*frame.inputs[0].as<double>(), *frame.inputs[1].as<double>()};
   }
@@ -80,7 +88,8 @@ class Tally final : public Routine {
     return static_cast<size_t>(std::max(used, *least_length_));
   }
 
-  int64_t tasks_;
+  int64_t chains_;
+  size_t chain_length_;
   int64_t bins_;
   bool is_weighted_;
   std::optional<int64_t> least_length_;

@@ -20,7 +20,9 @@ class Indexed final : public Routine {
 
   int64_t cost_per_element() const override { return 2; }
   // Writes to one place must keep their order.
-  bool is_serial() const override { return transfer_ != Transfer::kTake; }
+  size_t chain_length(const Frame& /*frame*/) const override {
+    return transfer_ == Transfer::kTake ? 1 : kOneChain;
+  }
 
   size_t start(Frame& frame) const override {
     check_indices(frame.inputs[0], table(frame).view->shape[dim_]);

@@ -7,44 +7,45 @@
 namespace oplane::families {
 namespace {
 
-// Scans a stream of [outer, length, inner] along its length. A task is a strip of some slabs or,
-// where there is only one strip of one slab, a stretch of it.
+// Scans a stream of [outer, length, inner] along its length. A chain is a strip of some slabs, and
+// a task is a stretch of it.
 class Scan final : public Routine {
  public:
-  Scan(const kernels::ScanKernel& kernel, Engine engine, size_t dim, size_t outer, size_t inner)
+  Scan(const kernels::ScanKernel& kernel, Engine engine, size_t dim, size_t inner)
       : function_(engine == Engine::kAiCore ? kernel.ai_core : kernel.ai_cpu),
         result_width_(width_of(kernel.result)),
         dim_(dim),
         inner_(inner),
         strips_(divide_up(inner, kStrip)),
-        is_one_strip_(outer == 1 && strips_ == 1) {}
+        steps_per_task_(kTaskElements / std::clamp<size_t>(inner, 1, kStrip)) {}
 
   int64_t scratch_bytes() const override { return kStrip * kMaxWidth; }
-  bool is_serial() const override { return is_one_strip_; }
+  size_t chain_length(const Frame& frame) const override {
+    return divide_up(length(frame), steps_per_task_);
+  }
 
   size_t start(Frame& frame) const override {
     if (frame.stream_size == 0) return 0;
-    if (is_one_strip_) return divide_up(frame.stream_size / inner_, steps_per_task());
-    return divide_up(frame.stream_size, task_size(frame)) * strips_;
+    return divide_up(frame.stream_size, chain_size(frame)) * strips_ * chain_length(frame);
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    if (is_one_strip_) {
-      const uint64_t end =
-          std::min<uint64_t>(uint64_t{last} * steps_per_task(), frame.stream_size / inner_);
-      return scan_strip(frame, 0, first * steps_per_task(), static_cast<size_t>(end), 0);
-    }
+    const size_t slab = length(frame) * inner_;
+    const size_t size = chain_size(frame);
+    const size_t stretches = chain_length(frame);
     for (size_t task = first; task < last; ++task) {
-      const size_t slab = slab_size(frame);
-      size_t start = task / strips_ * task_size(frame);
-      const size_t end = start + std::min(task_size(frame), frame.stream_size - start);
+      const size_t chain = task / stretches;
+      const size_t step = task % stretches * steps_per_task_;
+      const size_t steps = std::min(steps_per_task_, length(frame) - step);
+      size_t start = chain / strips_ * size;
+      const size_t end = start + std::min(size, frame.stream_size - start);
       while (start < end) {
-        if (inner_ == 1 && slab <= frame.read_limit) {
+        if (inner_ == 1 && stretches == 1 && slab <= frame.read_limit) {
           const size_t lines = std::min({frame.read_limit / slab, (end - start) / slab, kStrip});
           scan(frame, start, {nullptr, nullptr, slab, 1, lines, slab, frame.scratch, false});
           start += lines * slab;
         } else {
-          scan_strip(frame, start, 0, slab / inner_, task % strips_ * kStrip);
+          scan_strip(frame, start, step, step + steps, chain % strips_ * kStrip);
           start += slab;
         }
       }
@@ -58,16 +59,15 @@ class Scan final : public Routine {
   static constexpr size_t kTileElements = 1024;
   static constexpr size_t kFewestRows = 4;
 
-  size_t slab_size(const Frame& frame) const {
-    return static_cast<size_t>(frame.outputs[0].view->shape[dim_]) * inner_;
+  size_t length(const Frame& frame) const {
+    return static_cast<size_t>(frame.outputs[0].view->shape[dim_]);
   }
 
-  size_t task_size(const Frame& frame) const {
-    const size_t slab = slab_size(frame);
+  // The elements of a chain's slabs. There are several only if each is less than a stretch.
+  size_t chain_size(const Frame& frame) const {
+    const size_t slab = length(frame) * inner_;
     return std::max<size_t>(kTaskElements / slab, 1) * slab;
   }
-
-  size_t steps_per_task() const { return kTaskElements / inner_; }
 
   // Takes the steps in [step, end) of the slab at `start`.
   void scan_strip(Frame& frame, size_t start, size_t step, size_t end, size_t column) const {
@@ -94,7 +94,7 @@ class Scan final : public Routine {
   size_t dim_;
   size_t inner_;
   size_t strips_;
-  bool is_one_strip_;
+  size_t steps_per_task_;
 };
 
 Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
@@ -104,11 +104,10 @@ Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
   if (input.rank() == 0) return {b.cast(input, dtype)};
 
   const kernels::ScanKernel& kernel = kernel_for(table, input.dtype);
-  const auto outer = static_cast<size_t>(input.shape.product(0, dim));
   const auto inner = static_cast<size_t>(input.shape.product(dim + 1));
   if (kernel.ai_core == nullptr) b.use_ai_cpu("vectors do not win for this dtype");
   if (inner == 1) b.use_ai_cpu("each element waits for its neighbour");
-  const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, outer, inner),
+  const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, inner),
                                 {.streams = {b.cast(input, kernel.input)},
                                  .outputs = {b.temporary(kernel.result, input.shape, input.late)}});
   return {b.cast(result, dtype)};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "kernels/sorting/groups.h"
 #include "ops/family.h"
@@ -39,42 +40,75 @@ uint32_t* optional(std::span<const Operand> operands, size_t index) {
   return is_there ? operands[index].as<uint32_t>() : nullptr;
 }
 
+// Goes through the first input's rows in one chain, and counts those that it keeps.
+class Thinning : public Routine {
+ public:
+  int64_t scratch_bytes() const final { return sizeof(size_t); }
+  size_t chain_length(const Frame& /*frame*/) const final { return kOneChain; }
+
+ protected:
+  static size_t rows(const Frame& frame) {
+    return static_cast<size_t>(frame.inputs[0].view->shape[0]);
+  }
+  static size_t stretches(const Frame& frame) { return divide_up(rows(frame), kRowsPerStretch); }
+
+  // `thin(first row, end, kept before)` gives the number kept after.
+  static void run_stretch(Frame& frame, size_t stretch, const auto& thin) {
+    auto& kept = *reinterpret_cast<size_t*>(frame.scratch);
+    const size_t first = stretch * kRowsPerStretch;
+    const size_t count = std::min(kRowsPerStretch, rows(frame) - first);
+    kept = thin(first, first + count, stretch == 0 ? 0 : kept);
+    frame.set_length(kept);
+  }
+
+ private:
+  static constexpr size_t kRowsPerStretch = 1 << 16;
+};
+
 // Input: a dense vector. Outputs: as in Sifting.
-class Sift final : public Routine {
+class Sift final : public Thinning {
  public:
   int64_t shared_bytes() const override { return kernels::kSiftingScratchBytes; }
   int64_t cost_per_element() const override { return 2; }
+  size_t start(Frame& frame) const override { return stretches(frame); }
 
-  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
-    const View& elements = *frame.inputs[0].view;
-    frame.set_length(kernels::sift(width_of(elements.dtype))({
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const DType dtype = frame.inputs[0].view->dtype;
+    const kernels::Sifting sifting = {
         .elements = frame.inputs[0].data,
-        .length = static_cast<size_t>(elements.size()),
-        .is_float = kFloats.contains(elements.dtype),
+        .length = rows(frame),
+        .is_float = kFloats.contains(dtype),
         .scratch = frame.shared,
         .kept = frame.outputs[0].data,
         .counts = optional(frame.outputs, 1),
         .kept_as = optional(frame.outputs, 2),
-    }));
+    };
+    for (size_t task = first; task < last; ++task) {
+      run_stretch(frame, task, std::bind_front(kernels::sift(width_of(dtype)), std::cref(sifting)));
+    }
   }
 };
 
-// Inputs: the keys, and for a sorted vector its order and weights. Outputs: as in Grouping.
-class Group final : public Routine {
+// Inputs: the keys, and for a sorted vector its order and weights. Outputs: as in Grouping. Rows
+// that are still to be sorted first take a task for each column.
+class Group final : public Thinning {
  public:
   Group(int64_t rows_to_sort, bool has_nan, Engine engine)
       : rows_to_sort_(rows_to_sort), has_nan_(has_nan), engine_(engine) {}
 
   int64_t shared_bytes() const override { return 32 * rows_to_sort_; }
   int64_t cost_per_element() const override { return 4; }
+  // An empty tensor may have billions of columns.
+  size_t start(Frame& frame) const override {
+    return rows(frame) == 0 ? 0 : sorts(frame) + stretches(frame);
+  }
 
-  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
     const View& keys = *frame.inputs[0].view;
-    // The kernel would visit every column, and an empty tensor may have billions.
-    if (keys.shape[0] == 0) return frame.set_length(0);
-    frame.set_length(kernels::group(width_of(keys.dtype))({
+    const kernels::GroupFunctions functions = kernels::group(width_of(keys.dtype));
+    const kernels::Grouping grouping = {
         .keys = frame.inputs[0].data,
-        .rows = static_cast<size_t>(keys.shape[0]),
+        .rows = rows(frame),
         .columns = static_cast<size_t>(keys.shape.product(1)),
         .has_nan = has_nan_,
         .order = optional(frame.inputs, 1),
@@ -84,10 +118,22 @@ class Group final : public Routine {
         .firsts = frame.outputs[0].as<uint32_t>(),
         .counts = optional(frame.outputs, 1),
         .group_of = optional(frame.outputs, 2),
-    }));
+    };
+    const size_t columns = sorts(frame);
+    for (size_t task = first; task < last; ++task) {
+      if (task < columns) {
+        functions.sort(grouping, columns - 1 - task);
+      } else {
+        run_stretch(frame, task - columns, std::bind_front(functions.group, std::cref(grouping)));
+      }
+    }
   }
 
  private:
+  size_t sorts(const Frame& frame) const {
+    return rows_to_sort_ == 0 ? 0 : static_cast<size_t>(frame.inputs[0].view->shape.product(1));
+  }
+
   int64_t rows_to_sort_;
   bool has_nan_;
   Engine engine_;

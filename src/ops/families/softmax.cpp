@@ -11,7 +11,8 @@
 namespace oplane::families {
 namespace {
 
-// Along the last dimension, finishing each row while it is in the cache.
+// Along the last dimension, finishing each row while it is in the cache. A long row is a chain
+// instead, with a task for each phase of each piece.
 class SoftmaxRows final : public Routine {
  public:
   SoftmaxRows(DType dtype, bool takes_log)
@@ -19,12 +20,28 @@ class SoftmaxRows final : public Routine {
 
   int64_t cost_per_element() const override { return 8; }
 
+  int64_t scratch_bytes() const override { return sizeof(LongSoftmax); }
+  size_t chain_length(const Frame& frame) const override {
+    return pieces(frame) == 1 ? 1 : LongSoftmax::kPhases * pieces(frame);
+  }
+
   size_t start(Frame& frame) const override {
-    return frame.stream_size == 0 ? 0 : divide_up(frame.stream_size, task_size(frame));
+    if (frame.stream_size == 0) return 0;
+    return divide_up(frame.stream_size, task_size(frame)) * chain_length(frame);
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    if (first == last) return;
+    if (pieces(frame) == 1) return run_rows(frame, first, last);
+    for (size_t task = first; task < last; ++task) run_piece(frame, task);
+  }
+
+ private:
+  using LongSoftmax = kernels::LongSoftmax;
+
+  static constexpr size_t kTaskElements = 1 << 14;
+  static constexpr size_t kPieceElements = 1 << 18;
+
+  void run_rows(Frame& frame, size_t first, size_t last) const {
     const size_t length = row_length(frame);
     const size_t size = task_size(frame);
     const auto end =
@@ -33,12 +50,27 @@ class SoftmaxRows final : public Routine {
     for (size_t start = first * size, rows = 0; start < end; start += rows * length) {
       rows = std::min(most_rows, (end - start) / length);
       std::byte* const out = frame.outputs[0].data + start * width_;
-      kernel_(rows, length, read_whole(frame, start, rows * length, width_, out), takes_log_, out);
+      kernel_.rows(rows, length, read_whole(frame, start, rows * length, width_, out), takes_log_,
+                   out);
     }
   }
 
- private:
-  static constexpr size_t kTaskElements = 1 << 14;
+  void run_piece(Frame& frame, size_t task) const {
+    const size_t link = task % chain_length(frame);
+    auto* const row = reinterpret_cast<LongSoftmax*>(frame.scratch);
+    if (link == 0) *row = {takes_log_};
+    const auto phase = static_cast<LongSoftmax::Phase>(link / pieces(frame));
+    const size_t column = link % pieces(frame) * kPieceElements;
+    const size_t start = task / chain_length(frame) * row_length(frame) + column;
+    const size_t count = std::min(kPieceElements, row_length(frame) - column);
+    std::byte* const out = frame.outputs[0].data + start * width_;
+    // What had to be computed is in `out` from the first phase on.
+    const bool is_kept = phase != LongSoftmax::Phase::kGreatest && count > frame.read_limit;
+    kernel_.piece(*row, phase, count, is_kept ? out : read_whole(frame, start, count, width_, out),
+                  out);
+  }
+
+  static size_t pieces(const Frame& frame) { return divide_up(row_length(frame), kPieceElements); }
 
   static size_t row_length(const Frame& frame) {
     return static_cast<size_t>(frame.outputs[0].view->shape.back());
@@ -49,7 +81,7 @@ class SoftmaxRows final : public Routine {
     return std::max<size_t>(kTaskElements / length, 1) * length;
   }
 
-  kernels::SoftmaxFunction kernel_;
+  kernels::SoftmaxKernel kernel_;
   size_t width_;
   bool takes_log_;
 };

@@ -12,6 +12,8 @@ namespace oplane::fourier {
 namespace {
 
 constexpr int64_t kPointsPerTask = 1 << 14;
+// A transform of this length takes about a millisecond.
+constexpr int64_t kShortestStaged = 1 << 17;
 // A longer row is read in runs that the processor foresees.
 constexpr size_t kLongestWarmedRow = 40 << 10;
 
@@ -19,7 +21,8 @@ int64_t input_length(Kind kind, int64_t length) {
   return kind == Kind::kInverseReal ? length / 2 + 1 : length;
 }
 
-// Stream: the rows. They go through the transform in groups of one for each lane.
+// Stream: the rows. They go through the transform in groups of one for each lane. A task is
+// some groups or, if they are long, one stage of one.
 class TransformRows final : public Routine {
  public:
   TransformRows(const Problem& problem, const View& input, const View& output, Engine engine)
@@ -39,51 +42,72 @@ class TransformRows final : public Routine {
             static_cast<int64_t>(lanes_) *
                 std::max(input.width() * input_length(problem.kind, problem.length),
                          output.width() * output.shape.back()),
-            64)) {}
+            64)),
+        // Fetching is a stage, and so are the copies into lanes and out of them.
+        chain_length_(
+            problem.length < kShortestStaged ? 1 : transform_->stage_count + (lanes_ == 1 ? 1 : 3)),
+        tasks_(divide_up(rows_, rows_per_task_) * chain_length_),
+        warms_(rows_ > rows_per_task_ && output_row_bytes_ <= kLongestWarmedRow) {}
 
   int64_t scratch_bytes() const override { return own_bytes() + transform_->scratch_bytes; }
   int64_t cost_per_element() const override { return 16; }
-  size_t start(Frame& /*frame*/) const override { return divide_up(rows_, rows_per_task_); }
+  size_t chain_length(const Frame& /*frame*/) const override { return chain_length_; }
+  size_t start(Frame& /*frame*/) const override { return tasks_; }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    std::byte* const scratch = frame.scratch + own_bytes();
-    const size_t row_bytes = needed_ * input_width_;
-    const size_t end = std::min(last * rows_per_task_, rows_);
-    for (size_t row = first * rows_per_task_; row < end; row += lanes_) {
-      const size_t count = std::min(lanes_, end - row);
-      const std::byte* const rows = fetch(frame, row, count);
-      std::byte* const results = frame.outputs[0].data + row * output_row_bytes_;
-      if (lanes_ == 1) {
-        if (rows_ > rows_per_task_ && output_row_bytes_ <= kLongestWarmedRow) {
-          kernels::warm(rows, row_bytes);
-          kernels::warm(results, output_row_bytes_);
-        }
-        transform_->run(rows, results, scratch);
-        continue;
+    if (chain_length_ == 1) {
+      const size_t end = std::min(last * rows_per_task_, rows_);
+      for (size_t row = first * rows_per_task_; row < end; row += lanes_) {
+        run_group(frame, row, Turns::all());
       }
-      // The fetched rows are done with once they are in lanes, so the transform reuses their place.
-      std::byte* const cells = frame.scratch + group_bytes_;
-      const auto width = static_cast<ptrdiff_t>(part_width_);
-      const ptrdiff_t vector = width * static_cast<ptrdiff_t>(lanes_);
+      return;
+    }
+    for (size_t task = first; task < last; ++task) {
+      run_group(frame, task / chain_length_ * lanes_, {task % chain_length_, 1});
+    }
+  }
+
+ private:
+  [[gnu::always_inline]] int64_t own_bytes() const {
+    return lanes_ == 1 ? group_bytes_ : 2 * group_bytes_;
+  }
+
+  [[gnu::always_inline]] void run_group(Frame& frame, size_t row, Turns turns) const {
+    const size_t count = rows_ - row < lanes_ ? rows_ - row : lanes_;
+    // Dense rows of the needed length: where the stream has them, or else at the start of scratch.
+    const bool gathers = given_ != needed_ || count * given_ > frame.read_limit;
+    if (turns.next() && gathers) gather(frame, row, count);
+    const std::byte* const rows =
+        gathers ? frame.scratch : frame.read(row * given_, count * given_)[0];
+    std::byte* const results = frame.outputs[0].data + row * output_row_bytes_;
+    if (lanes_ > 1) return run_in_lanes(frame, count, rows, results, turns);
+    if (warms_) {
+      kernels::warm(rows, needed_ * input_width_);
+      kernels::warm(results, output_row_bytes_);
+    }
+    transform_->run(rows, results, frame.scratch + own_bytes(), turns);
+  }
+
+  // The fetched rows are done with once they are in lanes, so the transform reuses their place.
+  void run_in_lanes(Frame& frame, size_t count, const std::byte* rows, std::byte* results,
+                    Turns& turns) const {
+    std::byte* const cells = frame.scratch + group_bytes_;
+    const size_t row_bytes = needed_ * input_width_;
+    const auto width = static_cast<ptrdiff_t>(part_width_);
+    const ptrdiff_t vector = width * static_cast<ptrdiff_t>(lanes_);
+    if (turns.next()) {
       if (count < lanes_) std::memset(cells, 0, lanes_ * row_bytes);
       copy_(count, row_bytes / part_width_, {rows, static_cast<ptrdiff_t>(row_bytes), width},
             {cells, width, vector});
-      transform_->run(cells, frame.scratch, scratch);
+    }
+    transform_->run(cells, frame.scratch, frame.scratch + own_bytes(), turns);
+    if (turns.next()) {
       copy_(count, output_row_bytes_ / part_width_, {frame.scratch, width, vector},
             {results, static_cast<ptrdiff_t>(output_row_bytes_), width});
     }
   }
 
- private:
-  int64_t own_bytes() const { return lanes_ == 1 ? group_bytes_ : 2 * group_bytes_; }
-
-  // Dense rows of the needed length: where the stream has them, or else at the start of scratch.
-  const std::byte* fetch(Frame& frame, size_t first, size_t count) const {
-    if (given_ != needed_ || count * given_ > frame.read_limit) return gather(frame, first, count);
-    return frame.read(first * given_, count * given_)[0];
-  }
-
-  const std::byte* gather(Frame& frame, size_t first, size_t count) const {
+  void gather(Frame& frame, size_t first, size_t count) const {
     for (size_t i = 0; i < count; ++i) {
       std::byte* const row = frame.scratch + i * needed_ * input_width_;
       for (size_t done = 0; done < given_;) {
@@ -94,7 +118,6 @@ class TransformRows final : public Routine {
       }
       std::memset(row + given_ * input_width_, 0, (needed_ - given_) * input_width_);
     }
-    return frame.scratch;
   }
 
   std::unique_ptr<const Transform> transform_;
@@ -109,6 +132,9 @@ class TransformRows final : public Routine {
   size_t output_row_bytes_;
   size_t rows_per_task_;
   int64_t group_bytes_;
+  size_t chain_length_;
+  size_t tasks_;
+  bool warms_;
 };
 
 // The real part of a complex inverse, in which each bin also stands for its missing conjugate.

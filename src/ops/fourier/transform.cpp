@@ -45,9 +45,9 @@ class Stockham final : public Transform {
   Stockham(int64_t n, DType part, const LaneStages& stages) : twiddles_(part, n + kMostRoots) {
     scratch_bytes = bytes_of(n, stages);
     // From the last pass to the first.
-    for (int64_t length = 1; length < n || count_ == 0;) {
+    for (int64_t length = 1; length < n || stage_count == 0;) {
       const int64_t radix = next_radix(n / length);
-      Pass& pass = passes_[count_++];
+      Pass& pass = passes_[stage_count++];
       pass.sizes = {static_cast<size_t>(radix), static_cast<size_t>(length),
                     static_cast<size_t>(n / length / radix), twiddles_.end()};
       pass.run = stages.function_of(pass.sizes);
@@ -59,11 +59,11 @@ class Stockham final : public Transform {
     }
   }
 
-  [[gnu::always_inline]] void run(const std::byte* from, std::byte* to,
-                                  std::byte* scratch) const noexcept override {
-    for (size_t i = count_; i-- > 0;) {
+  [[gnu::always_inline]] void run(const std::byte* from, std::byte* to, std::byte* scratch,
+                                  Turns& turns) const noexcept override {
+    for (size_t i = stage_count; i-- > 0;) {
       std::byte* const target = i % 2 == 0 ? to : scratch;
-      passes_[i].run(passes_[i].sizes, from, target);
+      if (turns.next()) passes_[i].run(passes_[i].sizes, from, target);
       from = target;
     }
   }
@@ -80,7 +80,6 @@ class Stockham final : public Transform {
 
   Table twiddles_;
   std::array<Pass, kMostPasses> passes_;
-  size_t count_ = 0;
 };
 
 // One signal of `n` complex or 2n real numbers, spread over the lanes of vectors.
@@ -96,6 +95,7 @@ class Spread final : public Transform {
     const auto cells = static_cast<int64_t>(cells_);
     const int64_t lanes = n / cells;
     scratch_bytes = bytes_of(is_real ? cells + 1 : 2 * cells, vectors);
+    stage_count = lanes_.stage_count + (is_real ? 1 : 2);
     const auto append_cell = [&](int64_t k, int64_t length, Root factor) {
       for (int64_t l = 0; l < lanes; ++l) twiddles_.append(unit_root(k * l, length) * factor);
     };
@@ -108,18 +108,20 @@ class Spread final : public Transform {
     }
   }
 
-  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+  void run(const std::byte* from, std::byte* to, std::byte* scratch,
+           Turns& turns) const noexcept override {
     // The target is free until the last stage, so it serves the passes as their scratch.
     std::byte* const cells = scratch;
     std::byte* const spare = to;
     if (is_real_) {
-      lanes_.run(from, cells, spare);
-      return stages_.join_real(cells_, twiddles_.data(), tangents_.data(), cells, to);
+      lanes_.run(from, cells, spare, turns);
+      if (turns.next()) stages_.join_real(cells_, twiddles_.data(), tangents_.data(), cells, to);
+      return;
     }
     std::byte* const signal = cells + lanes_.scratch_bytes;
-    stages_.spread(cells_, from, signal);
-    lanes_.run(signal, cells, spare);
-    stages_.join(cells_, twiddles_.data(), cells, to);
+    if (turns.next()) stages_.spread(cells_, from, signal);
+    lanes_.run(signal, cells, spare, turns);
+    if (turns.next()) stages_.join(cells_, twiddles_.data(), cells, to);
   }
 
  private:
@@ -145,20 +147,22 @@ class Bluestein final : public Transform {
     make_tables(n, engine);
     inner_ = make_transform({Kind::kForward, padded_, part, 1}, engine);
     scratch_bytes = 2 * padded_ * static_cast<int64_t>(width_) + inner_->scratch_bytes;
+    stage_count = 2 * inner_->stage_count + 4;
   }
 
-  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+  void run(const std::byte* from, std::byte* to, std::byte* scratch,
+           Turns& turns) const noexcept override {
     const auto padded = static_cast<size_t>(padded_);
     std::byte* const signal = scratch;
     std::byte* const spectrum = signal + padded * width_;
     std::byte* const rest = spectrum + padded * width_;
-    modulate_(n_, chirp_.data(), from, 1, signal);
-    std::memset(signal + n_ * width_, 0, (padded - n_) * width_);
-    inner_->run(signal, spectrum, rest);
-    modulate_(padded, response_.data(), spectrum, 1, signal);
-    inner_->run(signal, spectrum, rest);
+    if (turns.next()) modulate_(n_, chirp_.data(), from, 1, signal);
+    if (turns.next()) std::memset(signal + n_ * width_, 0, (padded - n_) * width_);
+    inner_->run(signal, spectrum, rest, turns);
+    if (turns.next()) modulate_(padded, response_.data(), spectrum, 1, signal);
+    inner_->run(signal, spectrum, rest, turns);
     // A second forward transform is the inverse, read backwards.
-    modulate_(n_, chirp_.data(), spectrum + (padded - 1) * width_, -1, to);
+    if (turns.next()) modulate_(n_, chirp_.data(), spectrum + (padded - 1) * width_, -1, to);
   }
 
  private:
@@ -184,7 +188,8 @@ class Bluestein final : public Transform {
       // Delayed by one sample, so that the result ends at the last cell and does not wrap around.
       filter[k + 1] = filter[k > 1 ? padded_ + 1 - k : 1 - k] = {root.re, -root.im};
     }
-    wide->run(memory.data(), memory.data() + bytes, scratch.data());
+    Turns all = Turns::all();
+    wide->run(memory.data(), memory.data() + bytes, scratch.data(), all);
     for (int64_t k = 0; k < padded_; ++k) {
       response_.append(filter[padded_ + k], 1 / static_cast<double>(padded_));
     }
@@ -211,19 +216,23 @@ class Derived final : public Transform {
         twiddles_(problem.part, kind_ == Kind::kInverse ? 0 : n / 2 + 1),
         inner_(make_transform({Kind::kForward, n, problem.part, 1}, engine)) {
     scratch_bytes = inner_->scratch_bytes + (kind_ == Kind::kInverseReal ? bytes_of(n, stages) : 0);
+    stage_count = inner_->stage_count + 1;
     if (kind_ == Kind::kInverse) return;
     for (int64_t k = 0; k <= n / 2; ++k) twiddles_.append(unit_root(2 * k + n, 4 * n));
   }
 
-  void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept override {
+  void run(const std::byte* from, std::byte* to, std::byte* scratch,
+           Turns& turns) const noexcept override {
     if (kind_ == Kind::kInverseReal) {
       std::byte* const cells = scratch + inner_->scratch_bytes;
-      stages_.untangle(n_, twiddles_.data(), true, scale_, from, cells);
+      if (turns.next()) stages_.untangle(n_, twiddles_.data(), true, scale_, from, cells);
       from = cells;
     }
-    inner_->run(from, to, scratch);
-    if (kind_ == Kind::kInverse) stages_.mirror(n_, scale_, to);
-    if (kind_ == Kind::kForwardReal) stages_.untangle(n_, twiddles_.data(), false, 0.5, to, to);
+    inner_->run(from, to, scratch, turns);
+    if (kind_ == Kind::kInverse && turns.next()) stages_.mirror(n_, scale_, to);
+    if (kind_ == Kind::kForwardReal && turns.next()) {
+      stages_.untangle(n_, twiddles_.data(), false, 0.5, to, to);
+    }
   }
 
  private:

@@ -14,14 +14,32 @@ enum class Kind : uint8_t {
   kInverseReal,  // The same, backwards.
 };
 
+// Chooses among the stages of a transform, each of which is one pass over its memory, so that a
+// long transform can be done a stage at a time.
+class Turns {
+ public:
+  Turns(size_t first, size_t count) : first_(first), count_(count) {}
+  static Turns all() { return {0, SIZE_MAX}; }
+
+  // Whether it is the next stage's turn.
+  [[gnu::always_inline]] bool next() { return seen_++ - first_ < count_; }
+
+ private:
+  size_t first_;
+  size_t count_;
+  size_t seen_ = 0;
+};
+
 // A transform of one length, over cells (kernels/fourier.h): one signal in each lane.
 class Transform {
  public:
   virtual ~Transform() = default;
-  // The three do not overlap.
-  virtual void run(const std::byte* from, std::byte* to, std::byte* scratch) const noexcept = 0;
+  // The three do not overlap. Between stages, all are left alone.
+  virtual void run(const std::byte* from, std::byte* to, std::byte* scratch,
+                   Turns& turns) const noexcept = 0;
 
   int64_t scratch_bytes = 0;
+  size_t stage_count = 0;
 };
 
 struct Problem {
