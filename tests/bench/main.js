@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { disagreement } from './harness/agreement.js';
 import { enter } from './harness/contender.js';
-import { memcpy, race } from './harness/race.js';
+import { memcpy, race, threadGain } from './harness/race.js';
 import { machine, printRow, printSummary } from './harness/report.js';
 import { loadWorkloads } from './harness/workloads.js';
 import { loadOplane } from './libraries/oplane.js';
@@ -64,10 +64,12 @@ async function measure(workload, libraries) {
     .map(([name, result]) => [name, disagreement(result, expected, workload)])
     .filter(([, reason]) => reason);
 
-  const times = await race([...contenders, memcpy]);
+  const threaded = contenders.find(({ name }) => name === 'threaded');
+  const times = await race([...contenders.filter((each) => each !== threaded), memcpy]);
+  const gain = threaded && (await threadGain(contenders[0], threaded));
   for (const contender of contenders) await contender.dispose();
 
-  const { aicore, aicpu, threaded, memcpy: memcpyTime, ...peers } = times;
+  const { aicore, aicpu, memcpy: memcpyTime, ...peers } = times;
   const read = workload.inPlace ? [] : Object.values(inputs).map(({ data }) => data);
   const bytes = [...read, expected].reduce((sum, array) => sum + array.byteLength, 0);
   return {
@@ -76,7 +78,7 @@ async function measure(workload, libraries) {
     against: workload.against,
     aicore,
     aicpu,
-    threaded,
+    gain,
     peers,
     cold: coldTime(workload),
     bandwidthShare: bytes / aicore / (memcpy.bytes / memcpyTime),
@@ -94,7 +96,7 @@ const libraries = [
   ...(options['no-peers'] ? [] : await loadPeers(workloads)),
 ];
 
-const threads = options.threads ? `one thread ("Threaded": ${options.threads})` : 'one thread';
+const threads = options.threads ? `one thread ("Thread gain": ${options.threads})` : 'one thread';
 console.log(`${machine()}, ${threads}. Medians in µs.\n`);
 const rows = [];
 for (const workload of workloads) {

@@ -59,13 +59,13 @@ const COLUMNS = {
 };
 
 const THREAD_COLUMNS = {
-  Threaded: (row) => micros(row.threaded),
-  'Thread gain': (row) => times(row.aicore / row.threaded),
+  'Thread gain': (row) => times(row.gain.median),
+  'By least times': (row) => times(row.gain.least),
 };
 
 /** Prints the table of ratios. */
 export function printSummary(rows) {
-  printTable(rows, { ...COLUMNS, ...(rows[0].threaded && THREAD_COLUMNS) });
+  printTable(rows, { ...COLUMNS, ...(rows[0].gain && THREAD_COLUMNS) });
   const ratios = rows.filter(hasPeer).map(ratio);
   if (ratios.length === 0) return;
   console.log(`\nGeometric mean of the ratios: ${times(geometricMean(ratios))}`);
