@@ -185,6 +185,9 @@ class Compiler {
     program_.block =
         uses_registers_ ? std::max(kShortestBlock, kBlockBytes / widest_) : Program::kUnbounded;
     if (uses_registers_ && (is_routine || is_dear_to_load_)) program_.block = kLongBlock;
+    program_.is_one_run = is_routine && !uses_registers_ && program_.streams.size() == 1 &&
+                          program_.body.size() == 1 && program_.accesses[0].is_dense &&
+                          program_.accesses[0].walk.rank() == 1;
     registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
   }
 

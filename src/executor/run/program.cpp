@@ -49,11 +49,14 @@ void Machine::run_from(size_t start) {
 }
 
 const std::byte* const* Machine::read(size_t start, size_t count) {
-  if (!program_.prologue.empty() && !std::exchange(has_started_, true)) {
-    execute(program_.prologue, 0, 1);
-  }
-  execute(program_.body, start, count);
   auto* const streams = reinterpret_cast<const std::byte**>(scratch_ + program_.streams_offset);
+  if (program_.is_one_run) {
+    const Access& access = program_.accesses[0];
+    streams[0] = pointer_to(address(access) + start * access.width);
+    return streams;
+  }
+  if (!std::exchange(has_started_, true)) execute(program_.prologue, 0, 1);
+  execute(program_.body, start, count);
   for (size_t i = 0; i < program_.streams.size(); ++i) {
     streams[i] = slots()[program_.streams[i]].data;
   }

@@ -60,6 +60,8 @@ struct Program {
   size_t row = kUnbounded;
   // It reads what it writes, so no element may be computed twice.
   bool is_in_place = false;
+  // It only loads one stream, which is one dense run in memory.
+  bool is_one_run = false;
   // The slots, the streams' addresses and then the registers.
   size_t streams_offset = 0;
   size_t scratch_bytes = 0;

@@ -75,14 +75,17 @@ template <class V>
 [[gnu::flatten]] void join_parts(size_t n, const std::byte* twiddles, const std::byte* tangents,
                                  std::byte* cells) {
   store_cell(cells, n, load_cell<V>(cells));
+  std::byte* low = cells;
   std::byte* high = cells + n * kCellBytes<V>;
-  OPLANE_KEEP_ROLLED
-  for (std::byte* low = cells; low <= high; low += kCellBytes<V>, high -= kCellBytes<V>) {
+#pragma GCC unroll 2
+  for (size_t pairs = n / 2 + 1; pairs != 0; --pairs) {
     const Complex<V> a = load_cell<V>(low);
     const Complex<V> b = load_cell<V>(high);
     const V t = V::splat(simd::load<LaneOf<V>>(tangents));
     store_cell(low, 0, Complex<V>{b.im + t * a.re, b.re + t * a.im} * load_cell<V>(twiddles, 0));
     store_cell(high, 0, Complex<V>{a.re - t * b.im, t * b.re - a.im} * load_cell<V>(twiddles, 1));
+    low += kCellBytes<V>;
+    high -= kCellBytes<V>;
     twiddles += 2 * kCellBytes<V>;
     tangents += kBinBytes<V>;
   }
@@ -98,8 +101,8 @@ template <class V>
   std::byte* rising = to + first * kBinBytes<V>;
   std::byte* falling = to + turn - (first + kBins<V> - 1) * kBinBytes<V>;
   cells += first * kCellBytes<V>;
-  OPLANE_KEEP_ROLLED
-  for (const std::byte* const end = rising + count * sizeof(V); rising != end;) {
+#pragma GCC unroll 2
+  for (; count != 0; --count) {
     Points<V, kBins<V>> group;
     unrolled<kBins<V>>([&](size_t i) { group[i] = load_cell<V>(cells, i); });
     const auto bins = across_lanes(group);
