@@ -1,6 +1,5 @@
 #include "capi/outputs.h"
 
-#include "core/error.h"
 #include "core/overlap.h"
 
 namespace oplane::capi {
@@ -22,14 +21,9 @@ bool may_share_memory(const Output& a, const Output& b) {
 }  // namespace
 
 void require_apart(std::span<const Output> outputs) {
-  for (size_t second = 1; second < outputs.size(); ++second) {
-    for (size_t first = 0; first < second; ++first) {
-      if (!may_share_memory(outputs[first], outputs[second])) continue;
-      fail(Status::kOverlap,
-           "tensors {} and {} of 'outs' share memory; expected a separate place for each result",
-           first, second);
-    }
-  }
+  oplane::require_apart("outs", outputs.size(), [&](size_t i, size_t j) {
+    return may_share_memory(outputs[i], outputs[j]);
+  });
 }
 
 }  // namespace oplane::capi

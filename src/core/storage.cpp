@@ -66,7 +66,15 @@ StoragePool::~StoragePool() { free_spares(); }
 Storage StoragePool::allocate_new(int64_t bytes) {
   // A spare in the middle of free memory would stand in the way of a large storage.
   if (bytes > int64_t{kLargestSpare}) free_spares();
-  Storage storage(bytes);
+  Storage storage;
+  try {
+    storage = Storage(bytes);
+  } catch (const Error&) {
+    // From now on, all that is released goes back to the allocator.
+    has_run_out_ = true;
+    free_spares();
+    storage = Storage(bytes);
+  }
   storage.header_->pool = this;
   bytes_ += storage.header_->size;
   return storage;
@@ -74,7 +82,7 @@ Storage StoragePool::allocate_new(int64_t bytes) {
 
 void StoragePool::take_back(Storage::Header* header) {
   bytes_ -= header->size;
-  if (header->size > kLargestSpare) return std::free(header->allocation);
+  if (header->size > kLargestSpare || has_run_out_) return std::free(header->allocation);
   if (count_ == spares_.size()) free_spares();
   spares_[count_++] = header;
 }

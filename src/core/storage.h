@@ -91,6 +91,7 @@ class StoragePool {
   std::array<Storage::Header*, 8> spares_{};
   size_t count_ = 0;
   uint64_t bytes_ = 0;
+  bool has_run_out_ = false;
 };
 
 }  // namespace oplane

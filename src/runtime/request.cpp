@@ -16,14 +16,9 @@ bool may_share_elements(const Tensor& a, const Tensor& b) {
 }
 
 [[gnu::noinline]] void check_apart(std::span<const Request::Operand> outs) {
-  for (size_t second = 1; second < outs.size(); ++second) {
-    for (size_t first = 0; first < second; ++first) {
-      if (!may_share_elements(*outs[first].tensor, *outs[second].tensor)) continue;
-      fail(Status::kOverlap,
-           "tensors {} and {} of 'out' share memory; expected a separate place for each result",
-           first, second);
-    }
-  }
+  require_apart("out", outs.size(), [&](size_t i, size_t j) {
+    return may_share_elements(*outs[i].tensor, *outs[j].tensor);
+  });
 }
 
 }  // namespace

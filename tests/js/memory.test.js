@@ -92,6 +92,26 @@ describe('the heap', () => {
     expect(op.memory().heapBytes).toBeLessThanOrEqual(maxMemory);
   });
 
+  test('a full heap has room again once small tensors are disposed', async () => {
+    const op = await createRuntime({ maxMemory: 4 * MIB });
+    const workspaces = [];
+    const tensors = [op.zeros([4000]), op.zeros([4000])];
+    expect(() => {
+      for (;;) workspaces.push(op.workspace(2000));
+    }).toThrow(/memory|allocate/);
+    tensors.forEach((tensor) => tensor.dispose());
+    expect(op.ones([1000]).sum().item()).toBe(1000);
+  });
+
+  test('counts a small tensor once when it takes the place of another', async () => {
+    const op = await createRuntime();
+    const [first, kept] = [op.full([100], 1), op.full([100], 2)];
+    first.dispose();
+    const tensors = [kept, op.full([100], 3), op.full([100], 4)];
+    expect(tensors.map((tensor) => tensor.data[99])).toEqual([2, 3, 4]);
+    expect(op.memory().bytes).toBe(1200);
+  });
+
   test('does not grow under repeated calls', async () => {
     const op = await createRuntime();
     const churn = (rounds) => {

@@ -56,6 +56,8 @@ TEST_F(Threads, ChangeNoBits) {
   const Tensor matrix(values, OPLANE_FLOAT32, {{kSide, kSide}});
   const Tensor transposed(values, OPLANE_FLOAT32, {{kSide, kSide}, {1, kSide}});
   const Tensor square(values, OPLANE_FLOAT32, {{256, 256}});
+  // Each of these rows is a chain of tasks.
+  const Tensor long_rows(values, OPLANE_FLOAT32, {{3, 327'680}});
   const Tensor mask(flags, OPLANE_BOOL, {{kSide, kSide}});
   const OplaneArgument x = tensor(matrix);
 
@@ -69,6 +71,9 @@ TEST_F(Threads, ChangeNoBits) {
       {"matmul", {tensor(square), tensor(square)}},
       {"rfft", {tensor(square)}},
       {"sort", {tensor(square)}},
+      {"softmax", {tensor(long_rows), integer(1, "dim")}},
+      {"cumsum", {tensor(long_rows), integer(1, "dim")}},
+      {"rfft", {tensor(long_rows)}},
   };
   for (const auto& [name, arguments] : calls) {
     ASSERT_OK(oplaneSetThreads(1));
