@@ -55,50 +55,44 @@ void Pool::share(const Step& step, const Bindings& bindings, std::byte* scratch,
     job_ = &job;
     announce();
   }
-  take_tasks(job, scratch);
+  const int spins = take_tasks(job, scratch);
   job_ = nullptr;
-  for (int spins = 0; busy_ != 0; spins = std::min(spins + 1, kSpins)) {
-    if (spins == kSpins) std::this_thread::yield();
-  }
+  helpers_left_.wait(spins, [&] { return busy_ == 0; });
   is_taken_ = false;
 }
 
 // Long stretches first and short ones last, so that the threads end together.
-void Pool::take_tasks(Job& job, std::byte* scratch) const {
+int Pool::take_tasks(Job& job, std::byte* scratch) const {
+  const size_t chain = job.step.chain_length;
+  size_t stretches = 0;
+  bool had_company = false;
   size_t first = job.next;
   while (first < job.last) {
-    const size_t chain = job.step.chain_length;
     const size_t chains = std::max<size_t>((job.last - first) / chain / (2 * threads_), 1);
     const size_t last = first + chains * chain;
     if (!job.next.compare_exchange_weak(first, last)) continue;
     job.step.run(job.bindings, scratch, first, last);
     first = job.next;
+    had_company |= first != last;
+    ++stretches;
   }
+  // If the others stood still all the while, they are waiting for this very core.
+  return stretches > 1 && !had_company ? 0 : kSpins;
 }
 
 void Pool::announce() {
   ++news_;
-  if (sleepers_ == 0) return;
-  const std::lock_guard lock(mutex_);
-  wakeup_.notify_all();
-}
-
-void Pool::wait_for_news(uint32_t seen) {
-  for (int spins = 0; spins < kSpins; ++spins) {
-    if (news_ != seen) return;
-  }
-  std::unique_lock lock(mutex_);
-  ++sleepers_;
-  wakeup_.wait(lock, [&] { return news_ != seen; });
-  --sleepers_;
+  news_came_.notify();
 }
 
 void Pool::serve(size_t index) {
   for (uint32_t seen = news_; !is_stopping_; seen = news_) {
     ++busy_;
-    if (Job* job = job_) take_tasks(*job, scratch_.data() + index * scratch_pitch_);
-    --busy_;
-    wait_for_news(seen);
+    Job* const job = job_;
+    const int spins =
+        job != nullptr ? take_tasks(*job, scratch_.data() + index * scratch_pitch_) : kSpins;
+    if (--busy_ == 0) helpers_left_.notify();
+    news_came_.wait(spins, [&] { return news_ != seen; });
   }
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
 #include <thread>
 #include <vector>
 
 #include "core/storage.h"
+#include "executor/run/signal.h"
 #include "executor/run/step.h"
 
 namespace oplane {
@@ -37,9 +36,9 @@ class Pool final : public Workers {
   };
 
   bool reserve_scratch(int64_t bytes) noexcept;
-  void take_tasks(Job& job, std::byte* scratch) const;
+  // Returns how long the thread should spin for the others before it sleeps.
+  int take_tasks(Job& job, std::byte* scratch) const;
   void serve(size_t index);
-  void wait_for_news(uint32_t seen);
   void announce();
   void stop();
 
@@ -50,12 +49,11 @@ class Pool final : public Workers {
   std::atomic<Job*> job_ = nullptr;
   // The helpers that may be looking at the job.
   std::atomic<size_t> busy_ = 0;
+  Signal helpers_left_;
 
   std::atomic<uint32_t> news_ = 0;
-  std::atomic<size_t> sleepers_ = 0;
+  Signal news_came_;
   std::atomic<bool> is_stopping_ = false;
-  std::mutex mutex_;
-  std::condition_variable wakeup_;
   std::vector<std::thread> helpers_;
 };
 
