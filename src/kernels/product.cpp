@@ -126,8 +126,10 @@ void by_tiles(const Product& p) noexcept {
   tile_strips<T, One<T>, 4, 1>(p, at);
 }
 
-// Memory arrives fastest when several distant parts of it are each read in order.
-constexpr size_t kStreams = 4;
+// Memory arrives fastest when several distant parts of it are each read in order. More
+// addresses than these would not fit in the registers.
+constexpr size_t kRowStreams = 4;
+constexpr size_t kDotStreams = 6;
 
 // Only these kernels are fast enough to wait for memory.
 template <class T, class Unit>
@@ -141,20 +143,19 @@ template <class T, class Unit, size_t kCount>
   const std::byte* const b = p.b.data + times(column, p.b.column_stride);
   const size_t bytes = p.depth * sizeof(T);
 
-  std::array<std::array<typename Unit::Value, 2>, kCount> halves{};
+  std::array<typename Unit::Value, kCount> partial{};
   size_t at = 0;
   OPLANE_KEEP_ROLLED
   for (; at + 2 * Unit::kBytes <= bytes; at += 2 * Unit::kBytes) {
-    unrolled<2>([&](size_t half) {
-      const size_t offset = at + half * Unit::kBytes;
-      const auto factor = Unit::load(b + offset);
-      unrolled<kCount>([&](size_t i) {
-        halves[i][half] = halves[i][half] + Unit::load(rows[i] + offset) * factor;
-      });
+    const auto front = Unit::load(b + at);
+    const auto back = Unit::load(b + at + Unit::kBytes);
+    unrolled<kCount>([&](size_t i) {
+      const std::byte* const pair = rows[i] + at;
+      partial[i] = partial[i] + (Unit::load(pair) * front + Unit::load(pair + Unit::kBytes) * back);
     });
   }
   std::array<T, kCount> sums;
-  unrolled<kCount>([&](size_t i) { sums[i] = Unit::total(halves[i][0] + halves[i][1]); });
+  unrolled<kCount>([&](size_t i) { sums[i] = Unit::total(partial[i]); });
   OPLANE_KEEP_ROLLED
   for (; at < bytes; at += sizeof(T)) {
     const T factor = One<T>::load(b + at);
@@ -171,9 +172,9 @@ template <class T, class Unit>
   for (size_t column = 0; column < p.columns; ++column) {
     size_t row = 0;
     if constexpr (kIsStreamed<T, Unit>) {
-      const size_t gap = p.rows / kStreams;
-      for (; row < gap; ++row) dots<T, Unit, kStreams>(p, row, gap, column);
-      row *= kStreams;
+      const size_t gap = p.rows / kDotStreams;
+      for (; row < gap; ++row) dots<T, Unit, kDotStreams>(p, row, gap, column);
+      row *= kDotStreams;
     }
     for (; row < p.rows; ++row) dots<T, Unit, 1>(p, row, 0, column);
   }
@@ -208,13 +209,13 @@ template <class T, size_t kCount>
 template <class T>
 [[gnu::flatten]] void by_rows(const Product& p) noexcept {
   const size_t bytes = p.columns * sizeof(T);
-  const size_t gap = p.depth / kStreams;
+  const size_t gap = p.depth / kRowStreams;
   alignas(simd::kVectorBytes) std::array<std::byte, kWidestRow> sums;
   for (size_t i = 0; i < p.rows; ++i) {
     const std::byte* const a = p.a.data + times(i, p.a.row_stride);
     std::memset(sums.data(), 0, bytes);
-    for (size_t k = 0; k < gap; ++k) add_rows<T, kStreams>(p, a, k, gap, sums.data());
-    for (size_t k = kStreams * gap; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums.data());
+    for (size_t k = 0; k < gap; ++k) add_rows<T, kRowStreams>(p, a, k, gap, sums.data());
+    for (size_t k = kRowStreams * gap; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums.data());
     OPLANE_KEEP_ROLLED
     for (size_t at = 0; at < bytes; at += sizeof(T)) {
       deliver<One<T>>(p.c + times(i, p.c_stride) + at, One<T>::load(&sums[at]), p.accumulates);
