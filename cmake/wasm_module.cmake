@@ -6,8 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 
 add_library(oplane_bindings OBJECT ${sources})
 target_link_libraries(oplane_bindings PUBLIC oplane_runtime embind)
-# As the runtime is compiled, so that the linker can inline a call into its export.
 target_compile_options(oplane_bindings PRIVATE -Oz)
+# Compiled as the runtime is, so that the linker can inline a call into its export.
 set_source_files_properties(bindings/module.cpp PROPERTIES COMPILE_OPTIONS "-O2;-flto")
 target_compile_definitions(oplane_bindings PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_link_options(oplane_bindings INTERFACE
