@@ -44,13 +44,19 @@ struct LaneStages {
 struct SpreadStages {
   // Complex numbers to cells. Real numbers need no such stage: as they lie, they are cells.
   void (*spread)(size_t n, const std::byte* from, std::byte* to) noexcept;
-  // For a complex signal of length N. Lane l of twiddle cell k holds w(N)^(k * l).
-  void (*join)(size_t n, const std::byte* twiddles, const std::byte* from, std::byte* to) noexcept;
+  // For a complex signal of length N. Lane l of twiddle cell k holds w(N)^(k * l). With `inverse`
+  // it holds the conjugate times the result's scale, and the cell after `cells` is scratch.
+  void (*join)(size_t n, const std::byte* twiddles, bool inverse, std::byte* cells,
+               std::byte* to) noexcept;
   // For a real one, which takes `cells` and one more as its scratch. With u = w(2n)^k, each k up to
   // n / 2 has a complex number in `tangents` whose real part is Re u / (1 - Im u), and two twiddle
   // cells whose lanes l hold w(N)^(k * l) (u - i) / 2 and w(N)^((n - k) * l) (1 - i / u) / 2.
   void (*join_real)(size_t n, const std::byte* twiddles, const std::byte* tangents,
                     std::byte* cells, std::byte* to) noexcept;
+  // Turns bins into the cells whose forward transform is the real signal; it writes one more cell.
+  // The tables are those of `join_real`, with the twiddles conjugated and times twice the scale.
+  void (*split_real)(size_t n, const std::byte* twiddles, const std::byte* tangents,
+                     const std::byte* from, std::byte* cells) noexcept;
 };
 
 // `part` is float32 or float64. The AI CPU's stages have one lane.

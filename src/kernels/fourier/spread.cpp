@@ -44,6 +44,25 @@ V reversed_bins(V bins) {
   return simd::shuffle_by<[](size_t i) { return (i + 2) % V::kLanes; }>(bins, bins);
 }
 
+// The inverse of across_lanes, times the number of lanes.
+template <class V>
+Points<V, kBins<V>> back_across_lanes(const std::array<V, V::kLanes>& bins) {
+  if constexpr (V::kLanes == 2) {
+    const V sum = bins[0] + bins[1];
+    const V difference = bins[0] - bins[1];
+    return {{{zip_low(sum, difference), zip_high(sum, difference)}}};
+  } else {
+    const V even = bins[0] + bins[2];
+    const V odd = bins[1] + bins[3];
+    const V straight = bins[0] - bins[2];
+    const V turned = simd::shuffle<1, 0, 3, 2>(bins[1] - bins[3], V{}) ^ zip_low(V(-0.0), V(0));
+    const std::array<V, 4> lanes = {even + odd, straight + turned, even - odd, straight - turned};
+    const auto cell = [](V a, V b) { return Complex<V>{zip_low(a, b), zip_high(a, b)}; };
+    return {cell(zip_low(lanes[0], lanes[2]), zip_low(lanes[1], lanes[3])),
+            cell(zip_high(lanes[0], lanes[2]), zip_high(lanes[1], lanes[3]))};
+  }
+}
+
 template <class V>
 void spread(size_t n, const std::byte* from, std::byte* to) noexcept {
   OPLANE_KEEP_ROLLED
@@ -53,19 +72,27 @@ void spread(size_t n, const std::byte* from, std::byte* to) noexcept {
   }
 }
 
+// An inverse transform is the forward one read backwards, both along the lanes and across them.
 template <class V>
-[[gnu::flatten]] void join(size_t n, const std::byte* twiddles, const std::byte* from,
+[[gnu::flatten]] void join(size_t n, const std::byte* twiddles, bool inverse, std::byte* cells,
                            std::byte* to) noexcept {
+  if (inverse) store_cell(cells, n, load_cell<V>(cells));
+  const std::byte* const first = inverse ? cells + n * kCellBytes<V> : cells;
+  const ptrdiff_t step = (inverse ? -1 : 1) * ptrdiff_t{kCellBytes<V>};
+  std::array<std::byte*, V::kLanes> rows;
+  unrolled<V::kLanes>([&](size_t q) {
+    rows[q] = to + (inverse ? (V::kLanes - q) % V::kLanes : q) * n * kBinBytes<V>;
+  });
   OPLANE_KEEP_ROLLED
   for (size_t next = 0; next < n; next += kBins<V>) {
     const size_t k = std::min(next, n - kBins<V>);  // A short last group reaches back.
-    const size_t offset = k * kCellBytes<V>;
-    Points<V, kBins<V>> cells;
+    Points<V, kBins<V>> group;
     unrolled<kBins<V>>([&](size_t i) {
-      cells[i] = load_cell<V>(from + offset, i) * load_cell<V>(twiddles + offset, i);
+      group[i] = load_cell<V>(first + static_cast<ptrdiff_t>(k + i) * step) *
+                 load_cell<V>(twiddles + k * kCellBytes<V>, i);
     });
-    const auto bins = across_lanes(cells);
-    unrolled<V::kLanes>([&](size_t q) { bins[q].store(to + (k + q * n) * kBinBytes<V>); });
+    const auto bins = across_lanes(group);
+    unrolled<V::kLanes>([&](size_t q) { bins[q].store(rows[q] + k * kBinBytes<V>); });
   }
 }
 
@@ -127,8 +154,57 @@ void join_real(size_t n, const std::byte* twiddles, const std::byte* tangents, s
   simd::store(to + n * V::kLanes * kBinBytes<V> + sizeof(LaneOf<V>), LaneOf<V>{});
 }
 
+// Undoes join_groups, for all the cells.
 template <class V>
-constexpr SpreadStages kStages = {spread<V>, join<V>, join_real<V>};
+[[gnu::flatten]] void split_groups(size_t n, const std::byte* from, std::byte* cells) {
+  const V conjugate = zip_low(V(0), V(-0.0));
+  const size_t turn = 2 * n * kBinBytes<V>;
+  OPLANE_KEEP_ROLLED
+  for (size_t next = 0; next <= n; next += kBins<V>) {
+    const size_t k = std::min(next, n + 1 - kBins<V>);
+    const std::byte* const rising = from + k * kBinBytes<V>;
+    const std::byte* const falling = from + turn - (k + kBins<V> - 1) * kBinBytes<V>;
+    std::array<V, V::kLanes> bins;
+    unrolled<kBins<V>>([&](size_t q) {
+      bins[q] = V::load(rising + q * turn);
+      bins[V::kLanes - 1 - q] = reversed_bins(V::load(falling + q * turn)) ^ conjugate;
+    });
+    const auto group = back_across_lanes(bins);
+    unrolled<kBins<V>>([&](size_t i) { store_cell(cells + k * kCellBytes<V>, i, group[i]); });
+  }
+}
+
+// Undoes join_parts, and swaps cells k and n - k, which makes the lanes' transforms inverse ones.
+template <class V>
+[[gnu::flatten]] void split_parts(size_t n, const std::byte* twiddles, const std::byte* tangents,
+                                  std::byte* cells) {
+  std::byte* low = cells;
+  std::byte* high = cells + n * kCellBytes<V>;
+  OPLANE_KEEP_ROLLED
+  for (size_t pairs = n / 2 + 1; pairs != 0; --pairs) {
+    const Complex<V> a = load_cell<V>(low) * load_cell<V>(twiddles, 0);
+    const Complex<V> b = load_cell<V>(high) * load_cell<V>(twiddles, 1);
+    const V t = V::splat(simd::load<LaneOf<V>>(tangents));
+    store_cell<V>(high, 0, {b.re + t * a.re, t * a.im - b.im});
+    store_cell<V>(low, 0, {a.im + t * b.im, a.re - t * b.re});
+    low += kCellBytes<V>;
+    high -= kCellBytes<V>;
+    twiddles += 2 * kCellBytes<V>;
+    tangents += kBinBytes<V>;
+  }
+}
+
+template <class V>
+void split_real(size_t n, const std::byte* twiddles, const std::byte* tangents,
+                const std::byte* from, std::byte* cells) noexcept {
+  split_groups<V>(n, from, cells);
+  // The imaginary parts of the first and last bins do not count, and have reached only this.
+  V{}.store(cells + sizeof(V));
+  split_parts<V>(n, twiddles, tangents, cells);
+}
+
+template <class V>
+constexpr SpreadStages kStages = {spread<V>, join<V>, join_real<V>, split_real<V>};
 
 }  // namespace
 

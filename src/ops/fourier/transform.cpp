@@ -17,6 +17,8 @@ using TransformPointer = std::unique_ptr<const Transform>;
 // Shorter signals go faster with one in each lane.
 constexpr int64_t kShortestSpread = 32;
 
+bool is_real(Kind kind) { return kind == Kind::kForwardReal || kind == Kind::kInverseReal; }
+
 int64_t bytes_of(int64_t cells, const LaneStages& stages) {
   return cells * static_cast<int64_t>(stages.cell_bytes);
 }
@@ -85,48 +87,60 @@ class Stockham final : public Transform {
 // One signal of `n` complex or 2n real numbers, spread over the lanes of vectors.
 class Spread final : public Transform {
  public:
-  Spread(int64_t n, DType part, bool is_real, const LaneStages& vectors)
-      : stages_(kernels::spread_stages(part)),
-        is_real_(is_real),
+  Spread(const Problem& problem, int64_t n, const LaneStages& vectors)
+      : stages_(kernels::spread_stages(problem.part)),
+        kind_(problem.kind),
         cells_(static_cast<size_t>(n) / vectors.lanes),
-        twiddles_(part, n + 2 * static_cast<int64_t>(vectors.lanes), vectors.lanes),
-        tangents_(part, is_real ? static_cast<int64_t>(cells_ / 2 + 1) : 0),
-        lanes_(static_cast<int64_t>(cells_), part, vectors) {
+        twiddles_(problem.part, n + 2 * static_cast<int64_t>(vectors.lanes), vectors.lanes),
+        tangents_(problem.part, is_real(kind_) ? static_cast<int64_t>(cells_ / 2 + 1) : 0),
+        lanes_(static_cast<int64_t>(cells_), problem.part, vectors) {
     const auto cells = static_cast<int64_t>(cells_);
-    const int64_t lanes = n / cells;
-    scratch_bytes = bytes_of(is_real ? cells + 1 : 2 * cells, vectors);
-    stage_count = lanes_.stage_count + (is_real ? 1 : 2);
-    const auto append_cell = [&](int64_t k, int64_t length, Root factor) {
-      for (int64_t l = 0; l < lanes; ++l) twiddles_.append(unit_root(k * l, length) * factor);
-    };
-    for (int64_t k = 0; !is_real && k < cells; ++k) append_cell(k, n, {1, 0});
-    for (int64_t k = 0; is_real && 2 * k <= cells; ++k) {
-      const Root u = unit_root(k, 2 * cells);
-      tangents_.append({u.re / (1 - u.im), 0});
-      append_cell(k, 2 * n, {u.re / 2, (u.im - 1) / 2});
-      append_cell(cells - k, 2 * n, {(1 - u.im) / 2, -u.re / 2});
-    }
+    scratch_bytes = bytes_of(kind_ == Kind::kForwardReal ? cells + 1 : 2 * cells + 1, vectors);
+    stage_count = lanes_.stage_count + (is_real(kind_) ? 1 : 2);
+    make_tables(problem, cells, n / cells);
   }
 
   void run(const std::byte* from, std::byte* to, std::byte* scratch,
            Turns& turns) const noexcept override {
+    std::byte* const signal = scratch + lanes_.scratch_bytes;
+    if (kind_ == Kind::kInverseReal) {
+      if (turns.next()) stages_.split_real(cells_, twiddles_.data(), tangents_.data(), from, signal);
+      return lanes_.run(signal, to, scratch, turns);
+    }
     // The target is free until the last stage, so it serves the passes as their scratch.
     std::byte* const cells = scratch;
     std::byte* const spare = to;
-    if (is_real_) {
+    if (kind_ == Kind::kForwardReal) {
       lanes_.run(from, cells, spare, turns);
       if (turns.next()) stages_.join_real(cells_, twiddles_.data(), tangents_.data(), cells, to);
       return;
     }
-    std::byte* const signal = cells + lanes_.scratch_bytes;
     if (turns.next()) stages_.spread(cells_, from, signal);
     lanes_.run(signal, cells, spare, turns);
-    if (turns.next()) stages_.join(cells_, twiddles_.data(), cells, to);
+    if (turns.next()) stages_.join(cells_, twiddles_.data(), kind_ == Kind::kInverse, cells, to);
   }
 
  private:
+  void make_tables(const Problem& problem, int64_t cells, int64_t lanes) {
+    const bool is_inverse = kind_ == Kind::kInverse || kind_ == Kind::kInverseReal;
+    const double scale = is_real(kind_) ? 2 * problem.scale : problem.scale;
+    const auto append_cell = [&](int64_t k, Root factor) {
+      for (int64_t l = 0; l < lanes; ++l) {
+        const Root w = unit_root(k * l, problem.length) * factor;
+        twiddles_.append(is_inverse ? Root{w.re * scale, -w.im * scale} : w);
+      }
+    };
+    for (int64_t k = 0; !is_real(kind_) && k < cells; ++k) append_cell(k, {1, 0});
+    for (int64_t k = 0; is_real(kind_) && 2 * k <= cells; ++k) {
+      const Root u = unit_root(k, 2 * cells);
+      tangents_.append({u.re / (1 - u.im), 0});
+      append_cell(k, {u.re / 2, (u.im - 1) / 2});
+      append_cell(cells - k, {(1 - u.im) / 2, -u.re / 2});
+    }
+  }
+
   const kernels::SpreadStages& stages_;
-  bool is_real_;
+  Kind kind_;
   size_t cells_;
   // The larger table comes first, so that a lack of memory shows before any time is spent.
   Table twiddles_;
@@ -245,8 +259,7 @@ class Derived final : public Transform {
 };
 
 int64_t complex_length(const Problem& problem) {
-  const bool is_real = problem.kind == Kind::kForwardReal || problem.kind == Kind::kInverseReal;
-  return is_real ? problem.length / 2 : problem.length;
+  return is_real(problem.kind) ? problem.length / 2 : problem.length;
 }
 
 }  // namespace
@@ -260,11 +273,8 @@ bool Problem::spreads() const {
 TransformPointer make_transform(const Problem& problem, Engine engine) {
   const int64_t n = complex_length(problem);
   const bool spreads = engine == Engine::kAiCore && problem.spreads();
-  const bool is_real = problem.kind == Kind::kForwardReal;
   const LaneStages& stages = kernels::lane_stages(problem.part, engine);
-  if (spreads && is_smooth(n) && (is_real || problem.kind == Kind::kForward)) {
-    return TransformPointer(new Spread(n, problem.part, is_real, stages));
-  }
+  if (spreads && is_smooth(n)) return TransformPointer(new Spread(problem, n, stages));
   if (problem.kind != Kind::kForward) {
     const LaneStages& outer = spreads ? kernels::lane_stages(problem.part, Engine::kAiCpu) : stages;
     return TransformPointer(new Derived(problem, n, outer, engine));
