@@ -59,6 +59,8 @@ class Executor {
   // The bytes around a slot's address that a run touches. They exceed the tensor's own only if it
   // was seen through other strides.
   ByteRange reach(size_t slot) const;
+  // The elements of one of the graph's constants, which may be changed between runs.
+  std::byte* contents_of(const View& constant);
 
   // Allocates only the first time that the launch overlaps, or is laid out, unlike the plan.
   void run(const Launch& launch);

@@ -81,6 +81,7 @@ class Graph {
   const std::vector<Node>& nodes() const { return nodes_; }
   const std::vector<Buffer>& buffers() const { return buffers_; }
   const Buffer& buffer_of(const View& view) const { return buffers_[view.buffer]; }
+  std::byte* contents_of(const View& constant) { return buffers_[constant.buffer].contents.data(); }
   size_t slots() const { return slots_; }
   size_t lengths() const { return lengths_; }
 

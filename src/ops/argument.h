@@ -5,6 +5,7 @@
 
 #include "core/scalar.h"
 #include "core/view.h"
+#include "ops/variables.h"
 
 namespace oplane {
 
@@ -25,6 +26,7 @@ struct Argument {
   std::string text;
   // A scalar that came as a JavaScript number, which makes a float32 tensor even when it is whole.
   bool is_number = false;
+  Origin origin;
 };
 
 }  // namespace oplane

@@ -149,6 +149,8 @@ Arguments::Arguments(Builder& builder, const Call& call)
     const bool is_given = i < call.arguments.size() && call.arguments[i].kind != Kind::kAbsent;
     values_[i] = is_given ? call.arguments[i] : parse_default(parameters_[i].fallback);
     check(values_[i], parameters_[i]);
+    // Only these two types take any value.
+    if (parameters_[i].type != "Tensor" && parameters_[i].type != "Scalar") values_[i].origin.fix();
     for (const View& tensor : values_[i].tensors) {
       if (!tensor.late || call.op.has(kTakesLate)) continue;
       fail(Status::kInvalidArgument,
@@ -181,7 +183,7 @@ void Arguments::append_terms(size_t index, std::vector<Term>& terms) const {
     terms.push_back(term);
   };
   for (const View& tensor : values_[index].tensors) append(tensor);
-  for (const Scalar& scalar : values_[index].scalars) append(scalar);
+  for (const Scalar& scalar : values_[index].scalars) append({scalar, values_[index].origin});
 }
 
 Term Arguments::operand(const char* name) const {
@@ -214,7 +216,9 @@ const std::vector<View>& Arguments::tensors(const char* name) const {
 }
 
 const std::vector<Scalar>& Arguments::scalars(const char* name) const {
-  return values_[require(name)].scalars;
+  const Argument& value = values_[require(name)];
+  value.origin.fix();
+  return value.scalars;
 }
 
 const Scalar& Arguments::scalar(const char* name) const {

@@ -1,7 +1,6 @@
 #include "ops/builder.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/error.h"
 #include "core/overlap.h"
@@ -53,21 +52,9 @@ View Builder::late_temporary(DType dtype, const Dims& capacity, size_t dim) {
   return temporary(dtype, capacity, {dim, unset_lengths_.back()});
 }
 
-View Builder::rounded(const Term& scalar, DType precision, DType dtype) {
-  const Scalar& value = scalar.scalar;
-  const bool loses_imag = value.imag() != 0 && (kIntegers | kFloats).contains(precision);
-  if (loses_imag || !value.fits(precision)) {
-    fail(loses_imag ? Status::kUnsupportedDType : Status::kInvalidArgument,
-         "'{}' is {}; expected a value that {} can hold", scalar.name, value.to_string(),
-         precision);
-  }
-  std::array<std::byte, kMaxWidth> element{};
-  kernels::cast_element(value.bytes(), value.dtype(), precision, element.data());
-  kernels::cast_element(element.data(), precision, dtype, element.data());
-  return constant(dtype, {}, element.data());
+View Builder::constant(const Term& scalar, DType dtype) {
+  return scalar.to_constant(graph_, dtype, dtype);
 }
-
-View Builder::constant(const Term& scalar, DType dtype) { return rounded(scalar, dtype, dtype); }
 
 View Builder::constant(DType dtype, const Dims& shape, const void* elements) {
   return graph_.constant(dtype, shape, static_cast<const std::byte*>(elements));
@@ -156,7 +143,7 @@ View Builder::map(const MapKernels& kernels, DType dtype, List<Term> operands,
     } else if (is_condition(i)) {
       streams.push_back(constant(term, DType::kBool));
     } else {
-      streams.push_back(rounded(term, scalar_precision, kernel->compute));
+      streams.push_back(term.to_constant(graph_, scalar_precision, kernel->compute));
     }
   }
   // Casting after broadcasting gives every node one shape, so that they all fuse.

@@ -90,8 +90,6 @@ class Builder {
   View apply(const MapKernel& kernel, Label label, std::vector<View> streams);
   void copy(const char* name, const View& target, const View& value);
   Label label(const char* name, bool is_mover) const;
-  // A constant of `dtype` that holds `scalar` as rounded to `precision`.
-  View rounded(const Term& scalar, DType precision, DType dtype);
   // Gives the late views among `values` one length, to which they broadcast when the plan runs.
   void unify_lengths(std::vector<View>& values);
   // The same for one value, which takes the length of `target`.

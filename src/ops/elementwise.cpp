@@ -28,9 +28,9 @@ View map_promoted(Builder& builder, std::vector<Term> operands) {
   const DType promoted = promote(builder, operands);
   DType dtype = promoted;
   for (Term& term : operands) {
-    if (builder.op().rule != Rule::kCompare || term.scalar.fits(promoted)) continue;
+    if (builder.op().rule != Rule::kCompare || term.fits(promoted)) continue;
     // It lies beyond every value of the dtype, and so compares with them as an infinity does.
-    term.scalar = std::copysign(HUGE_VAL, term.scalar.real());
+    term = std::copysign(HUGE_VAL, term.scalar().real());
     dtype = DType::kFloat32;
   }
   return builder.map(*builder.op().kernels, dtype, operands);

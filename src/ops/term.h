@@ -10,28 +10,42 @@
 #include "core/promotion.h"
 #include "core/scalar.h"
 #include "core/view.h"
+#include "ops/variables.h"
 
 namespace oplane {
+
+class Graph;
 
 // NOLINTBEGIN(google-explicit-constructor)
 
 // A tensor or a scalar, as an operand. It borrows the view, so keep results as Views.
-struct Term {
+class Term {
+ public:
   const View* view = nullptr;
-  Scalar scalar = false;
   // For messages.
   std::string_view name = "value";
 
   Term(const View& tensor) : view(&tensor) {}
-  Term(const Scalar& value) : scalar(value) {}
-  Term(double value) : scalar(value) {}
+  Term(const Scalar& value, Origin origin = {}) : scalar_(value), origin_(origin) {}
+  Term(double value) : scalar_(value) {}
   template <std::integral T>
-  Term(T value) : scalar(value) {}
+  Term(T value) : scalar_(value) {}
 
   // For a scalar, the dtype that it has when no tensor decides.
   DType dtype() const;
   // Its dtype, and a scalar's value.
   std::string describe() const;
+
+  // Ties the plan to this value (see Variables), which the two questions after it usually do not.
+  const Scalar& scalar() const;
+  bool is_nan() const;
+  bool fits(DType dtype) const;
+  // A scalar as a constant of `dtype`, rounded to `precision`. Refuses what that cannot hold.
+  View to_constant(Graph& graph, DType precision, DType dtype) const;
+
+ private:
+  Scalar scalar_ = false;
+  Origin origin_;
 };
 
 // A borrowed list, for parameters: written in braces, or held in a vector.

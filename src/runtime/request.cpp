@@ -26,9 +26,11 @@ bool may_share_elements(const Tensor& a, const Tensor& b) {
 void Request::read(Words words, const Tensors& tensors) {
   words_ = words;
   operands_.clear();
+  numbers_.clear();
   first_target_ = targets_ = 0;
   while (!words.empty()) {
     const wire::Value value = wire::take(words);
+    if (value.is_number()) numbers_.push_back(value.get<uint64_t>());
     if (!value.is_tensor()) continue;
     if (value.tag != wire::Tag::kTensor && targets_++ == 0) first_target_ = operands_.size();
     const Tensor& tensor = tensors[value.payload[0]];
@@ -45,6 +47,7 @@ void Request::append_key(ReusedList<uint64_t>& key) const {
     const wire::Value value = wire::take(words);
     if (!value.is_tensor()) {
       key.push_back(head);
+      if (value.is_number()) continue;
       for (const uint32_t word : value.payload) key.push_back(word);
       continue;
     }

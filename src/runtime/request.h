@@ -27,7 +27,10 @@ class Request {
   // Those among them that the call writes.
   std::span<const Operand> targets() const { return operands().subspan(first_target_, targets_); }
 
-  // Appends all that lowering may depend on: the request with layouts in place of its handles.
+  // The bits of each value that `is_number`.
+  std::span<const uint64_t> numbers() const { return numbers_.span(); }
+
+  // Appends all else that lowering may depend on, with layouts in place of the handles.
   void append_key(ReusedList<uint64_t>& key) const;
 
   // The request's integers.
@@ -36,6 +39,7 @@ class Request {
  private:
   Words words_;
   ReusedList<Operand> operands_;
+  ReusedList<uint64_t> numbers_;
   size_t first_target_ = 0;
   size_t targets_ = 0;
 };

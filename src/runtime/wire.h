@@ -34,6 +34,7 @@ struct Value {
   Words payload;
 
   bool is_tensor() const { return tag <= Tag::kOut; }
+  bool is_number() const { return tag == Tag::kNumber || tag == Tag::kFloat64; }
 
   template <class T>
   T get(size_t index = 0) const {

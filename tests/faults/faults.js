@@ -141,4 +141,18 @@ export const FAULTS = [
     replacement: 'if (!(nearest > x + 1)) return nearest;',
     caughtBy: 'tests/js/reference.test.js',
   },
+  {
+    name: 'a cached call keeps the method that it chose for another number',
+    file: 'src/ops/term.cpp',
+    text: '  origin_.fix();\n  return scalar_;',
+    replacement: '  return scalar_;',
+    caughtBy: 'tests/js/eager-cache.test.js',
+  },
+  {
+    name: 'a cached call takes a number that its dtype cannot hold',
+    file: 'src/ops/variables.cpp',
+    text: ' || !value.fits(use.precision)',
+    replacement: '',
+    caughtBy: 'tests/js/eager-cache.test.js',
+  },
 ];

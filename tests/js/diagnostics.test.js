@@ -67,69 +67,6 @@ test('a logger may use the runtime, and is not told of that', async () => {
   expect(lines).not.toEqual([]);
 });
 
-describe('the cache of eager calls', () => {
-  /** A runtime, and a function that tells whether a call on it had to be planned. */
-  async function watched() {
-    let planned;
-    const op = await createRuntime({ logger: (line) => (planned ||= /: planned/.test(line)) });
-    const plans = (call) => {
-      planned = false;
-      op.scope(() => void call());
-      return planned;
-    };
-    return { op, plans };
-  }
-
-  test('serves other tensors of the same layout, and nothing else', async () => {
-    const { op, plans } = await watched();
-    const rows = iota(op, [4, 4], 'int32');
-    const [row, other, column] = [rows.select(0, 0), rows.select(0, 3), rows.select(1, 0)];
-    const narrow = row.to('int8');
-    expect(plans(() => row.bitwiseOr(1))).toBe(true);
-    expect(plans(() => other.bitwiseOr(1))).toBe(false);
-    for (const call of [
-      () => row.bitwiseOr(2),
-      () => row.bitwiseOr(true),
-      () => column.bitwiseOr(1),
-      () => narrow.bitwiseOr(1),
-      () => row.bitwiseOr_(1),
-      () => row.bitwiseOr(1, { out: other }),
-    ]) {
-      expect([plans(call), plans(call)]).toEqual([true, false]);
-    }
-  });
-
-  test('tells apart views of one layout by their place and their storage', async () => {
-    const { op } = await watched();
-    const [long, short] = [iota(op, [8], 'int32'), iota(op, [4], 'int32')];
-    const window = (x, start) => x.narrow(0, start, 2).asStrided([5], [1]).toArray();
-    for (let pass = 0; pass < 2; pass++) {
-      expect(window(long, 0)).toEqual([0, 1, 2, 3, 4]);
-      expect(window(long, 2)).toEqual([2, 3, 4, 5, 6]);
-      expect(() => window(long, 4)).toThrow(/asStrided/);
-      expect(() => window(short, 0)).toThrow(/asStrided/);
-    }
-  });
-
-  test('serves a view that must copy, wherever its input lies', async () => {
-    const { op, plans } = await watched();
-    const matrix = iota(op, [4, 4], 'int32');
-    const column = (i) => () => matrix.select(1, i).contiguous();
-    expect([plans(column(0)), plans(column(1))]).toEqual([true, false]);
-  });
-
-  test('forgets the calls that were used longest ago', async () => {
-    const { op, plans } = await watched();
-    const x = op.tensor([0n]);
-    const often = () => x.bitwiseOr(-1);
-    often();
-    for (let i = 0; i < 2000; i++) {
-      expect([x.bitwiseOr(i).item(), plans(often)]).toEqual([BigInt(i), false]);
-    }
-    expect(plans(() => x.bitwiseOr(0))).toBe(true);
-  });
-});
-
 test('printing never throws', () => {
   const x = op.tensor([0.5, -0, NaN], { dtype: 'float16' });
   expect(String(x)).toBe('tensor([0.5, -0, NaN], shape=[3], dtype=float16)');

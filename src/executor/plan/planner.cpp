@@ -40,8 +40,8 @@ StepInfo describe(const Fusion& fusion, const Stage& stage, const std::vector<Va
 
 class Scheduler {
  public:
-  Scheduler(Draft& draft, Engine mover)
-      : draft_(draft), mover_(mover), region_of_(draft.buffers.size(), kUnseen) {
+  Scheduler(const Graph& graph, Draft& draft, Engine mover)
+      : graph_(graph), draft_(draft), mover_(mover), region_of_(draft.buffers.size(), kUnseen) {
     schedule_.bases.resize(draft.buffers.size());
   }
 
@@ -92,7 +92,7 @@ class Scheduler {
   }
 
   void touch(const View& view) {
-    Buffer& buffer = draft_.buffers[view.buffer];
+    const Buffer& buffer = draft_.buffers[view.buffer];
     if (buffer.kind == Buffer::Kind::kCounter) return;
     schedule_.infos.back().bytes += view.unexpanded().bytes();
 
@@ -103,14 +103,14 @@ class Scheduler {
     if (buffer.kind == Buffer::Kind::kExternal) {
       schedule_.externals.push_back({view.buffer, buffer.slot});
     } else if (buffer.kind == Buffer::Kind::kConstant) {
-      schedule_.bases[view.buffer] = address_of(buffer.contents.data());
-      schedule_.constants.push_back(std::move(buffer.contents));
+      schedule_.bases[view.buffer] = address_of(graph_.buffer_of(view).contents.data());
     } else {
       region = add_region(buffer.extent.end, false);
       schedule_.temporaries.push_back({view.buffer, 0});
     }
   }
 
+  const Graph& graph_;
   Draft& draft_;
   Engine mover_;
   Schedule schedule_;
@@ -125,7 +125,7 @@ Schedule plan(const Graph& graph, std::span<const View> results, const Arrangeme
   Draft draft = make_draft(graph, results, arrangement, options.mover);
   Fusion fusion = fuse(draft, graph.lengths(), options);
   merge_stages(fusion, draft);
-  Scheduler scheduler(draft, options.mover);
+  Scheduler scheduler(graph, draft, options.mover);
   for (const Stage& stage : fusion.stages) scheduler.add(fusion, stage);
   return std::move(scheduler).finish();
 }

@@ -106,6 +106,9 @@ size_t Executor::slots() const { return state_->graph.slots(); }
 size_t Executor::result_count() const { return state_->results.size(); }
 const View& Executor::result(size_t index) const { return state_->results[index]; }
 ByteRange Executor::reach(size_t slot) const { return state_->footprints.reach(slot); }
+std::byte* Executor::contents_of(const View& constant) {
+  return state_->graph.contents_of(constant);
+}
 std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 

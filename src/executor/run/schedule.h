@@ -24,7 +24,6 @@ struct Schedule {
   std::vector<StepInfo> infos;
   std::vector<Place> externals;
   std::vector<Place> temporaries;
-  std::vector<std::vector<std::byte>> constants;
   std::vector<Address> bases;
   std::vector<Region> regions;
   int64_t workspace_bytes = 0;

@@ -1,7 +1,6 @@
 #include "kernels/elementwise/arithmetic.h"
 
 #include <cfloat>
-#include <cmath>
 
 #include "ops/family.h"
 #include "ops/kernel_lookup.h"
@@ -14,9 +13,9 @@ using namespace kernels;
 // A Scalar option that multiplies values of `dtype`.
 Term coefficient(const Arguments& args, const char* name, DType dtype) {
   const Term term = args.operand(name);
-  if (term.scalar.category() > std::max(category_of(dtype), Category::kInteger)) {
+  if (category_of(term.dtype()) > std::max(category_of(dtype), Category::kInteger)) {
     fail(Status::kUnsupportedDType, "'{}' is {}; expected {} for a {} result", name,
-         term.scalar.to_string(), kIntegral.contains(dtype) ? "an integer" : "a real number",
+         term.scalar().to_string(), kIntegral.contains(dtype) ? "an integer" : "a real number",
          dtype);
   }
   return term;
@@ -30,7 +29,7 @@ View widened(Builder& b, const Term& term, DType dtype) {
 Results add_or_sub(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const Term alpha = coefficient(args, "alpha", dtype);
-  if (alpha.scalar.equals(1)) return lower_elementwise(b, args);
+  if (alpha.scalar().equals(1)) return lower_elementwise(b, args);
   const View input = widened(b, args.operand("input"), dtype);
   const View other = widened(b, args.operand("other"), dtype);
   const View scaled = b.map(kMul, other.dtype, {other, alpha});
@@ -41,7 +40,7 @@ Results addcmul(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const Term value = coefficient(args, "value", dtype);
   View factor = widened(b, args.operand("tensor1"), dtype);
-  if (!value.scalar.equals(1)) factor = b.map(kMul, factor.dtype, {factor, value});
+  if (!value.scalar().equals(1)) factor = b.map(kMul, factor.dtype, {factor, value});
   const View product = b.map(kMul, {factor, widened(b, args.operand("tensor2"), dtype)});
   return {b.cast(b.map(kAdd, {widened(b, args.operand("input"), dtype), product}), dtype)};
 }
@@ -64,7 +63,7 @@ Results rsqrt(Builder& b, const Arguments& args) {
 
 View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
   const auto is_number = [&](const Term& bound) {
-    return !kFloats.contains(dtype) || (bound.view == nullptr && !std::isnan(bound.scalar.real()));
+    return !kFloats.contains(dtype) || (bound.view == nullptr && !bound.is_nan());
   };
   if (is_number(low) && is_number(high) && find_kernel(kClamp, dtype) != nullptr) {
     return b.map(kClamp, dtype, {x, low, high});

@@ -26,12 +26,12 @@ Results pow(Builder& b, const Arguments& args) {
   const Term exponent = args.operand("exponent");
   const DType dtype = promote(b, {base, exponent});
   if (base.view != nullptr && exponent.view == nullptr) {
-    if (kIntegers.contains(dtype) && exponent.scalar.real() < 0) {
+    if (kIntegers.contains(dtype) && exponent.scalar().real() < 0) {
       fail(Status::kInvalidArgument, "'exponent' is {}; expected 0 or more for a power of {}",
-           exponent.scalar.to_string(), dtype);
+           exponent.scalar().to_string(), dtype);
     }
     // Halves are rounded once, at the end.
-    const auto power = simple_power(b, b.widen(b.cast(base, dtype)), exponent.scalar);
+    const auto power = simple_power(b, b.widen(b.cast(base, dtype)), exponent.scalar());
     if (power) return {b.cast(*power, dtype)};
   }
   return {b.map(kernels::kPow, dtype, {base, exponent})};

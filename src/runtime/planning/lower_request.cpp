@@ -25,7 +25,8 @@ Scalar scalar_of(const Value& value) {
 // Turns values into arguments, taking a view for each tensor.
 class Decoder {
  public:
-  Decoder(Words words, std::span<const View> views) : words_(words), next_view_(views.data()) {}
+  Decoder(Words words, std::span<const View> views, Variables* variables)
+      : words_(words), next_view_(views.data()), variables_(variables) {}
 
   void decode() {
     while (!words_.empty()) {
@@ -67,18 +68,21 @@ class Decoder {
       argument.tensors.push_back(*next_view_++);
     } else {
       argument.scalars.push_back(scalar_of(value));
+      if (variables_ && value.is_number())
+        argument.origin = variables_->add(argument.scalars.back());
     }
   }
 
   Words words_;
   const View* next_view_;
+  Variables* variables_;
 };
 
 }  // namespace
 
 Results lower_request(Graph& graph, const Platform& platform, const Operator& op,
-                      const Request& request, std::span<const View> views) {
-  Decoder decoder(request.words(), views);
+                      const Request& request, std::span<const View> views, Variables* variables) {
+  Decoder decoder(request.words(), views, variables);
   decoder.decode();
   return lower(graph, platform, {op, decoder.arguments, decoder.outs, decoder.in_place});
 }

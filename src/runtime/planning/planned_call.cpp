@@ -1,5 +1,7 @@
 #include "runtime/planning/planned_call.h"
 
+#include <algorithm>
+
 #include "runtime/planning/lower_request.h"
 
 namespace oplane {
@@ -26,7 +28,7 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
   }
 
   std::vector<View> computed;
-  for (const View& view : lower_request(graph, platform, op, request, views)) {
+  for (const View& view : lower_request(graph, platform, op, request, views, &variables_)) {
     const Buffer& buffer = graph.buffer_of(view);
     results.push_back({std::nullopt, view});
     if (buffer.kind == Buffer::Kind::kExternal) {
@@ -40,6 +42,7 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
   if (graph.nodes().empty() && computed.empty()) return;
 
   executor.emplace(std::move(graph), std::move(computed), addresses, plan_options(platform));
+  if (!variables_.are_fixed()) numbers_.assign(request.numbers().begin(), request.numbers().end());
   size_t next = 0;
   for (Result& result : results) {
     if (!result.operand) result.view = executor->result(next++);
@@ -47,5 +50,11 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
 }
 
 PlannedCall::~PlannedCall() = default;
+
+bool PlannedCall::assign(std::span<const uint64_t> numbers) {
+  if (!variables_.assign(numbers, *executor)) return false;
+  std::ranges::copy(numbers, numbers_.begin());
+  return true;
+}
 
 }  // namespace oplane

@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "ops/platform.h"
+#include "ops/variables.h"
 #include "runtime/request.h"
 
 namespace oplane {
 
 // Phase 1 of an eager call. It holds no tensor, and serves any with the same layouts.
-struct PlannedCall {
+class PlannedCall {
+ public:
   struct Result {
     // The operand whose storage it shares, if it is not one of the executor's results.
     std::optional<size_t> operand;
@@ -22,12 +24,29 @@ struct PlannedCall {
               std::span<const uint64_t> call_key, std::span<std::byte* const> addresses);
   ~PlannedCall();
 
+  // Either all of the request's numbers are variables, or none is.
+  bool has_variables() const { return !numbers_.empty(); }
+  // Gives the variables these values, unless one of them needs another plan or an error.
+  bool take(std::span<const uint64_t> numbers) {
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      if (numbers[i] != numbers_[i]) return assign(numbers);
+    }
+    return true;
+  }
+
   std::vector<Result> results;
   // Empty if the call only gives views.
   std::optional<Executor> executor;
   std::vector<uint64_t> key;
   // An estimate of the memory it holds.
   size_t bytes = 0;
+
+ private:
+  bool assign(std::span<const uint64_t> numbers);
+
+  Variables variables_;
+  // As the constants now have them.
+  std::vector<uint64_t> numbers_;
 };
 
 }  // namespace oplane
