@@ -1,7 +1,7 @@
 #include "runtime/call_cache.h"
 
-#include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace oplane {
 namespace {
@@ -26,7 +26,7 @@ CallCache::Entry*& CallCache::bucket_of(std::span<const uint64_t> key) {
 PlannedCall* CallCache::find(std::span<const uint64_t> key) {
   for (Entry* entry = bucket_of(key); entry != nullptr; entry = entry->next) {
     if (!same_key(entry->call->key, key)) continue;
-    entry->last_use = ++clock_;
+    entry->was_used = true;
     return entry->call.get();
   }
   return nullptr;
@@ -34,17 +34,22 @@ PlannedCall* CallCache::find(std::span<const uint64_t> key) {
 
 void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
   if (call->bytes > kMaxBytes / 2) return;
-  while (bytes_ + call->bytes > kMaxBytes) {
-    const auto age = [](const Entry& entry) { return entry.call ? entry.last_use : UINT64_MAX; };
-    evict(*std::ranges::min_element(entries_, {}, age));
-  }
-  Entry& entry = *std::ranges::min_element(entries_, {}, &Entry::last_use);
-  if (entry.call) evict(entry);
+  while (bytes_ + call->bytes > kMaxBytes) vacate_next();
+  Entry& entry = vacate_next();
 
   bytes_ += call->bytes;
   Entry*& bucket = bucket_of(call->key);
-  entry = {std::move(call), ++clock_, bucket};
+  entry = {std::move(call), /*was_used=*/false, bucket};
   bucket = &entry;
+}
+
+CallCache::Entry& CallCache::vacate_next() {
+  while (true) {
+    Entry& entry = entries_[hand_++ % kCapacity];
+    if (std::exchange(entry.was_used, false)) continue;
+    if (entry.call) evict(entry);
+    return entry;
+  }
 }
 
 void CallCache::evict(Entry& entry) {

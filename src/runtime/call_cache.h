@@ -8,7 +8,7 @@
 
 namespace oplane {
 
-// The most recently used calls, bounded in count and in bytes.
+// Recently used calls, bounded in count and in bytes.
 class CallCache {
  public:
   PlannedCall* find(std::span<const uint64_t> key);
@@ -22,16 +22,19 @@ class CallCache {
 
   struct Entry {
     std::unique_ptr<PlannedCall> call;
-    uint64_t last_use = 0;
+    // Since the hand last came by.
+    bool was_used = false;
     Entry* next = nullptr;
   };
 
   Entry*& bucket_of(std::span<const uint64_t> key);
+  // A hand goes round the entries, and empties the first that is not in use.
+  Entry& vacate_next();
   void evict(Entry& entry);
 
   std::array<Entry, kCapacity> entries_;
   std::array<Entry*, size_t{1} << kBucketBits> buckets_{};
-  uint64_t clock_ = 0;
+  size_t hand_ = 0;
   size_t bytes_ = 0;
 };
 
