@@ -24,6 +24,7 @@ target_link_options(oplane_bindings INTERFACE
 add_library(oplane_thread_bindings OBJECT EXCLUDE_FROM_ALL bindings/threaded/threads.cpp)
 target_link_libraries(oplane_thread_bindings PUBLIC oplane_bindings)
 target_compile_options(oplane_thread_bindings PRIVATE -Oz -pthread)
+set(mailbox ${PROJECT_SOURCE_DIR}/bindings/threaded/mailbox.js)
 
 function(oplane_add_module flavour)
   add_executable(module_${flavour} EXCLUDE_FROM_ALL)
@@ -36,8 +37,8 @@ function(oplane_add_module flavour)
   add_executable(threads_${flavour} EXCLUDE_FROM_ALL)
   target_link_libraries(threads_${flavour} PRIVATE oplane_bindings oplane_thread_bindings)
   target_link_options(threads_${flavour} PRIVATE ${ARGN} -pthread -Wno-pthreads-mem-growth
-    -sENVIRONMENT=web,worker -sEXPORTED_RUNTIME_METHODS=UTF8ToString,PThread)
-  set_target_properties(threads_${flavour} PROPERTIES
+    --js-library=${mailbox} -sENVIRONMENT=web,worker -sEXPORTED_RUNTIME_METHODS=UTF8ToString,PThread)
+  set_target_properties(threads_${flavour} PROPERTIES LINK_DEPENDS ${mailbox}
     OUTPUT_NAME oplane-threads RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${flavour})
 endfunction()
 

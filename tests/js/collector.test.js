@@ -57,3 +57,19 @@ test('a tensor whose `data` is in use is spared', () => {
   });
   expect(outcome).toMatchObject({ tensors: 1, data: [1, 2, 3] });
 });
+
+test('the heap of a disposed threaded runtime is released', () => {
+  const outcome = outcomeOf(async () => {
+    let isReleased = false;
+    globalThis.registry = new FinalizationRegistry(() => (isReleased = true));
+    await require('oplane')
+      .createRuntime({ threads: 2 })
+      .then((op) => {
+        globalThis.registry.register(op.zeros([1]).data.buffer);
+        op.dispose();
+      });
+    await collectUntil(() => isReleased);
+    return isReleased;
+  });
+  expect(outcome).toBe(true);
+});
