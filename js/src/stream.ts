@@ -6,8 +6,14 @@ export class Stream {
   readonly context: Context;
   /** @internal Settles, without rejecting, when the last run queued is over. */
   idle: Promise<void> = Promise.resolve();
-  /** @internal Of the runs queued since the last `synchronize`, in order. */
-  errors: unknown[] = [];
+  /** @internal How many runs were queued on it. */
+  queued = 0;
+  /** @internal In order, each with the number of runs that came before. */
+  failures: { run: number; error: unknown }[] = [];
+  /** @internal The runs before this one were covered by a `synchronize` that has settled. */
+  private reported = 0;
+  /** @internal */
+  private waiters = 0;
 
   /** @internal */
   constructor(context: Context) {
@@ -16,12 +22,15 @@ export class Stream {
 
   /**
    * Resolves when all that was queued on it so far is over, or then rejects with the first error
-   * since the last call. A run that fails does not stop later ones; its new results are disposed.
+   * not yet reported. A run that fails does not stop later ones; its new results are disposed.
    */
   async synchronize(): Promise<void> {
-    const { errors } = this;
-    this.errors = [];
+    const { reported, queued } = this;
+    this.waiters++;
     await this.idle;
-    if (errors.length > 0) throw errors[0];
+    const first = this.failures.find(({ run }) => run >= reported && run < queued);
+    this.reported = queued;
+    if (--this.waiters === 0) this.failures = this.failures.filter(({ run }) => run >= queued);
+    if (first) throw first.error;
   }
 }

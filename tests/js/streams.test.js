@@ -1,3 +1,4 @@
+const { getEventListeners } = require('node:events');
 const { createRuntime } = require('oplane');
 const { expectRefusal, iota, liveMemory } = require('./support/runtime');
 
@@ -90,6 +91,38 @@ describe.each([1, 2])('a stream on %i threads', (threads) => {
     });
     await stream.synchronize();
     expect([failed.disposed, fine.item()]).toEqual([true, 2]);
+  });
+
+  test('rejects each who waits for a run that fails, and no one else', async () => {
+    const x = iota(op, [3]);
+    const at = (index) => [x, op.tensor(Int32Array.of(index))];
+    const plan = op.plan((t, index) => t.indexSelect(0, index), at(0));
+    const waits = [1, 7, 2].map((index) => {
+      plan.run({ stream, inputs: at(index) });
+      return stream.synchronize();
+    });
+    const later = waits[1].catch(() => stream.synchronize());
+    const outcomes = await Promise.allSettled([...waits, stream.synchronize(), later]);
+    expect(outcomes.map(({ status }) => status === 'rejected')).toEqual([
+      false,
+      true,
+      true,
+      true,
+      false,
+    ]);
+  });
+
+  test('listens once to a signal that cancels many runs', async () => {
+    const x = op.zeros([1]);
+    const plan = op.plan((t) => void t.add_(1), [x]);
+    const controller = new AbortController();
+    const { signal } = controller;
+    queueBallast();
+    for (let i = 0; i < 20; i++) plan.run({ stream, signal });
+    expect(getEventListeners(signal, 'abort')).toHaveLength(1);
+    controller.abort();
+    await expect(stream.synchronize()).rejects.toMatchObject({ code: 'ABORTED' });
+    expect([x.item(), getEventListeners(signal, 'abort')]).toEqual([0, []]);
   });
 
   test('cancels what has not started', async () => {

@@ -11,8 +11,14 @@ const WAIT_MILLISECONDS = 'waitAsync' in Atomics ? 250 : 1;
 interface Run {
   /** The tensors that it made, as opposed to those that it was given. */
   made: Tensor[];
-  errors: unknown[];
+  fail(error: unknown): void;
   finish(): void;
+}
+
+/** The runs that one signal cancels. */
+interface Watch {
+  tickets: Set<number>;
+  cancel: () => void;
 }
 
 /** Lets the event loop turn. Browsers would hold a nested setTimeout back by 4 ms. */
@@ -38,6 +44,7 @@ export class Backlog {
   private readonly context: Context;
   /** Oldest first, by ticket. */
   private readonly runs = new Map<number, Run>();
+  private readonly watches = new Map<AbortSignal, Watch>();
   private collected = 0;
   private working = false;
 
@@ -52,25 +59,48 @@ export class Backlog {
   /** Takes charge of the run that was just queued. */
   add(stream: Stream, made: Tensor[], signal?: AbortSignal): void {
     const ticket = this.collected + this.runs.size;
-    const cancel = () => {
-      // A logger may abort a run while it is being collected.
-      if (this.runs.has(ticket)) this.context.native.cancel(ticket - this.collected);
-    };
+    const run = stream.queued++;
+    const fail = (error: unknown) => void stream.failures.push({ run, error });
+    const unwatch = signal && this.watch(signal, ticket);
     stream.idle = new Promise((resolve) => {
-      const finish = () => resolve(signal?.removeEventListener('abort', cancel));
-      this.runs.set(ticket, { made, errors: stream.errors, finish });
+      this.runs.set(ticket, { made, fail, finish: () => resolve(unwatch?.()) });
     });
-    signal?.addEventListener('abort', cancel);
     if (!this.working) void this.work();
   }
 
   /** Ends every run with `error`, for a runtime that is being disposed. */
   abandon(error: unknown): void {
     for (const run of this.runs.values()) {
-      run.errors.push(error);
+      run.fail(error);
       run.finish();
     }
     this.runs.clear();
+  }
+
+  /** Returns the function that undoes it. Node warns of a signal with over ten listeners. */
+  private watch(signal: AbortSignal, ticket: number): () => void {
+    const watch = this.watches.get(signal) ?? this.listenTo(signal);
+    watch.tickets.add(ticket);
+    return () => {
+      watch.tickets.delete(ticket);
+      if (watch.tickets.size > 0) return;
+      signal.removeEventListener('abort', watch.cancel);
+      this.watches.delete(signal);
+    };
+  }
+
+  private listenTo(signal: AbortSignal): Watch {
+    const tickets = new Set<number>();
+    const cancel = () => {
+      for (const ticket of tickets) {
+        // A logger may abort a run while it is being collected.
+        if (this.runs.has(ticket)) this.context.native.cancel(ticket - this.collected);
+      }
+    };
+    signal.addEventListener('abort', cancel);
+    const watch = { tickets, cancel };
+    this.watches.set(signal, watch);
+    return watch;
   }
 
   private async work(): Promise<void> {
@@ -97,7 +127,7 @@ export class Backlog {
     try {
       context.nothing(status, 'plan.run');
     } catch (error) {
-      run.errors.push(error);
+      run.fail(error);
     }
     run.finish();
   }
