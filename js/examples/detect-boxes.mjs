@@ -34,7 +34,12 @@ export function planDetection(op, output, { minScore = 0.25, iouThreshold = 0.45
 }
 
 function readOutput(op, path, classCount) {
-  if (isNpy(path)) return readNpyFile(op, path, [3], '[1, 4 + classes, anchors]').to('float32');
+  if (isNpy(path)) {
+    const layout = '[1, 4 + classes, anchors]';
+    const output = readNpyFile(op, path, [3], layout);
+    if (output.shape[0] === 1 && output.shape[1] > 4) return output.to('float32');
+    throw new Error(`the array has shape [${output.shape.join(', ')}]; expected ${layout}`);
+  }
   const file = readFileSync(path);
   const rows = 4 + Number(classCount);
   if (!(rows > 4) || file.length % (4 * rows) !== 0) {

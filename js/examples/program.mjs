@@ -2,7 +2,10 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** Calls `main` with a file's path and any further arguments, unless the module was imported. */
+/**
+ * Calls `main` with a file's path and any further arguments, unless the module was imported.
+ * An error is reported as that file's, unless it has a `path` of its own.
+ */
 export async function runAsProgram(moduleUrl, main) {
   const [, script = '', path, ...rest] = process.argv;
   if (!existsSync(script) || realpathSync(script) !== fileURLToPath(moduleUrl)) return;
@@ -10,7 +13,7 @@ export async function runAsProgram(moduleUrl, main) {
     if (path === undefined) throw new Error('expected the path of a file');
     await main(path, ...rest);
   } catch (error) {
-    console.error(`${path ?? basename(script)}: ${error.message}`);
+    console.error(`${error.path ?? path ?? basename(script)}: ${error.message}`);
     process.exitCode = 1;
   }
 }

@@ -26,9 +26,13 @@ export function planSearch(op, index, tokens, mask, { k = 10 } = {}) {
 }
 
 function readRows(op, path, rawWidth) {
-  if (!isNpy(path)) return readFloat32(op, path, [-1, rawWidth]);
-  const rows = readNpyFile(op, path, [1, 2], '[rows, width] or [width]');
-  return rows.to('float32').reshape([-1, rows.shape.at(-1)]);
+  try {
+    if (!isNpy(path)) return readFloat32(op, path, [-1, rawWidth]);
+    const rows = readNpyFile(op, path, [1, 2], '[rows, width] or [width]');
+    return rows.to('float32').reshape([-1, rows.shape.at(-1)]);
+  } catch (error) {
+    throw Object.assign(error, { path });
+  }
 }
 
 await runAsProgram(import.meta.url, async (path, queryPath, width = '384') => {

@@ -21,11 +21,19 @@ test('five-operators takes frames of PCM', () => {
   expect(output).toMatch(/2 frames × 2 channels[^]*maskedSelect\): 2 values\n.*\[-0\.75, 0\.75\]/);
 });
 
+test('five-operators takes channels that come first', () => {
+  const output = run('five-operators', 'a.npy', writeNpy(op.ones([2, 100])));
+  expect(output).toMatch('100 frames × 2 channels');
+});
+
 test('detect-boxes takes the classes from the shape', () => {
   const output = op.tensor([10, 20, 4, 8, 0.125, 0.75], { shape: [1, 6, 1] });
   const boxes = run('detect-boxes', 'a.npy', writeNpy(output.to('float16')));
   expect(boxes).toBe('1 boxes\nclass 1, score 0.750: 8.0, 16.0, 12.0, 24.0\n');
   expect(() => run('detect-boxes', 'a.npy', writeNpy(op.ones([6])))).toThrow('has shape [6]');
+  expect(() => run('detect-boxes', 'a.npy', writeNpy(op.ones([2, 6, 1])))).toThrow(
+    'expected [1, 4',
+  );
 });
 
 test('image-to-input reads and writes them', () => {
@@ -51,7 +59,9 @@ test('search-embeddings takes the width from the shape', () => {
   expect(search('query.npy', writeNpy(op.tensor([1, 2, -1, 3], { shape: [2, 2] })))).toBe(found);
   expect(search('query.f32', Float32Array.of(0, 5))).toBe(found);
   expect(() => search('query.npy', writeNpy(op.ones([3])))).toThrow('width 3; expected 2');
-  expect(() => search('query.npy', writeNpy(op.ones([1, 1, 2])))).toThrow('has shape [1, 1, 2]');
+  expect(() => search('query.npy', writeNpy(op.ones([1, 1, 2])))).toThrow(
+    'query.npy: the array has shape [1, 1, 2]',
+  );
 });
 
 test('view-volume takes integers, and needs no shape', () => {
