@@ -21,6 +21,12 @@ struct FourierPass {
   // Complex numbers. With w(n) = exp(-2 pi i / n): w(length * radix)^(k * p) for each k below
   // `length` and p from 1 below `radix`, followed by w(radix)^p for each p below `radix`.
   const std::byte* twiddles;
+  // The butterflies to do, of `length * signals`. Only a radix that `is_dear` may do just some.
+  size_t first;
+  size_t last;
+
+  // The cost of a point grows with such a radix.
+  bool is_dear() const { return radix > 5 && radix % 2 == 1; }
 };
 
 // The stages that treat all lanes alike.

@@ -37,12 +37,12 @@ struct Window {
 };
 
 // The most that can be added at one end of a dimension.
+}  // namespace
+
 int64_t widest_margin(PadMode mode, int64_t size) {
   if (mode == PadMode::kConstant || (mode == PadMode::kReplicate && size > 0)) return kMaxElements;
   return mode == PadMode::kReflect ? std::max<int64_t>(size - 1, 0) : size;
 }
-
-}  // namespace
 
 View concatenated(Builder& builder, List<View> parts, size_t dim) {
   DType dtype = parts.front().dtype;

@@ -11,6 +11,9 @@ View concatenated(Builder& builder, List<View> parts, size_t dim);
 // In the order of pad's `mode`.
 enum class PadMode : uint8_t { kConstant, kReflect, kReplicate, kCircular };
 
+// The most that `mode` can add to an end of a dimension of `size`.
+int64_t widest_margin(PadMode mode, int64_t size);
+
 // `before` and `after` have an amount for each dimension; a negative one crops. `value` is for
 // kConstant. Refuses amounts that the mode cannot take from a tensor of this shape.
 View padded(Builder& builder, const View& input, const Dims& before, const Dims& after,

@@ -87,6 +87,9 @@ describe.each([
     ['fft', 2 ** 17],
     ['rfft', 2 * 3 ** 11],
     ['ifft', 131_101],
+    // With passes that are cut into parts.
+    ['ifft', 4 * 59 * 61 * 7],
+    ['fft', 59 * 61 * 7],
   ])('%s of length %i', async (name, n) => {
     const PLACE = 12_345;
     const impulses = new Float32Array(2 * n);
@@ -109,6 +112,61 @@ test('irfft of a long signal', async () => {
   const data = noise(2 ** 18);
   const result = await run((x) => x.rfft().irfft(), data);
   expect(largest(data.length, (i) => Math.abs(result[i] - data[i]))).toBeLessThan(16 * 2 ** -23);
+});
+
+describe('resizing', () => {
+  test('a long signal, in strips', async () => {
+    const LENGTH = 50_001;
+    const ramps = Float64Array.from({ length: 3 * LENGTH }, (_, i) => i);
+    const double = (x) => x.interpolate({ scaleFactor: 2, mode: 'linear' });
+    const expected = Float64Array.from({ length: 6 * LENGTH }, (_, i) => {
+      const source = (i % (2 * LENGTH)) / 2 - 0.25;
+      return Math.floor(i / (2 * LENGTH)) * LENGTH + Math.min(Math.max(source, 0), LENGTH - 1);
+    });
+    expectSame(await run(double, ramps, [1, 3, LENGTH]), expected);
+  });
+
+  test('wide rows of pixels, in strips', async () => {
+    const pixels = Uint8Array.from(noise(2 * 40_002 * 3), (x) => 256 * x);
+    const halve = (x) =>
+      x
+        .permute([0, 3, 1, 2])
+        .interpolate({ size: [2, 20_001] })
+        .permute([0, 2, 3, 1]);
+    const everyOther = pixels.filter((_, i) => i % 6 < 3);
+    expectSame(await run(halve, pixels, [1, 2, 40_002, 3]), everyOther);
+  });
+
+  test('rows that each take many source rows', async () => {
+    const [HEIGHT, WIDTH, BLOCK] = [20 * 128, 512, 128];
+    const data = noise(HEIGHT * WIDTH).map((x) => Math.floor(256 * x));
+    const means = new Float32Array(20 * 4);
+    data.forEach((x, i) => {
+      means[Math.floor(i / WIDTH / BLOCK) * 4 + Math.floor((i % WIDTH) / BLOCK)] += x / BLOCK ** 2;
+    });
+    const shrink = (x) => x.interpolate({ size: [20, 4], mode: 'area' });
+    expectSame(await run(shrink, data, [1, 1, HEIGHT, WIDTH]), means);
+  });
+});
+
+describe('a stream without threads can stop inside', () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  test.each([
+    ['a long resize', [1, 1, 2 ** 20], (x) => x.interpolate({ scaleFactor: 2, mode: 'linear' })],
+    ['a resize to one pixel', [1, 1, 3000, 3000], (x) => x.interpolate({ size: 1, mode: 'area' })],
+    ['the passes of a large radix', [4 * 59 * 61 * 61], (x) => x.fft()],
+  ])('%s', async (_, shape, fn) => {
+    const [op] = runtimes;
+    const stream = op.stream();
+    // A clock that ends each slice as soon as it has done anything.
+    let now = 0;
+    const clock = jest.spyOn(performance, 'now').mockImplementation(() => (now += 2));
+    op.scope(() => void op.plan(fn, [op.ones(shape)]).run({ stream }));
+    await stream.synchronize();
+    const READINGS_PER_SLICE = 3;
+    expect(clock.mock.calls.length / READINGS_PER_SLICE).toBeGreaterThan(14);
+  });
 });
 
 describe('counting', () => {

@@ -180,6 +180,16 @@ describe.each(ENGINE_PLATFORMS)('Fourier transforms on %s', (platform) => {
     expectRefusal(op, 'OUT_OF_MEMORY', () => op.hannWindow(2 ** 31));
   });
 
+  test('stft and istft say why they cannot work', () => {
+    const short = op.zeros([100]);
+    expect(expectRefusal(op, 'SHAPE_MISMATCH', () => short.stft(400)).message).toMatch(
+      /100 samples.*400.*'reflect'/,
+    );
+    const [spectra, window] = [short.stft(8), op.tensor([1, 1, 1, 0, 1, 1, 1, 1])];
+    const gaps = () => spectra.istft(8, { window, hopLength: 8, center: false });
+    expect(expectRefusal(op, 'INVALID_ARGUMENT', gaps).message).toMatch('zero at sample 3 ');
+  });
+
   test('stft windows its frames as it transforms them', () => {
     const [x, window] = [op.zeros([160000]), op.hannWindow(400)];
     const options = { hopLength: 160, window, center: false };

@@ -111,7 +111,7 @@ template <class V>
   const size_t roots = pass.length * (radix - 1);
   Points<V, kLargestRadix> x;
   OPLANE_KEEP_ROLLED
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = pass.first, last = pass.last; i < last; ++i) {
     const size_t group = i / pass.signals * (radix - 1);
     const auto store_bin = [&](size_t q, Complex<V> bin) {
       if (group != 0 && q != 0) bin = bin * twiddle<V>(twiddles, group + q - 1);

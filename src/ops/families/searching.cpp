@@ -258,7 +258,9 @@ constexpr Operator kOperators[] = {
     {"unique",
      "input: Tensor, *, sorted: Bool = true, returnInverse: Bool = false, returnCounts: Bool = "
      "false, dim?: Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",
-     "The distinct elements, or slices along dim, in ascending order. No NaN equals another.",
+     "The distinct elements, or slices along dim, in ascending order: a bare tensor, unless more "
+     "is "
+     "asked for. No NaN equals another.",
      kReals, unique, kFunction | kMethod | kTakesLate},
 };
 

@@ -78,6 +78,12 @@ Results stft(Builder& b, const Arguments& args) {
            "'alignToWindow' is given; expected it only when 'center' is false");
     }
     const auto mode = static_cast<PadMode>(args.choice("padMode"));
+    if (framing.length / 2 > widest_margin(mode, signal.shape[time])) {
+      fail(Status::kShapeMismatch,
+           "'input' has {} samples, too few to centre frames of {} with 'padMode' '{}'; expected "
+           "more, or 'constant'",
+           signal.shape[time], framing.length, args.text("padMode"));
+    }
     signal = padded(b, signal, time, framing.length / 2, framing.length / 2, mode);
   }
   if (signal.shape[time] < framing.length) {

@@ -4,7 +4,9 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "kernels/elementwise/arithmetic.h"
 #include "kernels/fourier.h"
+#include "ops/reduce.h"
 
 namespace oplane::fourier {
 namespace {
@@ -16,24 +18,18 @@ constexpr double kSmallestEnvelope = 1e-11;
 // Stream: the frames. A task makes one stretch of one signal from the frames that reach into it.
 class OverlapAdd final : public Routine {
  public:
-  OverlapAdd(const View& frames, const Overlap& overlap, bool is_envelope, Engine engine)
+  OverlapAdd(const View& frames, const Overlap& overlap, Engine engine)
       : stages_(kernels::lane_stages(real_of(frames.dtype), engine)),
         overlap_(overlap),
         count_(frames.shape[frames.rank() - 2]),
         frame_length_(frames.shape.back()),
         stretches_(divide_up(overlap.length, kSamplesPerTask)),
         width_(width_of(frames.dtype)),
-        parts_(width_ / width_of(real_of(frames.dtype))),
-        is_envelope_(is_envelope) {}
+        parts_(width_ / width_of(real_of(frames.dtype))) {}
 
   size_t start(Frame& frame) const override {
     const int64_t signals = frame.outputs[0].view->size() / overlap_.length;
-    const auto tasks = static_cast<size_t>(signals * stretches_);
-    if (!is_envelope_) return tasks;
-    // Only `start` may refuse, so it does the work. An envelope is never a tensor of the caller's.
-    run(frame, 0, tasks);
-    require_divisor(frame.outputs[0]);
-    return 0;
+    return static_cast<size_t>(signals * stretches_);
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
@@ -65,23 +61,6 @@ class OverlapAdd final : public Routine {
     }
   }
 
-  void require_divisor(const Operand& envelope) const {
-    const bool is_single = width_ == parts_ * sizeof(float);
-    for (size_t i = 0; i < static_cast<size_t>(overlap_.length); ++i) {
-      double square = 0;
-      for (size_t k = i * parts_; k < (i + 1) * parts_; ++k) {
-        const double part = is_single ? envelope.as<float>()[k] : envelope.as<double>()[k];
-        square += part * part;
-      }
-      if (square < kSmallestEnvelope * kSmallestEnvelope) {
-        fail(Status::kInvalidArgument,
-             "'window' is zero at sample {} in every frame that covers it; expected windows that "
-             "overlap, as with 'center' and a shorter 'hopLength'",
-             i);
-      }
-    }
-  }
-
   const kernels::LaneStages& stages_;
   Overlap overlap_;
   int64_t count_;
@@ -89,26 +68,44 @@ class OverlapAdd final : public Routine {
   int64_t stretches_;
   size_t width_;
   size_t parts_;
-  bool is_envelope_;
 };
 
-View record(Builder& b, const View& frames, const Overlap& overlap, bool is_envelope) {
-  Dims shape = frames.shape;
-  shape.erase(shape.size() - 1);
-  shape.back() = overlap.length;
-  return b.routine(
-      std::unique_ptr<const Routine>(new OverlapAdd(frames, overlap, is_envelope, b.engine())),
-      {.streams = {frames}, .outputs = {b.temporary(frames.dtype, shape)}});
-}
+// Inputs: the float64 size of an envelope's smallest sample, and its position. The envelope is the
+// output, and is left as it is, so that nothing reads it before this has.
+class RequireDivisor final : public Routine {
+ public:
+  size_t start(Frame& frame) const override {
+    if (*frame.inputs[0].as<double>() < kSmallestEnvelope) {
+      fail(Status::kInvalidArgument,
+           "'window' is zero at sample {} in every frame that covers it; expected windows that "
+           "overlap, as with 'center' and a shorter 'hopLength'",
+           *frame.inputs[1].as<int64_t>());
+    }
+    return 0;
+  }
+
+  void run(Frame& /*frame*/, size_t /*first*/, size_t /*last*/) const noexcept override {}
+};
 
 }  // namespace
 
 View overlap_add(Builder& b, const View& frames, const Overlap& overlap) {
-  return record(b, frames, overlap, false);
+  Dims shape = frames.shape;
+  shape.erase(shape.size() - 1);
+  shape.back() = overlap.length;
+  return b.routine(std::unique_ptr<const Routine>(new OverlapAdd(frames, overlap, b.engine())),
+                   {.streams = {frames}, .outputs = {b.temporary(frames.dtype, shape)}});
 }
 
 View window_envelope(Builder& b, const View& squares, const Overlap& overlap) {
-  return record(b, squares, overlap, true);
+  const View envelope = overlap_add(b, squares, overlap);
+  if (envelope.empty()) return envelope;
+  const Results least = reduce(b, {.kernels = kernels::kIndexedLeast, .gives_indices = true},
+                               b.map(kernels::kAbs, {envelope}), {0});
+  return b.routine(std::unique_ptr<const Routine>(new RequireDivisor),
+                   {.inputs = {b.cast(least[0], DType::kFloat64), least[1]},
+                    .outputs = {envelope},
+                    .updates_outputs = true});
 }
 
 }  // namespace oplane::fourier

@@ -12,8 +12,6 @@ namespace oplane::fourier {
 namespace {
 
 constexpr int64_t kPointsPerTask = 1 << 14;
-// A transform of this length takes about a millisecond.
-constexpr int64_t kShortestStaged = 1 << 17;
 // A longer row is read in runs that the processor foresees.
 constexpr size_t kLongestWarmedRow = 40 << 10;
 
@@ -45,7 +43,7 @@ class TransformRows final : public Routine {
             64)),
         // Fetching is a stage, and so are the copies into lanes and out of them.
         chain_length_(
-            problem.length < kShortestStaged ? 1 : transform_->stage_count + (lanes_ == 1 ? 1 : 3)),
+            problem.length < kPointsPerTask ? 1 : transform_->stage_count + (lanes_ == 1 ? 1 : 3)),
         tasks_(divide_up(rows_, rows_per_task_) * chain_length_),
         warms_(rows_ > rows_per_task_ && output_row_bytes_ <= kLongestWarmedRow) {}
 

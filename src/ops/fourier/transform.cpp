@@ -47,11 +47,18 @@ class Stockham final : public Transform {
   Stockham(int64_t n, DType part, const LaneStages& stages) : twiddles_(part, n + kMostRoots) {
     scratch_bytes = bytes_of(n, stages);
     // From the last pass to the first.
-    for (int64_t length = 1; length < n || stage_count == 0;) {
+    for (int64_t length = 1; length < n || pass_count_ == 0;) {
       const int64_t radix = next_radix(n / length);
-      Pass& pass = passes_[stage_count++];
-      pass.sizes = {static_cast<size_t>(radix), static_cast<size_t>(length),
-                    static_cast<size_t>(n / length / radix), twiddles_.end()};
+      Pass& pass = passes_[pass_count_++];
+      pass.sizes = {.radix = static_cast<size_t>(radix),
+                    .length = static_cast<size_t>(length),
+                    .signals = static_cast<size_t>(n / length / radix),
+                    .twiddles = twiddles_.end(),
+                    .first = 0,
+                    .last = static_cast<size_t>(n / radix)};
+      pass.parts =
+          pass.sizes.is_dear() ? static_cast<size_t>(divide_up(n * radix, kProductsPerStage)) : 1;
+      stage_count += pass.parts;
       pass.run = stages.function_of(pass.sizes);
       for (int64_t k = 0; k < length; ++k) {
         for (int64_t p = 1; p < radix; ++p) twiddles_.append(unit_root(k * p, length * radix));
@@ -63,9 +70,14 @@ class Stockham final : public Transform {
 
   [[gnu::always_inline]] void run(const std::byte* from, std::byte* to, std::byte* scratch,
                                   Turns& turns) const noexcept override {
-    for (size_t i = stage_count; i-- > 0;) {
+    for (size_t i = pass_count_; i-- > 0;) {
+      const Pass& pass = passes_[i];
       std::byte* const target = i % 2 == 0 ? to : scratch;
-      if (turns.next()) passes_[i].run(passes_[i].sizes, from, target);
+      if (pass.parts > 1) {
+        run_in_parts(pass, from, target, turns);
+      } else if (turns.next()) {
+        pass.run(pass.sizes, from, target);
+      }
       from = target;
     }
   }
@@ -74,14 +86,29 @@ class Stockham final : public Transform {
   // These bound the number and the sum of the radices of any length below 2^34.
   static constexpr size_t kMostPasses = 22;
   static constexpr int64_t kMostRoots = 6 * kernels::kLargestRadix;
+  // About a millisecond.
+  static constexpr int64_t kProductsPerStage = 1 << 19;
 
   struct Pass {
     kernels::FourierPass sizes;
     kernels::FourierPass::Function run;
+    // Each is a stage.
+    size_t parts;
   };
+
+  [[gnu::noinline]] static void run_in_parts(const Pass& pass, const std::byte* from, std::byte* to,
+                                             Turns& turns) {
+    kernels::FourierPass part = pass.sizes;
+    for (size_t i = 0; i < pass.parts; ++i) {
+      part.last = static_cast<size_t>(uint64_t{pass.sizes.last} * (i + 1) / pass.parts);
+      if (turns.next()) pass.run(part, from, to);
+      part.first = part.last;
+    }
+  }
 
   Table twiddles_;
   std::array<Pass, kMostPasses> passes_;
+  size_t pass_count_ = 0;
 };
 
 // One signal of `n` complex or 2n real numbers, spread over the lanes of vectors.
@@ -104,7 +131,8 @@ class Spread final : public Transform {
            Turns& turns) const noexcept override {
     std::byte* const signal = scratch + lanes_.scratch_bytes;
     if (kind_ == Kind::kInverseReal) {
-      if (turns.next()) stages_.split_real(cells_, twiddles_.data(), tangents_.data(), from, signal);
+      if (turns.next())
+        stages_.split_real(cells_, twiddles_.data(), tangents_.data(), from, signal);
       return lanes_.run(signal, to, scratch, turns);
     }
     // The target is free until the last stage, so it serves the passes as their scratch.

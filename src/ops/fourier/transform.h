@@ -14,8 +14,8 @@ enum class Kind : uint8_t {
   kInverseReal,  // The same, backwards.
 };
 
-// Chooses among the stages of a transform, each of which is one pass over its memory, so that a
-// long transform can be done a stage at a time.
+// Chooses among the stages of a transform, each of which is at most one pass over its memory, so
+// that a long transform can be done a stage at a time.
 class Turns {
  public:
   Turns(size_t first, size_t count) : first_(first), count_(count) {}

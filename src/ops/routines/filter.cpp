@@ -82,7 +82,8 @@ Window weigh(const Stretch& stretch, const Sampling& sampling, int64_t position,
 
 }  // namespace
 
-Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype) {
+Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype)
+    : results_(static_cast<size_t>(stretch.to)) {
   const double span = std::min(2 * reach_of(stretch, sampling), static_cast<double>(stretch.from));
   const int64_t room = round_up(static_cast<int64_t>(span), int64_t{2}) + 2;
   const auto size = round_up<int64_t>(stretch.to, kernels::kPixelGroup);
@@ -90,7 +91,7 @@ Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype) {
     fail(Status::kOutOfMemory, "resizing {} to {} takes too many weights; expected at most {}",
          stretch.from, stretch.to, kMostWeights);
   }
-  windows_.resize(static_cast<size_t>(size), {0, 1});
+  windows_.resize(static_cast<size_t>(size));
   std::vector<double> weights(static_cast<size_t>(size * room));
   width_ = 0;
   for (int64_t position = 0; position < stretch.to; ++position) {
@@ -98,15 +99,15 @@ Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype) {
     windows_[static_cast<size_t>(position)] = window;
     width_ = std::max<size_t>(width_, round_up(window.count, 2U));
   }
+  // The windows that fill the last group have no weight, and must not move backwards either.
+  std::fill(windows_.begin() + stretch.to, windows_.end(), Window{windows_[results_ - 1].start, 1});
   store(weights, dtype);
-  if (dtype == DType::kUInt8 && width_ == 2 && shift_ <= kShareBits) {
-    find_shares(static_cast<size_t>(stretch.to));
-  }
+  if (dtype == DType::kUInt8 && width_ == 2 && shift_ <= kShareBits) find_shares();
 }
 
-void Filter::find_shares(size_t count) {
+void Filter::find_shares() {
   shares_.resize(4 * size());
-  for (size_t position = 0; position < count; ++position) {
+  for (size_t position = 0; position < results_; ++position) {
     int16_t pair[2];
     std::memcpy(pair, &weights_[position * weight_bytes_], sizeof(pair));
     if (pair[0] < 0 || pair[1] < 0 || pair[0] + pair[1] != 1 << shift_) return shares_.clear();
@@ -135,6 +136,23 @@ void Filter::store(const std::vector<double>& weights, DType dtype) {
       put(weight);
     }
   }
+}
+
+std::vector<Strip> Filter::cut(size_t most_results, size_t most_sources) {
+  std::vector<Strip> strips;
+  for (size_t position = 0; position < size(); ++position) {
+    Window& window = windows_[position];
+    const bool is_full = strips.empty() || strips.back().size >= most_results ||
+                         strips.back().source_size >= most_sources;
+    if (is_full && position % kernels::kPixelGroup == 0) {
+      strips.push_back({position, 0, window.start, 0});
+    }
+    Strip& strip = strips.back();
+    window.start -= static_cast<uint32_t>(strip.source_first);
+    strip.size += position < results_ ? 1 : 0;
+    strip.source_size = std::max<size_t>(strip.source_size, window.start + window.count);
+  }
+  return strips;
 }
 
 kernels::Taps Filter::taps(size_t position) const {
