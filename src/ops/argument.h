@@ -26,7 +26,7 @@ struct Argument {
   std::string text;
   // A scalar that came as a JavaScript number, which makes a float32 tensor even when it is whole.
   bool is_number = false;
-  Origin origin;
+  Origin origin = {};
 };
 
 }  // namespace oplane

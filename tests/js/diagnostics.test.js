@@ -1,7 +1,7 @@
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { createRuntime } = require('oplane');
-const { expectRefusal, iota } = require('./support/runtime');
+const { expectRefusal } = require('./support/runtime');
 
 let op;
 beforeAll(async () => {

@@ -126,10 +126,8 @@ describe('numbers that change from call to call', () => {
       else options[parameter.name] = value;
     });
     if (isFunction) return op[name](...args, options);
-    return args
-      .shift()
-      .clone()
-      [`${name}_`](...args, options);
+    const target = args.shift().clone();
+    return target[`${name}_`](...args, options);
   }
 
   test.each(ALL)('give the bits and errors of a new plan beside %s', async (dtype) => {
