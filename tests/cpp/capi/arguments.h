@@ -22,6 +22,10 @@ inline OplaneArgument integers(const int64_t* values, size_t count) {
   return {nullptr, OPLANE_ARGUMENT_INTS, {.integers = values}, count};
 }
 
+inline OplaneArgument text(const char* value, const char* name = nullptr) {
+  return {name, OPLANE_ARGUMENT_STRING, {.string = value}, 0};
+}
+
 inline OplaneArgument dtype(OplaneDType value, const char* name = nullptr) {
   return {name, OPLANE_ARGUMENT_DTYPE, {.dtype = value}, 0};
 }

@@ -58,6 +58,10 @@ TEST_F(Threads, ChangeNoBits) {
   const Tensor square(values, OPLANE_FLOAT32, {{256, 256}});
   // Each of these rows is a chain of tasks.
   const Tensor long_rows(values, OPLANE_FLOAT32, {{3, 327'680}});
+  const Tensor large_radix(values, OPLANE_FLOAT32, {{2, int64_t{8} * 59 * 61}});
+  // The first is resized in strips, and the second in chains.
+  const Tensor wide(values, OPLANE_FLOAT32, {{1, 1, 4, 262'144}});
+  const Tensor tall(values, OPLANE_FLOAT32, {{1, 1, kSide, kSide}});
   const Tensor mask(flags, OPLANE_BOOL, {{kSide, kSide}});
   const OplaneArgument x = tensor(matrix);
 
@@ -74,6 +78,9 @@ TEST_F(Threads, ChangeNoBits) {
       {"softmax", {tensor(long_rows), integer(1, "dim")}},
       {"cumsum", {tensor(long_rows), integer(1, "dim")}},
       {"rfft", {tensor(long_rows)}},
+      {"ifft", {tensor(large_radix)}},
+      {"interpolate", {tensor(wide), integer(5, "size"), text("area", "mode")}},
+      {"interpolate", {tensor(tall), integer(3, "size"), text("area", "mode")}},
   };
   for (const auto& [name, arguments] : calls) {
     ASSERT_OK(oplaneSetThreads(1));
