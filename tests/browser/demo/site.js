@@ -15,7 +15,9 @@ export function serveDemo(options) {
   const open = browse(site, options);
   const pages = [];
   beforeAll(() => {
-    command(root, tool('vite'), 'build', 'web-demo', '--outDir', join(site, 'sub/path'));
+    // Vite allows one build of a project at a time, but suites run together, each in its folder.
+    const outDir = join(site, 'sub/path');
+    command(root, tool('vite'), 'build', 'web-demo', '--bypass-lock', '--outDir', outDir);
   });
   afterEach(() => Promise.all(pages.splice(0).map((page) => page.close())));
 
