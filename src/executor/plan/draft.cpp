@@ -140,7 +140,11 @@ bool Draft::is_whole_temporary(const View& view) const {
 
 Draft make_draft(const Graph& graph, std::span<const View> results, const Arrangement& arrangement,
                  Engine mover) {
-  Draft draft{graph.buffers(), graph.nodes()};
+  Draft draft{{}, graph.nodes()};
+  // The contents of constants stay in the graph, where the schedule reads them.
+  for (const Buffer& buffer : graph.buffers()) {
+    draft.buffers.push_back({buffer.kind, buffer.extent, buffer.slot, {}});
+  }
   copy_results(draft, graph.slots(), results, arrangement.strides, mover);
   join_aliases(draft, arrangement.aliases);
   rename_overwritten(draft);
