@@ -36,7 +36,6 @@ struct Window {
   }
 };
 
-// The most that can be added at one end of a dimension.
 }  // namespace
 
 int64_t widest_margin(PadMode mode, int64_t size) {

@@ -53,7 +53,7 @@ test('serves a view that must copy, wherever its input lies', async () => {
   expect([plans(column(0)), plans(column(1))]).toEqual([true, false]);
 });
 
-test('forgets the calls that were used longest ago', async () => {
+test('keeps a call that is in use, and forgets idle ones', async () => {
   const { op, plans } = await watched();
   const x = op.tensor([0n]);
   const often = () => x.bitwiseOr(-1n);

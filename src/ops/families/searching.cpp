@@ -259,8 +259,7 @@ constexpr Operator kOperators[] = {
      "input: Tensor, *, sorted: Bool = true, returnInverse: Bool = false, returnCounts: Bool = "
      "false, dim?: Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",
      "The distinct elements, or slices along dim, in ascending order: a bare tensor, unless more "
-     "is "
-     "asked for. No NaN equals another.",
+     "is asked for. No NaN equals another.",
      kReals, unique, kFunction | kMethod | kTakesLate},
 };
 

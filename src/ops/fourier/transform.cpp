@@ -131,8 +131,9 @@ class Spread final : public Transform {
            Turns& turns) const noexcept override {
     std::byte* const signal = scratch + lanes_.scratch_bytes;
     if (kind_ == Kind::kInverseReal) {
-      if (turns.next())
+      if (turns.next()) {
         stages_.split_real(cells_, twiddles_.data(), tangents_.data(), from, signal);
+      }
       return lanes_.run(signal, to, scratch, turns);
     }
     // The target is free until the last stage, so it serves the passes as their scratch.

@@ -144,8 +144,7 @@ class Resize final : public Routine {
     const size_t pixels = round_up(strip.size, kernels::kPixelGroup);
     const kernels::Taps columns = across_.taps(strip.first);
 
-    // After the cursor come a source row, a ring of resized ones, their blend, and pointers to
-    // them.
+    // After the cursor come a source row, a ring of resized ones, their blend and their addresses.
     std::byte* const ring = frame.scratch + sizeof(Cursor) + source_bytes_;
     std::byte* const blend = ring + down_.width() * row_bytes;
     auto* const rows = reinterpret_cast<const std::byte**>(blend + row_bytes);

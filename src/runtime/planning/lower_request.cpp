@@ -68,8 +68,9 @@ class Decoder {
       argument.tensors.push_back(*next_view_++);
     } else {
       argument.scalars.push_back(scalar_of(value));
-      if (variables_ && value.is_number())
+      if (variables_ && value.is_number()) {
         argument.origin = variables_->add(argument.scalars.back());
+      }
     }
   }
 
