@@ -1,6 +1,7 @@
 // The cache that spares an eager call its planning.
 const { createRuntime } = require('oplane');
-const { ALL } = require('./support/dtypes');
+const { ALL, valuesOf } = require('./support/dtypes');
+const { HostTensor, show } = require('./support/host');
 const { iota } = require('./support/runtime');
 
 /** A runtime, and a function that tells whether a call on it had to be planned. */
@@ -105,11 +106,12 @@ describe('numbers that change from call to call', () => {
   const takesNumber = ({ type }) => ['Tensor', 'Scalar', 'Float'].includes(type);
   const isNeeded = ({ optional, fallback }) => !optional && !fallback;
 
+  /** The exact values, or the error. Bytes would not do: a NaN's sign is the engine's choice. */
   function outcomeOf(op, action) {
     try {
       return op.scope(() => {
-        const result = action();
-        return `${result.dtype} ${new Uint8Array(result.toTypedArray().buffer)}`;
+        const result = HostTensor.read(action());
+        return `${result.dtype} ${Array.from(valuesOf(result), show)}`;
       });
     } catch (error) {
       return error.message.replace('plan.run: ', '');
@@ -130,7 +132,7 @@ describe('numbers that change from call to call', () => {
     return target[`${name}_`](...args, options);
   }
 
-  test.each(ALL)('give the bits and errors of a new plan beside %s', async (dtype) => {
+  test.each(ALL)('give the values and errors of a new plan beside %s', async (dtype) => {
     const op = await createRuntime();
     const x = op.tensor([0, 1, 3, 100]).to(dtype);
     const operators = op.operators.filter(
