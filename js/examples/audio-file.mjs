@@ -21,6 +21,8 @@ function readNpyAudio(op, path) {
 
 /**
  * Reads a WAV or .npy file, or a headerless dump of little-endian float32 as one channel.
+ * An array is [frames, channels], unless its rows are longer than both 64 and their count: then
+ * each row is a channel.
  * @returns {{ samples: Float32Array, channels: number, sampleRate?: number }} Only WAV has a rate.
  */
 export function readAudioFile(op, path) {

@@ -110,7 +110,7 @@ TEST_F(CApi, AMalformedCallIsExplained) {
       {"log1p", {tensor(x), tensor(x)}, {x}, "at most 1"},
       {"log1p", {tensor(x, "self")}, {x}, "'self'"},
       {"log1p", {{nullptr, 99, {}, 0}}, {x}, "99"},
-      {"log1p", {{nullptr, OPLANE_ARGUMENT_STRING, {.string = nullptr}, 0}}, {x}, "null"},
+      {"log1p", {text(nullptr)}, {x}, "null"},
       {"log1p", {dtype(OPLANE_INT8)}, {x}, "'input'"},
       {"log1p", {tensor(x)}, {}, "'outCount'"},
       {"log1p", {tensor(x)}, {x, x}, "out"},
