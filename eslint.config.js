@@ -17,5 +17,8 @@ export default defineConfig(
   },
   { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
   { files: ['**/*.{js,mjs,cjs}'], languageOptions: { globals: globals.node } },
-  { files: ['tests/**'], languageOptions: { globals: { ...globals.jest, ...globals.browser } } },
+  {
+    files: ['tests/**', 'bench/**'],
+    languageOptions: { globals: { ...globals.jest, ...globals.browser } },
+  },
 );

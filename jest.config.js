@@ -17,6 +17,6 @@ export default {
       moduleNameMapper: { '^oplane$': '<rootDir>' },
       sandboxInjectedGlobals,
     },
-    { ...shared, roots: ['<rootDir>/tests'], testPathIgnorePatterns: commonJs },
+    { ...shared, roots: ['<rootDir>/tests', '<rootDir>/bench'], testPathIgnorePatterns: commonJs },
   ],
 };

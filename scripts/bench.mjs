@@ -9,11 +9,11 @@ import { nodeEnvironment } from './lib/toolchain.mjs';
 
 const PROGRAMS = {
   // The sweep has no time to warm kernels up, so every library's are optimised at their first call.
-  '--sweep': ['--no-liftoff', 'tests/bench/sweep/main.js'],
-  '--browser': ['tests/bench/browser/main.js'],
-  '--scaling': ['tests/bench/scaling.js'],
-  '--planning': ['tests/bench/planning.js'],
-  '--loading': ['tests/bench/loading.js'],
+  '--sweep': ['--no-liftoff', 'bench/sweep/main.js'],
+  '--browser': ['bench/browser/main.js'],
+  '--scaling': ['bench/scaling.js'],
+  '--planning': ['bench/planning.js'],
+  '--loading': ['bench/loading.js'],
 };
 
 const args = process.argv.slice(2);
@@ -21,7 +21,7 @@ const args = process.argv.slice(2);
 const env = nodeEnvironment(24);
 
 if (!args.includes('--no-build')) run(process.execPath, ['scripts/build.mjs']);
-installPackages(join(root, 'tests/bench'), env);
-const program = PROGRAMS[args[0]] ?? ['tests/bench/main.js'];
+installPackages(join(root, 'bench'), env);
+const program = PROGRAMS[args[0]] ?? ['bench/main.js'];
 const passed = args.filter((arg) => arg !== '--no-build' && !Object.hasOwn(PROGRAMS, arg));
 run('node', [...program, ...passed], { env });

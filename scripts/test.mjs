@@ -13,4 +13,4 @@ script('test-cpp');
 script('test-cpp', '--wasm');
 script('test-cpp', '--tsan', 'threads');
 // Jest would leave one core idle.
-script('test-js', 'tests', '--maxWorkers=100%');
+script('test-js', 'tests', 'bench', '--maxWorkers=100%');
