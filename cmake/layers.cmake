@@ -1,17 +1,24 @@
 # A library `oplane_<layer>` for each of OPLANE_LAYERS, and `oplane::oplane` for the C API.
 
 include(${CMAKE_CURRENT_LIST_DIR}/simde.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/hot_files.cmake)
 
-# The download is small and the hot paths are fast: size wins except in the folders named here.
+foreach(path IN LISTS OPLANE_LOOP_FILES OPLANE_CALL_PATH_FILES)
+  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${path})
+    message(SEND_ERROR "cmake/hot_files.cmake lists ${path}, which does not exist")
+  endif()
+endforeach()
+
 function(oplane_optimise_for_wasm)
   foreach(source IN LISTS ARGN)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
-    if(path MATCHES "^src/(simd|kernels)/")
+    if(path IN_LIST OPLANE_LOOP_FILES)
       # Strength reduction hides that addresses do not wrap, and each load then pays for its offset.
       set(level -O3 -mllvm -disable-lsr)
-    elseif(path MATCHES "^src/(executor/run|runtime)/" AND NOT path MATCHES "/planning/|tracer")
-      # A small call passes through some thirty functions of these, which the linker can inline.
+    elseif(path IN_LIST OPLANE_CALL_PATH_FILES)
       set(level -O2 -flto)
+    elseif(path MATCHES "^src/(simd|kernels)/")
+      message(SEND_ERROR "${path} would be compiled for size; list it in cmake/hot_files.cmake")
     else()
       set(level -Oz)
     endif()
