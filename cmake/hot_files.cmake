@@ -3,16 +3,10 @@
 
 # Loops over elements. Every source of src/simd and src/kernels must be here.
 set(OPLANE_LOOP_FILES
-  src/kernels/cast.cpp
-  src/kernels/combined.cpp
-  src/kernels/compact.cpp
-  src/kernels/copy.cpp
-  src/kernels/copy/elements.cpp
-  src/kernels/copy/rows.cpp
-  src/kernels/copy/transpose.cpp
-  src/kernels/count.cpp
   src/kernels/elementwise/arithmetic.cpp
   src/kernels/elementwise/bitwise.cpp
+  src/kernels/elementwise/cast.cpp
+  src/kernels/elementwise/combined.cpp
   src/kernels/elementwise/comparison.cpp
   src/kernels/elementwise/complex.cpp
   src/kernels/elementwise/complex_math.cpp
@@ -20,30 +14,37 @@ set(OPLANE_LOOP_FILES
   src/kernels/elementwise/exponential.cpp
   src/kernels/elementwise/hyperbolic.cpp
   src/kernels/elementwise/power.cpp
-  src/kernels/elementwise/ramp.cpp
-  src/kernels/elementwise/random.cpp
   src/kernels/elementwise/scalar_math.cpp
   src/kernels/elementwise/special.cpp
   src/kernels/elementwise/trigonometric.cpp
-  src/kernels/fourier/lanes.cpp
-  src/kernels/fourier/spread.cpp
-  src/kernels/indexed/check.cpp
-  src/kernels/indexed/lines.cpp
-  src/kernels/indexed/tiling.cpp
-  src/kernels/positions.cpp
-  src/kernels/product.cpp
+  src/kernels/image/nms.cpp
+  src/kernels/image/resample.cpp
+  src/kernels/index/check.cpp
+  src/kernels/index/compact.cpp
+  src/kernels/index/lines.cpp
+  src/kernels/index/positions.cpp
+  src/kernels/index/tiling.cpp
+  src/kernels/layout/copy.cpp
+  src/kernels/layout/copy_elements.cpp
+  src/kernels/layout/copy_rows.cpp
+  src/kernels/layout/iota.cpp
+  src/kernels/layout/ramp.cpp
+  src/kernels/layout/transpose.cpp
+  src/kernels/linalg/matmul.cpp
+  src/kernels/nn/softmax.cpp
+  src/kernels/random/random.cpp
   src/kernels/reduce/extremes.cpp
+  src/kernels/reduce/scan.cpp
   src/kernels/reduce/sums.cpp
-  src/kernels/resample.cpp
-  src/kernels/scan.cpp
-  src/kernels/softmax.cpp
-  src/kernels/sorting/groups.cpp
-  src/kernels/sorting/keys.cpp
-  src/kernels/sorting/order.cpp
-  src/kernels/sorting/radix.cpp
-  src/kernels/sorting/sample_sort.cpp
-  src/kernels/sorting/take.cpp
-  src/kernels/suppress.cpp
+  src/kernels/reduce/tally.cpp
+  src/kernels/signal/lanes.cpp
+  src/kernels/signal/spread.cpp
+  src/kernels/sort/groups.cpp
+  src/kernels/sort/keys.cpp
+  src/kernels/sort/order.cpp
+  src/kernels/sort/radix.cpp
+  src/kernels/sort/sample_sort.cpp
+  src/kernels/sort/take.cpp
   src/simd/math/lgamma.cpp
   src/simd/math/sincos.cpp)
 

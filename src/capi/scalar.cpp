@@ -3,7 +3,7 @@
 #include <array>
 
 #include "capi/status.h"
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 
 namespace oplane::capi {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/overlap.h"
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 #include "ops/kernel_lookup.h"
 
 namespace oplane {

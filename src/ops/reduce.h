@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 #include "ops/builder.h"
 
 namespace oplane {

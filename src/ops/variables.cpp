@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "executor/executor.h"
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 
 namespace oplane {
 

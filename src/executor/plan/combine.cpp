@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "executor/plan/compile.h"
-#include "kernels/combined.h"
+#include "kernels/elementwise/combined.h"
 
 namespace oplane {
 namespace {

@@ -5,8 +5,8 @@
 #include "core/overlap.h"
 #include "executor/plan/registers.h"
 #include "executor/plan/traversal.h"
-#include "kernels/copy.h"
-#include "kernels/count.h"
+#include "kernels/layout/copy.h"
+#include "kernels/layout/iota.h"
 
 namespace oplane {
 namespace {

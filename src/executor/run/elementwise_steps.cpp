@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "executor/run/step.h"
-#include "kernels/copy.h"
+#include "kernels/layout/copy.h"
 
 namespace oplane {
 namespace {

@@ -12,7 +12,7 @@
 #include <array>
 
 #include "kernels/element.h"
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 #include "kernels/unroll.h"
 
 namespace oplane::kernels {

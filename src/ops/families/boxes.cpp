@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "kernels/suppress.h"
+#include "kernels/image/nms.h"
 #include "ops/family.h"
 #include "ops/routines/order.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/ramp.h"
+#include "kernels/layout/ramp.h"
 #include "ops/family.h"
 
 namespace oplane::families {

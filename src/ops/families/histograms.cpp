@@ -3,7 +3,7 @@
 
 #include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/comparison.h"
-#include "kernels/sorting/groups.h"
+#include "kernels/reduce/tally.h"
 #include "ops/family.h"
 #include "ops/reduce.h"
 

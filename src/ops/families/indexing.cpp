@@ -1,7 +1,7 @@
 // Operators that read or write along one dimension, at the positions that a tensor names.
 #include <utility>
 
-#include "kernels/indexed.h"
+#include "kernels/index/indexed.h"
 #include "ops/family.h"
 
 namespace oplane::families {

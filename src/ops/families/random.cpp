@@ -1,5 +1,5 @@
 // Each element is a function of the seed and of its row-major position alone.
-#include "kernels/elementwise/random.h"
+#include "kernels/random/random.h"
 
 #include <atomic>
 #include <bit>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "kernels/scan.h"
+#include "kernels/reduce/scan.h"
 #include "ops/family.h"
 #include "ops/reduce.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "kernels/sorting/groups.h"
+#include "kernels/sort/groups.h"
 #include "ops/family.h"
 #include "ops/routines/order.h"
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "kernels/compact.h"
-#include "kernels/indexed.h"
-#include "kernels/positions.h"
+#include "kernels/index/compact.h"
+#include "kernels/index/indexed.h"
+#include "kernels/index/positions.h"
 #include "ops/family.h"
 
 namespace oplane::families {

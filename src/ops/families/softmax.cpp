@@ -1,4 +1,4 @@
-#include "kernels/softmax.h"
+#include "kernels/nn/softmax.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "kernels/elementwise/arithmetic.h"
-#include "kernels/fourier.h"
+#include "kernels/signal/fourier.h"
 #include "ops/reduce.h"
 
 namespace oplane::fourier {

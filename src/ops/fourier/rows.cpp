@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/copy.h"
 #include "kernels/elementwise/arithmetic.h"
-#include "kernels/fourier.h"
+#include "kernels/layout/copy.h"
+#include "kernels/signal/fourier.h"
 #include "ops/complex_parts.h"
 
 namespace oplane::fourier {

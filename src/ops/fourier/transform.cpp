@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/dims.h"
-#include "kernels/fourier.h"
+#include "kernels/signal/fourier.h"
 #include "ops/fourier/table.h"
 
 namespace oplane::fourier {

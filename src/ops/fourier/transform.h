@@ -30,7 +30,7 @@ class Turns {
   size_t seen_ = 0;
 };
 
-// A transform of one length, over cells (kernels/fourier.h): one signal in each lane.
+// A transform of one length, over cells (kernels/signal/fourier.h): one signal in each lane.
 class Transform {
  public:
   virtual ~Transform() = default;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/resample.h"
+#include "kernels/image/resample.h"
 
 namespace oplane {
 

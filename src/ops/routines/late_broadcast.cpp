@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "executor/run/walk.h"
-#include "kernels/copy.h"
+#include "kernels/layout/copy.h"
 
 namespace oplane {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/product.h"
+#include "kernels/linalg/matmul.h"
 #include "ops/routines/packer.h"
 
 namespace oplane {

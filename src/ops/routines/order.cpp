@@ -5,9 +5,9 @@
 
 #include "core/error.h"
 #include "kernels/elementwise/arithmetic.h"
-#include "kernels/sorting/keys.h"
-#include "kernels/sorting/order.h"
-#include "kernels/sorting/take.h"
+#include "kernels/sort/keys.h"
+#include "kernels/sort/order.h"
+#include "kernels/sort/take.h"
 
 namespace oplane {
 namespace {

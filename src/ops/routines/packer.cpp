@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/dims.h"
-#include "kernels/cast.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/cast.h"
+#include "kernels/layout/copy.h"
 
 namespace oplane {
 

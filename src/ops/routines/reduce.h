@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "executor/routine.h"
-#include "kernels/reduce.h"
+#include "kernels/reduce/reduce.h"
 
 namespace oplane {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/storage.h"
-#include "kernels/copy.h"
+#include "kernels/layout/copy.h"
 #include "ops/routines/packer.h"
 
 namespace oplane {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/allowance.h"
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 
 namespace oplane::fuzz {
 

@@ -5,7 +5,7 @@
 #include <new>
 #include <random>
 
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 
 namespace oplane::fuzz {
 namespace {

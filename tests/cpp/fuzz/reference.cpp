@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "fuzz/handles.h"
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 
 namespace oplane::fuzz {
 namespace {

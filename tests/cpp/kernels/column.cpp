@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/dims.h"
-#include "kernels/cast.h"
+#include "kernels/elementwise/cast.h"
 #include "support/float_format.h"
 #include "support/real_functions.h"
 

@@ -1,4 +1,4 @@
-#include "kernels/compact.h"
+#include "kernels/index/compact.h"
 
 #include <cstring>
 

@@ -1,4 +1,4 @@
-#include "kernels/copy.h"
+#include "kernels/layout/copy.h"
 
 #include <cstring>
 #include <random>

@@ -94,7 +94,7 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
 
 test('a row whose samples are all its smallest elements is still sorted', async () => {
   const op = await createRuntime();
-  // As src/kernels/sorting/sample_sort.cpp draws them.
+  // As src/kernels/sort/sample_sort.cpp draws them.
   const [length, gap] = [65536, 512];
   const data = Float32Array.from({ length }, () => Math.floor(1000 * random()));
   for (let i = 0; i < length / gap; i++) {

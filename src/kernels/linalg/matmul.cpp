@@ -1,0 +1,258 @@
+#include "kernels/linalg/matmul.h"
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/element.h"
+#include "kernels/unroll.h"
+
+namespace oplane::kernels {
+namespace {
+
+// The loops below move either one element or one vector of them at a time.
+template <class T>
+struct One {
+  using Value = T;
+  static constexpr size_t kLanes = 1;
+  static constexpr size_t kBytes = sizeof(T);
+
+  static T load(const std::byte* from) { return Element<T>::load(from); }
+  static T spread(const std::byte* from) { return load(from); }
+  static void store(std::byte* to, T x) { simd::store(to, x); }
+  static T total(T x) { return x; }
+};
+
+template <class T>
+Vec<T> splat(T x) {
+  return Vec<T>::splat(x);
+}
+
+template <class T>
+Complex<Vec<T>> splat(Complex<T> z) {
+  return {splat(z.re), splat(z.im)};
+}
+
+template <class T>
+T sum_lanes(Vec<T> x) {
+  return fold_lanes(x, [](Vec<T> a, Vec<T> b) { return a + b; });
+}
+
+template <class T>
+Complex<T> sum_lanes(Complex<Vec<T>> z) {
+  return {sum_lanes(z.re), sum_lanes(z.im)};
+}
+
+template <class T>
+struct Many {
+  using Value = typename Element<T>::Vector;
+  static constexpr size_t kLanes = Element<T>::kLanes;
+  static constexpr size_t kBytes = kLanes * sizeof(T);
+
+  static Value load(const std::byte* from) { return Element<T>::load_vector(from); }
+  static Value spread(const std::byte* from) { return splat(Element<T>::load(from)); }
+  static void store(std::byte* to, Value x) { Element<T>::store_vector(to, x); }
+  static T total(Value x) { return sum_lanes(x); }
+};
+
+constexpr ptrdiff_t times(size_t count, ptrdiff_t stride) {
+  return static_cast<ptrdiff_t>(count) * stride;
+}
+
+template <class Unit>
+void deliver(std::byte* to, typename Unit::Value sum, bool accumulates) {
+  Unit::store(to, accumulates ? Unit::load(to) + sum : sum);
+}
+
+// `kRows` rows by `kUnits` units, from byte `offset` of the rows of b and c. Eight sums and their
+// six operands are what x64's registers hold. Rows past the last repeat it, and are not stored.
+template <class Unit, size_t kRows, size_t kUnits>
+[[gnu::noinline, gnu::flatten]] void tile(const Product& p, size_t top, size_t offset) {
+  using Value = typename Unit::Value;
+  const size_t last = std::min(kRows, p.rows - top) - 1;
+  std::array<const std::byte*, kRows> a;
+  unrolled<kRows>(
+      [&](size_t i) { a[i] = p.a.data + times(top + std::min(i, last), p.a.row_stride); });
+  const std::byte* b = p.b.data + offset;
+
+  std::array<std::array<Value, kUnits>, kRows> sums{};
+  size_t left = p.depth;
+  OPLANE_KEEP_ROLLED
+  do {
+    std::array<Value, kUnits> across;
+    unrolled<kUnits>([&](size_t j) { across[j] = Unit::load(b + j * Unit::kBytes); });
+    unrolled<kRows>([&](size_t i) {
+      const Value factor = Unit::spread(a[i]);
+      unrolled<kUnits>([&](size_t j) { sums[i][j] = sums[i][j] + factor * across[j]; });
+      a[i] += p.a.column_stride;
+    });
+    b += p.b.row_stride;
+  } while (--left != 0);
+
+  std::byte* const c = p.c + times(top, p.c_stride) + offset;
+  const ptrdiff_t c_stride = p.c_stride;
+  const bool accumulates = p.accumulates;
+  unrolled<kRows>([&](size_t i) {
+    if (i > last) return;
+    unrolled<kUnits>([&](size_t j) {
+      deliver<Unit>(c + times(i, c_stride) + j * Unit::kBytes, sums[i][j], accumulates);
+    });
+  });
+}
+
+// Covers the rows of c with tiles for as long as one fits, from byte `at`. Returns where it
+// stopped.
+template <class T, class Unit, size_t kRows, size_t kUnits>
+size_t tile_strips(const Product& p, size_t at) {
+  constexpr size_t kStripBytes = kUnits * Unit::kBytes;
+  OPLANE_KEEP_ROLLED
+  for (; at + kStripBytes <= p.columns * sizeof(T); at += kStripBytes) {
+    OPLANE_KEEP_ROLLED
+    for (size_t top = 0; top < p.rows; top += kRows) tile<Unit, kRows, kUnits>(p, top, at);
+  }
+  return at;
+}
+
+// The widest tile comes first: it has the fewest addresses to advance.
+template <class T, class Unit>
+void by_tiles(const Product& p) noexcept {
+  size_t at = 0;
+  if constexpr (Unit::kLanes > 1) {
+    if constexpr (Unit::kBytes == simd::kVectorBytes) {
+      at = tile_strips<T, Unit, 2, 4>(p, at);
+      at = tile_strips<T, Unit, 4, 2>(p, at);
+    }
+    at = tile_strips<T, Unit, 4, 1>(p, at);
+  }
+  tile_strips<T, One<T>, 4, 1>(p, at);
+}
+
+// Memory arrives fastest when several distant parts of it are each read in order. More
+// addresses than these would not fit in the registers.
+constexpr size_t kRowStreams = 4;
+constexpr size_t kDotStreams = 6;
+
+// Only these kernels are fast enough to wait for memory.
+template <class T, class Unit>
+constexpr bool kIsStreamed = std::is_floating_point_v<T> && Unit::kLanes > 1;
+
+// The products of `kCount` rows of a, `gap` apart, with one column of b.
+template <class T, class Unit, size_t kCount>
+[[gnu::always_inline]] inline void dots(const Product& p, size_t first, size_t gap, size_t column) {
+  std::array<const std::byte*, kCount> rows;
+  unrolled<kCount>([&](size_t i) { rows[i] = p.a.data + times(first + i * gap, p.a.row_stride); });
+  const std::byte* const b = p.b.data + times(column, p.b.column_stride);
+  const size_t bytes = p.depth * sizeof(T);
+
+  std::array<typename Unit::Value, kCount> partial{};
+  size_t at = 0;
+  OPLANE_KEEP_ROLLED
+  for (; at + 2 * Unit::kBytes <= bytes; at += 2 * Unit::kBytes) {
+    const auto front = Unit::load(b + at);
+    const auto back = Unit::load(b + at + Unit::kBytes);
+    unrolled<kCount>([&](size_t i) {
+      const std::byte* const pair = rows[i] + at;
+      partial[i] = partial[i] + (Unit::load(pair) * front + Unit::load(pair + Unit::kBytes) * back);
+    });
+  }
+  std::array<T, kCount> sums;
+  unrolled<kCount>([&](size_t i) { sums[i] = Unit::total(partial[i]); });
+  OPLANE_KEEP_ROLLED
+  for (; at < bytes; at += sizeof(T)) {
+    const T factor = One<T>::load(b + at);
+    unrolled<kCount>([&](size_t i) { sums[i] = sums[i] + One<T>::load(rows[i] + at) * factor; });
+  }
+  unrolled<kCount>([&](size_t i) {
+    std::byte* const c = p.c + times(first + i * gap, p.c_stride) + column * sizeof(T);
+    deliver<One<T>>(c, sums[i], p.accumulates);
+  });
+}
+
+template <class T, class Unit>
+[[gnu::flatten]] void by_dots(const Product& p) noexcept {
+  for (size_t column = 0; column < p.columns; ++column) {
+    size_t row = 0;
+    if constexpr (kIsStreamed<T, Unit>) {
+      const size_t gap = p.rows / kDotStreams;
+      for (; row < gap; ++row) dots<T, Unit, kDotStreams>(p, row, gap, column);
+      row *= kDotStreams;
+    }
+    for (; row < p.rows; ++row) dots<T, Unit, 1>(p, row, 0, column);
+  }
+}
+
+// Adds `kCount` rows of b, `gap` apart and times their elements of `a`, to `sums`.
+template <class T, size_t kCount>
+[[gnu::always_inline]] inline void add_rows(const Product& p, const std::byte* a, size_t first,
+                                            size_t gap, std::byte* sums) {
+  std::array<const std::byte*, kCount> rows;
+  std::array<Vec<T>, kCount> factors;
+  unrolled<kCount>([&](size_t i) {
+    rows[i] = p.b.data + times(first + i * gap, p.b.row_stride);
+    factors[i] = Many<T>::spread(a + times(first + i * gap, p.a.column_stride));
+  });
+  const size_t bytes = p.columns * sizeof(T);
+  size_t at = 0;
+  OPLANE_KEEP_ROLLED
+  for (; at + simd::kVectorBytes <= bytes; at += simd::kVectorBytes) {
+    auto sum = Vec<T>::load(sums + at);
+    unrolled<kCount>([&](size_t i) { sum += factors[i] * Vec<T>::load(rows[i] + at); });
+    sum.store(sums + at);
+  }
+  OPLANE_KEEP_ROLLED
+  for (; at < bytes; at += sizeof(T)) {
+    T sum = One<T>::load(sums + at);
+    unrolled<kCount>([&](size_t i) { sum += factors[i][0] * One<T>::load(rows[i] + at); });
+    One<T>::store(sums + at, sum);
+  }
+}
+
+template <class T>
+[[gnu::flatten]] void by_rows(const Product& p) noexcept {
+  const size_t bytes = p.columns * sizeof(T);
+  const size_t gap = p.depth / kRowStreams;
+  alignas(simd::kVectorBytes) std::array<std::byte, kWidestRow> sums;
+  for (size_t i = 0; i < p.rows; ++i) {
+    const std::byte* const a = p.a.data + times(i, p.a.row_stride);
+    std::memset(sums.data(), 0, bytes);
+    for (size_t k = 0; k < gap; ++k) add_rows<T, kRowStreams>(p, a, k, gap, sums.data());
+    for (size_t k = kRowStreams * gap; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums.data());
+    OPLANE_KEEP_ROLLED
+    for (size_t at = 0; at < bytes; at += sizeof(T)) {
+      deliver<One<T>>(p.c + times(i, p.c_stride) + at, One<T>::load(&sums[at]), p.accumulates);
+    }
+  }
+}
+
+template <class T, class Unit>
+ProductFunction kernel_for(ProductMethod method) {
+  if constexpr (kIsStreamed<T, Unit>) {
+    if (method == ProductMethod::kRows) return by_rows<T>;
+  }
+  return method == ProductMethod::kDots ? by_dots<T, Unit> : by_tiles<T, Unit>;
+}
+
+template <class T>
+ProductFunction kernel_for(ProductMethod method, Engine engine) {
+  return engine == Engine::kAiCore ? kernel_for<T, Many<T>>(method) : kernel_for<T, One<T>>(method);
+}
+
+}  // namespace
+
+ProductFunction product(DType dtype, ProductMethod method, Engine engine) {
+  switch (dtype) {
+    case DType::kInt32:
+      return kernel_for<uint32_t>(method, engine);
+    case DType::kInt64:
+      return kernel_for<uint64_t, One<uint64_t>>(method);
+    case DType::kFloat32:
+      return kernel_for<float>(method, engine);
+    case DType::kFloat64:
+      return kernel_for<double>(method, engine);
+    case DType::kComplex64:
+      return kernel_for<Complex<float>>(method, engine);
+    default:
+      return kernel_for<Complex<double>>(method, engine);
+  }
+}
+
+}  // namespace oplane::kernels
