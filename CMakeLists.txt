@@ -9,7 +9,7 @@ set(OPLANE_SANITIZE OFF CACHE STRING
 include(cmake/compiler.cmake)
 
 # Each layer is a folder of src/ and may use only the layers before it.
-set(OPLANE_LAYERS core simd kernels executor ops runtime capi)
+set(OPLANE_LAYERS core simd kernels executor lowering ops runtime capi)
 include(cmake/layers.cmake)
 
 if(EMSCRIPTEN)

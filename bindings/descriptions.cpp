@@ -1,7 +1,7 @@
 #include "descriptions.h"
 
 #include "core/format.h"
-#include "ops/signature.h"
+#include "lowering/signature.h"
 
 namespace oplane::bindings {
 namespace {

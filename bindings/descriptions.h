@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ops/platform.h"
+#include "lowering/platform.h"
 #include "runtime/tracer.h"
 
 namespace oplane::bindings {

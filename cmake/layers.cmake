@@ -30,12 +30,12 @@ endfunction()
 
 # Under a sanitizer, code takes far longer to optimise than the tests take to run it.
 function(oplane_shorten_sanitized_build layer)
-  if(layer MATCHES "^(ops|capi)$")
+  if(layer MATCHES "^(lowering|ops|capi)$")
     target_compile_options(oplane_${layer} PRIVATE -O0)
   elseif(NOT OPLANE_SANITIZE STREQUAL "thread")
     target_compile_options(oplane_${layer} PRIVATE -Og)
   endif()
-  if(layer MATCHES "^(kernels|executor|ops|capi)$")
+  if(layer MATCHES "^(kernels|executor|lowering|ops|capi)$")
     target_precompile_headers(oplane_${layer} PRIVATE
       <algorithm> <array> <cmath> <memory> <optional> <span> <string> <vector>)
   endif()

@@ -11,7 +11,7 @@
 #include "capi/outputs.h"
 #include "capi/tensor.h"
 #include "executor/executor.h"
-#include "ops/operator.h"
+#include "lowering/operator.h"
 
 namespace oplane::capi {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "capi/executor.h"
-#include "ops/call.h"
-#include "ops/signature.h"
+#include "lowering/call.h"
+#include "lowering/signature.h"
 
 namespace oplane::capi {
 

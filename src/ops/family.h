@@ -4,10 +4,10 @@
 #include <span>
 
 #include "core/error.h"
-#include "ops/arguments.h"
-#include "ops/builder.h"
-#include "ops/elementwise.h"
-#include "ops/operator.h"
+#include "lowering/arguments.h"
+#include "lowering/builder.h"
+#include "lowering/elementwise.h"
+#include "lowering/operator.h"
 
 namespace oplane::families {
 

@@ -143,14 +143,14 @@ export const FAULTS = [
   },
   {
     name: 'a cached call keeps the method that it chose for another number',
-    file: 'src/ops/term.cpp',
+    file: 'src/lowering/term.cpp',
     text: '  origin_.fix();\n  return scalar_;',
     replacement: '  return scalar_;',
     caughtBy: 'tests/js/runtime/eager-cache.test.js',
   },
   {
     name: 'a cached call takes a number that its dtype cannot hold',
-    file: 'src/ops/variables.cpp',
+    file: 'src/lowering/variables.cpp',
     text: ' || !value.fits(use.precision)',
     replacement: '',
     caughtBy: 'tests/js/runtime/eager-cache.test.js',

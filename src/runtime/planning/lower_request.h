@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "ops/call.h"
+#include "lowering/call.h"
 #include "runtime/request.h"
 
 namespace oplane {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "ops/platform.h"
-#include "ops/variables.h"
+#include "lowering/platform.h"
+#include "lowering/variables.h"
 #include "runtime/request.h"
 
 namespace oplane {

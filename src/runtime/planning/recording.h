@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ops/platform.h"
+#include "lowering/platform.h"
 #include "runtime/plan.h"
 
 namespace oplane {

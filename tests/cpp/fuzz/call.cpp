@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "fuzz/memory.h"
-#include "ops/signature.h"
-#include "ops/text.h"
+#include "lowering/signature.h"
+#include "lowering/text.h"
 
 namespace oplane::fuzz {
 namespace {

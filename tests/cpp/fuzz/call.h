@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fuzz/tensors.h"
-#include "ops/operator.h"
+#include "lowering/operator.h"
 
 namespace oplane::fuzz {
 

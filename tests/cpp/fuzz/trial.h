@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "fuzz/choices.h"
-#include "ops/operator.h"
+#include "lowering/operator.h"
 
 namespace oplane::fuzz {
 

@@ -1,0 +1,98 @@
+#include "lowering/call.h"
+
+#include "core/error.h"
+#include "lowering/arguments.h"
+#include "lowering/builder.h"
+
+namespace oplane {
+namespace {
+
+// The part of `out` that `result` goes to.
+View target_in(const char* name, View out, const View& result, bool in_place) {
+  Dims expected = result.shape;
+  const size_t dim = result.late.dim;
+  if (result.late && out.rank() == result.rank()) {
+    const bool takes_a_part = !out.late && !in_place && out.shape[dim] >= expected[dim];
+    if (takes_a_part) {
+      out.shape[dim] = expected[dim];
+      out.late = result.late;
+    }
+    // Two late sizes are compared when the plan runs.
+    if (out.late.dim == dim) expected[dim] = out.shape[dim];
+  }
+  if (out.shape != expected) {
+    fail(Status::kShapeMismatch,
+         result.late ? "'{}' has shape {}; expected room for {}" : "'{}' has shape {}; expected {}",
+         name, out.shape, expected);
+  }
+  if (out.late.dim != dim) {
+    fail(Status::kShapeMismatch,
+         "only one of '{}' and the result has a size known only when the plan runs; expected both",
+         name);
+  }
+  return out;
+}
+
+void write_to_outs(Builder& builder, const Call& call, Results& results) {
+  const char* name = call.in_place ? "input" : "out";
+  const size_t expected = call.op.has(kView) ? 0 : results.size();
+  if (call.outs.size() != expected) {
+    fail(Status::kInvalidArgument, "'out' has {} tensors; expected {}", call.outs.size(), expected);
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (can_cast(results[i].dtype, call.outs[i].dtype)) continue;
+    fail(Status::kUnsupportedDType, "'{}' is {}; expected a dtype that can hold a {} result", name,
+         call.outs[i].dtype, results[i].dtype);
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    const View target = target_in(name, call.outs[i], results[i], call.in_place);
+    builder.write(name, target, results[i]);
+    results[i] = target;
+  }
+}
+
+// A caller may write to any result, which must then change no argument, constant or other result.
+void separate(Builder& builder, Results& results) {
+  for (size_t i = 0; i < results.size(); ++i) {
+    View& result = results[i];
+    if (builder.op().has(kView)) {
+      if (builder.is_literal(result)) result = builder.clone(result);
+      continue;
+    }
+    result = builder.owned(result);
+    for (size_t earlier = 0; earlier < i; ++earlier) {
+      if (results[earlier].buffer == result.buffer) result = builder.clone(result);
+    }
+  }
+}
+
+Results lower_unguarded(Graph& graph, const Platform& platform, const Call& call) {
+  Builder builder(graph, platform, call.op);
+  const Arguments arguments(builder, call);
+  builder.name_after(arguments);
+  if (call.op.rule == Rule::kInput && arguments.has("input")) {
+    builder.accept("input", arguments.operand("input").dtype());
+  }
+  Results results = call.op.lower(builder, arguments);
+  separate(builder, results);
+  if (!call.outs.empty()) write_to_outs(builder, call, results);
+  return results;
+}
+
+}  // namespace
+
+Results lower(Graph& graph, const Platform& platform, const Call& call) {
+  const size_t mark = graph.mark();
+  try {
+    return lower_unguarded(graph, platform, call);
+  } catch (Error& error) {
+    graph.roll_back(mark);
+    error.blame(call.op.name);
+    throw;
+  } catch (...) {
+    graph.roll_back(mark);
+    throw;
+  }
+}
+
+}  // namespace oplane

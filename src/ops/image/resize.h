@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lowering/builder.h"
+#include "ops/image/filter.h"
+
+namespace oplane {
+
+// Resizes [images, channels, height, width], with any strides. Halves give float32.
+View resize_planes(Builder& builder, const View& images, const Stretch& height,
+                   const Stretch& width, const Sampling& sampling);
+
+}  // namespace oplane

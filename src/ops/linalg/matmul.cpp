@@ -1,0 +1,306 @@
+// Cuts a batch of matrix products into blocks that fit the caches.
+#include "ops/linalg/matmul.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "kernels/linalg/matmul.h"
+#include "ops/layout/packer.h"
+
+namespace oplane {
+namespace {
+
+using kernels::ProductMethod;
+using Matrix = Plane<const std::byte>;
+
+constexpr int64_t kFew = 4;           // With fewer rows or columns, most of a tile would be idle.
+constexpr int64_t kLong = 16;         // The shortest run that is worth streaming.
+constexpr int64_t kDepth = 256;       // The most terms that are summed one after another.
+constexpr int64_t kDotDepth = 1024;   // A dot product keeps several sums.
+constexpr int64_t kTaskSide = 128;    // Rows and columns of a task made of tiles.
+constexpr int64_t kPanelBytes = 64;   // A row of packed b. kDepth of them stay in the L1 cache.
+constexpr int64_t kStreamed = 32768;  // Elements of a streamed operand in one block.
+constexpr int64_t kTaskProducts = 65536;
+constexpr int64_t kFewestTasks = 64;
+constexpr int64_t kBlocksPerSlab = 8;
+constexpr int64_t kMostPartialSums = 1 << 20;
+
+// The last two dimensions of a view.
+struct Layout {
+  explicit Layout(const View& view)
+      : rows(view.shape[view.rank() - 2]),
+        columns(view.shape.back()),
+        row_stride(view.strides[view.rank() - 2]),
+        column_stride(view.strides.back()) {}
+
+  bool has_dense_rows() const { return columns == 1 || column_stride == 1; }
+  bool has_dense_columns() const { return rows == 1 || row_stride == 1; }
+  bool is_row_major() const {
+    return rows == 1 || (columns > 1 && std::abs(column_stride) <= std::abs(row_stride));
+  }
+
+  int64_t rows;
+  int64_t columns;
+  int64_t row_stride;
+  int64_t column_stride;
+};
+
+View transposed(const View& view) { return view.transpose(view.rank() - 2, view.rank() - 1); }
+
+ProductMethod method_for(const View& a, const View& b) {
+  const Layout left(a);
+  const Layout right(b);
+  if (right.columns < kFew && left.columns >= kLong && left.is_row_major()) {
+    return ProductMethod::kDots;
+  }
+  const bool streams_b = left.rows < kFew && right.columns >= kLong && right.is_row_major();
+  return streams_b ? ProductMethod::kRows : ProductMethod::kTiles;
+}
+
+// A length, cut into pieces of which only the last may be short.
+struct Cut {
+  Cut() = default;
+  Cut(int64_t length, int64_t longest)
+      : total(static_cast<size_t>(length)),
+        step(static_cast<size_t>(std::clamp<int64_t>(longest, 1, length))),
+        count(divide_up(total, step)) {}
+
+  size_t length_from(size_t start) const { return std::min(step, total - start); }
+  // Removes this cut's digit from a task's number, and gives the start of that piece.
+  size_t take(size_t& task) const {
+    const size_t piece = task % count;
+    task /= count;
+    return piece * step;
+  }
+
+  size_t total = 0;
+  size_t step = 0;
+  size_t count = 0;
+};
+
+// Inputs: a and b, with at least one batch dimension. Output: for each slab of the depth, its part
+// of every sum. A task is one block of the output, or several whole matrices if they are small.
+class Multiply final : public Routine {
+ public:
+  Multiply(const View& a, const View& b, DType dtype, Engine engine)
+      : method_(method_for(a, b)),
+        kernel_(kernels::product(dtype, method_, engine)),
+        width_(static_cast<ptrdiff_t>(width_of(dtype))),
+        a_packer_(a.dtype, dtype, engine),
+        b_packer_(b.dtype, dtype, engine),
+        outer_batches_(static_cast<size_t>(a.shape.product(0, a.rank() - 3))) {
+    const Layout left(a);
+    const Layout right(b);
+    const int64_t m = left.rows;
+    const int64_t k = left.columns;
+    const int64_t n = right.columns;
+    packs_a_ = a_packer_.converts();
+    packs_b_ = b_packer_.converts();
+    int64_t depth = std::min(k, kDepth);
+    int64_t rows = kTaskSide;
+    int64_t columns = kTaskSide;
+    if (method_ == ProductMethod::kDots) {
+      depth = std::min(k, kDotDepth);
+      rows = kStreamed / depth;
+      packs_a_ |= !left.has_dense_rows();
+      packs_b_ |= !right.has_dense_columns();
+      // Rows that are read once need not stay in a cache, and long runs of them arrive faster.
+      if (n == 1 && !packs_a_) rows = std::max(rows, m / kFewestTasks);
+    } else if (method_ == ProductMethod::kRows) {
+      columns = static_cast<int64_t>(kernels::kWidestRow) / width_;
+      packs_b_ |= !right.has_dense_rows();
+      if (packs_b_) columns = kStreamed / kDepth;
+    } else {
+      // Strides that spread a block over the cache's sets are worth undoing only if it is reused.
+      const auto is_spread = [&](int64_t stride) {
+        return depth * std::abs(stride) * width_ > kDepth * kPanelBytes;
+      };
+      packs_a_ |= n > kLong && is_spread(left.column_stride);
+      packs_b_ |= !right.has_dense_rows() || (m > kLong && is_spread(right.row_stride));
+      rows = std::max(rows, kTaskProducts / (depth * n));
+      if (packs_a_) rows = std::min(rows, kTaskSide * kDepth / depth);
+    }
+    rows_ = Cut(m, rows);
+    columns_ = Cut(n, columns);
+    depths_ = Cut(k, depth);
+    const bool has_panels = packs_b_ && method_ == ProductMethod::kTiles;
+    panel_ = has_panels ? static_cast<size_t>(kPanelBytes / width_) : columns_.step;
+    batches_ = Cut(a.shape[a.rank() - 3], kTaskProducts / (m * k) / n);
+
+    // Long sums with few results are cut into slabs, which can run at once and round less.
+    const int64_t results = a.size() / k * n;
+    const int64_t most_slabs = std::max<int64_t>(kMostPartialSums / results, 1);
+    const auto blocks = static_cast<int64_t>(depths_.count);
+    const bool is_streamed = method_ != ProductMethod::kTiles;
+    const int64_t fewest_blocks = is_streamed ? kBlocksPerSlab : kBlocksPerSlab * kBlocksPerSlab;
+    slabs_ = Cut(k, depth * std::max(fewest_blocks, divide_up(blocks, most_slabs)));
+
+    if (packs_a_) a_bytes_ = a_packer_.scratch_bytes(static_cast<int64_t>(rows_.step) * depth);
+    if (packs_b_) b_bytes_ = b_packer_.scratch_bytes(static_cast<int64_t>(panel_) * depth);
+    cost_ = std::max<int64_t>(std::min({m, k, n}) / 2, 1);
+  }
+
+  int64_t slabs() const { return static_cast<int64_t>(slabs_.count); }
+  int64_t scratch_bytes() const override { return a_bytes_ + b_bytes_; }
+  int64_t cost_per_element() const override { return cost_; }
+
+  size_t start(Frame& /*frame*/) const override {
+    return slabs_.count * outer_batches_ * batches_.count * rows_.count * columns_.count;
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    for (size_t task = first; task < last; ++task) run_task(frame, task);
+  }
+
+ private:
+  // An operand within one task.
+  struct Stack {
+    Matrix matrix;
+    ptrdiff_t batch_stride;
+  };
+
+  static Stack locate(const Operand& operand, size_t outer, size_t batch, size_t row,
+                      size_t column) {
+    const View& view = *operand.view;
+    const size_t inner = view.rank() - 3;
+    const auto stride = [&](size_t dim) {
+      return static_cast<ptrdiff_t>(view.strides[dim] * view.width());
+    };
+    const std::byte* data = operand.data + static_cast<ptrdiff_t>(batch) * stride(inner);
+    for (size_t dim = inner; dim-- > 0;) {
+      const auto size = static_cast<size_t>(view.shape[dim]);
+      data += static_cast<ptrdiff_t>(outer % size) * stride(dim);
+      outer /= size;
+    }
+    return {moved({data, stride(inner + 1), stride(inner + 2)}, row, column), stride(inner)};
+  }
+
+  [[gnu::always_inline]] static Matrix moved(Matrix matrix, size_t rows, size_t columns) {
+    matrix.data += static_cast<ptrdiff_t>(rows) * matrix.row_stride +
+                   static_cast<ptrdiff_t>(columns) * matrix.column_stride;
+    return matrix;
+  }
+
+  void run_task(const Frame& frame, size_t task) const {
+    const size_t left = columns_.take(task);
+    const size_t top = rows_.take(task);
+    const size_t batch = batches_.take(task);
+    const size_t outer = task % outer_batches_;
+    const size_t front = task / outer_batches_ * slabs_.step;
+    const Stack a = locate(frame.inputs[0], outer, batch, top, front);
+    const Stack b = locate(frame.inputs[1], outer, batch, front, left);
+
+    const size_t row_bytes = columns_.total * static_cast<size_t>(width_);
+    const size_t first_row = (task * batches_.total + batch) * rows_.total + top;
+    kernels::Product whole{
+        .rows = rows_.length_from(top),
+        .columns = columns_.length_from(left),
+        .depth = slabs_.length_from(front),
+        .a = a.matrix,
+        .b = b.matrix,
+        .c = frame.outputs[0].data + first_row * row_bytes + left * static_cast<size_t>(width_),
+        .c_stride = static_cast<ptrdiff_t>(row_bytes),
+        .accumulates = false};
+    const bool is_one_block = !packs_a_ && !packs_b_ && depths_.count == 1;
+    for (size_t count = batches_.length_from(batch);;) {
+      is_one_block ? kernel_(whole) : run_blocks(whole, frame.scratch);
+      if (--count == 0) return;
+      whole.a.data += a.batch_stride;
+      whole.b.data += b.batch_stride;
+      whole.c += rows_.total * row_bytes;
+    }
+  }
+
+  void run_blocks(const kernels::Product& whole, std::byte* scratch) const {
+    kernels::Product block = whole;
+    for (size_t front = 0; front < whole.depth; front += block.depth) {
+      block.depth = std::min(depths_.step, whole.depth - front);
+      block.accumulates = front != 0;
+      block.a = moved(whole.a, 0, front);
+      if (packs_a_) block.a = packed(a_packer_, block.rows, block.depth, block.a, scratch);
+      for (size_t left = 0; left < whole.columns; left += block.columns) {
+        block.columns = std::min(panel_, whole.columns - left);
+        block.c = whole.c + static_cast<ptrdiff_t>(left) * width_;
+        block.b = moved(whole.b, front, left);
+        if (packs_b_) pack_b(block, scratch + a_bytes_);
+        kernel_(block);
+      }
+    }
+  }
+
+  void pack_b(kernels::Product& block, std::byte* scratch) const {
+    const auto turned = [](Matrix x) { return Matrix{x.data, x.column_stride, x.row_stride}; };
+    block.b = method_ == ProductMethod::kDots
+                  ? turned(packed(b_packer_, block.columns, block.depth, turned(block.b), scratch))
+                  : packed(b_packer_, block.depth, block.columns, block.b, scratch);
+  }
+
+  Matrix packed(const Packer& packer, size_t rows, size_t columns, const Matrix& from,
+                std::byte* scratch) const {
+    packer.pack(rows, columns, from, scratch);
+    return {scratch, static_cast<ptrdiff_t>(columns) * width_, width_};
+  }
+
+  ProductMethod method_;
+  kernels::ProductFunction kernel_;
+  ptrdiff_t width_;
+  Packer a_packer_;
+  Packer b_packer_;
+  size_t
+      outer_batches_;  // The product of all batch dimensions but the last, which `batches_` cuts.
+  Cut batches_;
+  Cut rows_;
+  Cut columns_;
+  Cut depths_;
+  Cut slabs_;
+  size_t panel_;  // Columns in one call of the kernel.
+  bool packs_a_;
+  bool packs_b_;
+  int64_t a_bytes_ = 0;
+  int64_t b_bytes_ = 0;
+  int64_t cost_;
+};
+
+// With one batch dimension, where the strides allow it.
+std::optional<View> stacked(const View& view) {
+  const Layout layout(view);
+  return view.reshape({view.shape.product(0, view.rank() - 2), layout.rows, layout.columns});
+}
+
+View record(Builder& builder, const View& a, const View& b, DType dtype, const Dims& shape) {
+  auto routine = std::make_unique<Multiply>(a, b, dtype, builder.engine());
+  const int64_t slabs = routine->slabs();
+  const View parts = builder.routine(
+      std::move(routine),
+      {.inputs = {a, b}, .outputs = {builder.temporary(dtype, {slabs, shape.product()})}});
+  if (slabs == 1) return builder.reshape(parts, shape);
+  const View ones = builder.constant(1, dtype).expand({1, slabs});
+  return builder.reshape(multiply_matrices(builder, ones, parts, dtype), shape);
+}
+
+}  // namespace
+
+View multiply_matrices(Builder& builder, const View& a, const View& b, DType dtype) {
+  Dims shape = a.shape;
+  shape.back() = b.shape.back();
+  check_shape(shape);
+  if (a.empty() || b.empty()) return builder.full(shape, 0, dtype);
+
+  const std::optional<View> a_stack = stacked(a);
+  const std::optional<View> b_stack = stacked(b);
+  if (b_stack && b_stack->shape[0] > 1 && b_stack->strides[0] == 0) {
+    // Matrices that share b are the rows of one.
+    if (const auto rows = a.reshape({a.size() / a.shape.back(), a.shape.back()})) {
+      return builder.reshape(multiply_matrices(builder, *rows, b_stack->select(0, 0), dtype),
+                             shape);
+    }
+  }
+  if (method_for(a, b) == ProductMethod::kTiles &&
+      method_for(transposed(b), transposed(a)) != ProductMethod::kTiles) {
+    return transposed(multiply_matrices(builder, transposed(b), transposed(a), dtype));
+  }
+  return a_stack && b_stack ? record(builder, *a_stack, *b_stack, dtype, shape)
+                            : record(builder, a, b, dtype, shape);
+}
+
+}  // namespace oplane

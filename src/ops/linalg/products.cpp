@@ -1,0 +1,87 @@
+#include "ops/family.h"
+#include "ops/linalg/matmul.h"
+
+namespace oplane::families {
+namespace {
+
+constexpr DTypeSet kNumbers = kAllDTypes - kBools;
+constexpr DTypeSet kVectorised = kNumbers - DTypeSet{DType::kInt64, DType::kUInt64};
+
+// Integers wrap alike whatever their sign, and narrow ones keep the low bits of a wider sum.
+DType accumulator_of(DType dtype) {
+  if (!kIntegers.contains(dtype)) return compute_type_of(dtype);
+  return width_of(dtype) == 8 ? DType::kInt64 : DType::kInt32;
+}
+
+Dims batch_shape_of(const View& matrices) {
+  Dims shape = matrices.shape;
+  shape.erase(shape.size() - 1);
+  shape.erase(shape.size() - 1);
+  return shape;
+}
+
+View with_batch_shape(const View& matrices, Dims shape) {
+  shape.push_back(matrices.shape[matrices.rank() - 2]);
+  shape.push_back(matrices.shape.back());
+  return matrices.expand(shape);
+}
+
+Results matmul(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const View other = args.tensor("other", {input.dtype});
+  if (input.rank() == 0 || other.rank() == 0) {
+    fail(Status::kShapeMismatch,
+         "'input' has shape {} and 'other' {}; expected at least one dimension in each",
+         input.shape, other.shape);
+  }
+  const View left = input.rank() == 1 ? input.unsqueeze(0) : input;
+  const View right = other.rank() == 1 ? other.unsqueeze(1) : other;
+  if (left.shape.back() != right.shape[right.rank() - 2]) {
+    fail(Status::kShapeMismatch,
+         "'input' has shape {} and 'other' {}; expected equal inner sizes, not {} and {}",
+         input.shape, other.shape, left.shape.back(), right.shape[right.rank() - 2]);
+  }
+  if (!can_broadcast(batch_shape_of(left), batch_shape_of(right))) {
+    fail(Status::kShapeMismatch,
+         "'input' has shape {} and 'other' {}; expected batch dimensions that broadcast",
+         input.shape, other.shape);
+  }
+  const Dims batch = broadcast_shapes(batch_shape_of(left), batch_shape_of(right));
+  View product = multiply_matrices(b, with_batch_shape(left, batch), with_batch_shape(right, batch),
+                                   accumulator_of(input.dtype));
+  if (other.rank() == 1) product = product.select(batch.size() + 1, 0);
+  if (input.rank() == 1) product = product.select(batch.size(), 0);
+  return {b.cast(product, input.dtype)};
+}
+
+Results dot(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const View other = args.tensor("other", {input.dtype});
+  if (input.rank() != 1 || other.rank() != 1) {
+    fail(Status::kShapeMismatch, "'input' has shape {} and 'other' {}; expected two vectors",
+         input.shape, other.shape);
+  }
+  return matmul(b, args);
+}
+
+constexpr Operator product(const char* name, const char* summary, decltype(Operator::lower) lower) {
+  return {.name = name,
+          .signature = "input: Tensor, other: Tensor -> Tensor",
+          .summary = summary,
+          .dtypes = kNumbers,
+          .lower = lower,
+          .max_ulp = 4,
+          .ai_core = kVectorised};
+}
+
+constexpr Operator kOperators[] = {
+    product("matmul",
+            "The matrix product. Batch dimensions broadcast; either side may be a vector.", matmul),
+    product("dot", "The sum of the products of two vectors' elements, with no conjugation.", dot),
+};
+
+}  // namespace
+
+constinit const Family kProducts = kOperators;
+
+}  // namespace oplane::families

@@ -1,0 +1,181 @@
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/elementwise/arithmetic.h"
+#include "kernels/elementwise/comparison.h"
+#include "kernels/reduce/tally.h"
+#include "ops/family.h"
+#include "ops/reduce/reduce.h"
+
+namespace oplane::families {
+namespace {
+
+constexpr int64_t kMostBins = kMaxElements - 1;
+
+// Streams: uint32 bins and any float64 weights. Inputs: the float64 ends of the values' range.
+// Each chain has totals of its own, with one more bin for what is to be left out.
+class Tally final : public Routine {
+ public:
+  // With `least_length` the values are the bins, and the result is late.
+  Tally(int64_t elements, int64_t bins, bool is_weighted, std::optional<int64_t> least_length)
+      : chains_(std::clamp<int64_t>(elements / std::max<int64_t>(1 << 16, 4 * bins), 1, 256)),
+        chain_length_(static_cast<size_t>(elements / chains_ / kTaskElements + 1)),
+        bins_(bins),
+        is_weighted_(is_weighted),
+        least_length_(least_length) {}
+
+  int64_t shared_bytes() const override { return chains_ * (bins_ + 1) * int64_t{sizeof(double)}; }
+  int64_t cost_per_element() const override { return 2; }
+
+  size_t chain_length(const Frame& /*frame*/) const override { return chain_length_; }
+
+  size_t start(Frame& frame) const override {
+    const auto [lowest, highest] = range(frame);
+    if (!std::isfinite(lowest) || !std::isfinite(highest)) {
+      fail(Status::kInvalidArgument, "the range is [{}, {}]; expected a finite 'min' and 'max'",
+           Scalar(lowest).to_string(), Scalar(highest).to_string());
+    }
+    if (least_length_ && (lowest < 0 || highest >= static_cast<double>(bins_))) {
+      fail(Status::kIndexOutOfRange, "'input' has {}; expected at least 0 and below 'capacity', {}",
+           Scalar(lowest < 0 ? lowest : highest).to_string(), bins_);
+    }
+    return tasks();
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const size_t bins = length(frame);
+    const auto start_of = [&](size_t task) {
+      return static_cast<size_t>(uint64_t{frame.stream_size} * task / tasks());
+    };
+    for (size_t task = first; task < last; ++task) {
+      double* const totals =
+          reinterpret_cast<double*>(frame.shared) + task / chain_length_ * (bins + 1);
+      if (task % chain_length_ == 0) std::fill_n(totals, bins + 1, 0);
+      for (size_t next = start_of(task), end = start_of(task + 1); next < end;) {
+        const size_t count = std::min(frame.read_limit, end - next);
+        const std::byte* const* streams = frame.read(next, count);
+        kernels::tally(count, reinterpret_cast<const uint32_t*>(streams[0]),
+                       is_weighted_ ? reinterpret_cast<const double*>(streams[1]) : nullptr,
+                       totals);
+        next += count;
+      }
+    }
+  }
+
+  void finish(Frame& frame) const noexcept override {
+    const size_t bins = length(frame);
+    auto* const out = frame.outputs[0].as<double>();
+    const auto* totals = reinterpret_cast<const double*>(frame.shared);
+    std::fill_n(out, bins, 0);
+    for (int64_t chain = 0; chain < chains_; ++chain, totals += bins + 1) {
+      for (size_t bin = 0; bin < bins; ++bin) out[bin] += totals[bin];
+    }
+    if (least_length_) frame.set_length(bins);
+  }
+
+ private:
+  static constexpr int64_t kTaskElements = 1 << 18;
+
+  size_t tasks() const { return static_cast<size_t>(chains_) * chain_length_; }
+
+  static std::pair<double, double> range(const Frame& frame) {
+    return {*frame.inputs[0].as<double>(), *frame.inputs[1].as<double>()};
+  }
+
+  size_t length(const Frame& frame) const {
+    if (!least_length_) return static_cast<size_t>(bins_);
+    const auto used = frame.stream_size == 0 ? 0 : static_cast<int64_t>(range(frame).second) + 1;
+    return static_cast<size_t>(std::max(used, *least_length_));
+  }
+
+  int64_t chains_;
+  size_t chain_length_;
+  int64_t bins_;
+  bool is_weighted_;
+  std::optional<int64_t> least_length_;
+};
+
+// As a rank-0 float64, which is 0 for no values.
+View extreme(Builder& b, const kernels::ReduceKernels& kernels, const View& values) {
+  const Dims all = Dims::ascending(values.rank());
+  const View found = reduce(b, {.kernels = kernels, .of_nothing = 0}, values, all)[0];
+  return b.cast(without_dims(found, all), DType::kFloat64);
+}
+
+Results histc(Builder& b, const Arguments& args) {
+  const View x = b.widen(args.input());
+  const int64_t bins = args.integer("bins", 1, kMostBins);
+  if (args.real("min") > args.real("max")) {
+    fail(Status::kInvalidArgument, "'min' is {}; expected at most 'max', {}",
+         args.scalar("min").to_string(), args.scalar("max").to_string());
+  }
+  constexpr DType kWide = DType::kFloat64;
+  const bool is_given = args.real("min") != args.real("max");
+  View low = is_given ? b.constant(args.real("min"), kWide) : extreme(b, kernels::kLeast, x);
+  View high = is_given ? b.constant(args.real("max"), kWide) : extreme(b, kernels::kGreatest, x);
+  const View margin = b.map(kernels::kEq, {low, high});
+  low = b.map(kernels::kSub, kWide, {low, margin});
+  high = b.map(kernels::kAdd, kWide, {high, margin});
+
+  const auto map = [&](const MapKernels& kernels, List<Term> operands) {
+    return b.map(kernels, x.dtype, operands);
+  };
+  const View left = b.cast(low, x.dtype);
+  const View right = b.cast(high, x.dtype);
+  const View scaled = map(kernels::kMul, {map(kernels::kSub, {x, left}), bins});
+  const View place = map(kernels::kDiv, {scaled, map(kernels::kSub, {right, left})});
+  const View bin = b.map(kernels::kMinimum, DType::kUInt32, {place, bins - 1});
+  const View is_inside =
+      b.map(kernels::kLogicalAnd, {map(kernels::kLe, {left, x}), map(kernels::kLe, {x, right})});
+  const View totals =
+      b.routine(std::make_unique<Tally>(x.size(), bins, false, std::nullopt),
+                {.streams = {b.map(kernels::kWhere, DType::kUInt32, {is_inside, bin, bins}, true)},
+                 .inputs = {low, high},
+                 .outputs = {b.temporary(kWide, {bins})}});
+  return {b.cast(totals, args.input().dtype)};
+}
+
+Results bincount(Builder& b, const Arguments& args) {
+  const View x = args.input();
+  if (x.rank() != 1) {
+    fail(Status::kShapeMismatch, "'input' has shape {}; expected one dimension", x.shape);
+  }
+  const int64_t least = args.integer("minlength", 0, kMostBins);
+  const int64_t ample = x.width() == 1 ? 256 : std::max<int64_t>(1 << 16, x.size());
+  const int64_t capacity =
+      args.has("capacity") ? args.integer("capacity", least, kMostBins) : std::max(least, ample);
+
+  std::vector<View> streams = {b.cast(x, DType::kUInt32)};
+  DType dtype = DType::kInt64;
+  if (args.has("weights")) {
+    const View weights = args.tensor("weights", kReals);
+    if (weights.shape != x.shape) {
+      fail(Status::kShapeMismatch, "'weights' has shape {}; expected {}", weights.shape, x.shape);
+    }
+    streams.push_back(b.cast(weights, DType::kFloat64));
+    dtype = weights.dtype == DType::kFloat32 ? DType::kFloat32 : DType::kFloat64;
+  }
+  const View totals =
+      b.routine(std::make_unique<Tally>(x.size(), capacity, streams.size() > 1, least),
+                {.streams = streams,
+                 .inputs = {extreme(b, kernels::kLeast, x), extreme(b, kernels::kGreatest, x)},
+                 .outputs = {b.late_temporary(DType::kFloat64, {capacity})}});
+  return {b.cast(totals, dtype)};
+}
+
+constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
+
+constexpr Operator kOperators[] = {
+    {"histc", "input: Tensor, *, bins: Int = 100, min: Float = 0, max: Float = 0 -> Tensor",
+     "Counts in equal bins from min to max, or over the data's range if those are equal.", kFloats,
+     histc, kTraits},
+    {"bincount", "input: Tensor, *, weights?: Tensor, minlength: Int = 0, capacity?: Int -> Tensor",
+     "How often each value from 0 to the largest occurs, or the sum of its weights.", kIntegers,
+     bincount, kTraits},
+};
+
+}  // namespace
+
+constinit const Family kHistograms = kOperators;
+
+}  // namespace oplane::families

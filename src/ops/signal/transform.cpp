@@ -1,0 +1,315 @@
+#include "ops/signal/transform.h"
+
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "core/dims.h"
+#include "kernels/signal/fourier.h"
+#include "ops/signal/table.h"
+
+namespace oplane::fourier {
+namespace {
+
+using kernels::LaneStages;
+using TransformPointer = std::unique_ptr<const Transform>;
+
+// Shorter signals go faster with one in each lane.
+constexpr int64_t kShortestSpread = 32;
+
+bool is_real(Kind kind) { return kind == Kind::kForwardReal || kind == Kind::kInverseReal; }
+
+int64_t bytes_of(int64_t cells, const LaneStages& stages) {
+  return cells * static_cast<int64_t>(stages.cell_bytes);
+}
+
+// Whether `n` has no prime factor above `largest`.
+bool is_smooth(int64_t n, int64_t largest = kernels::kLargestRadix) {
+  for (int64_t factor = 2; factor <= largest; ++factor) {
+    while (n % factor == 0) n /= factor;
+  }
+  return n == 1;
+}
+
+// Radix 4 does most of a power of two; an odd one ends with the radix 8 or 2.
+int64_t next_radix(int64_t remaining) {
+  const int twos = std::countr_zero(static_cast<uint64_t>(remaining));
+  if (twos == 1) return 2;
+  if (twos > 0) return twos % 2 == 0 ? 4 : 8;
+  int64_t radix = remaining == 1 ? 1 : 3;
+  while (remaining % radix != 0) radix += 2;
+  return radix;
+}
+
+// Any smooth length, as passes that go back and forth between the target and the scratch.
+class Stockham final : public Transform {
+ public:
+  Stockham(int64_t n, DType part, const LaneStages& stages) : twiddles_(part, n + kMostRoots) {
+    scratch_bytes = bytes_of(n, stages);
+    // From the last pass to the first.
+    for (int64_t length = 1; length < n || pass_count_ == 0;) {
+      const int64_t radix = next_radix(n / length);
+      Pass& pass = passes_[pass_count_++];
+      pass.sizes = {.radix = static_cast<size_t>(radix),
+                    .length = static_cast<size_t>(length),
+                    .signals = static_cast<size_t>(n / length / radix),
+                    .twiddles = twiddles_.end(),
+                    .first = 0,
+                    .last = static_cast<size_t>(n / radix)};
+      pass.parts =
+          pass.sizes.is_dear() ? static_cast<size_t>(divide_up(n * radix, kProductsPerStage)) : 1;
+      stage_count += pass.parts;
+      pass.run = stages.function_of(pass.sizes);
+      for (int64_t k = 0; k < length; ++k) {
+        for (int64_t p = 1; p < radix; ++p) twiddles_.append(unit_root(k * p, length * radix));
+      }
+      for (int64_t p = 0; p < radix; ++p) twiddles_.append(unit_root(p, radix));
+      length *= radix;
+    }
+  }
+
+  [[gnu::always_inline]] void run(const std::byte* from, std::byte* to, std::byte* scratch,
+                                  Turns& turns) const noexcept override {
+    for (size_t i = pass_count_; i-- > 0;) {
+      const Pass& pass = passes_[i];
+      std::byte* const target = i % 2 == 0 ? to : scratch;
+      if (pass.parts > 1) {
+        run_in_parts(pass, from, target, turns);
+      } else if (turns.next()) {
+        pass.run(pass.sizes, from, target);
+      }
+      from = target;
+    }
+  }
+
+ private:
+  // These bound the number and the sum of the radices of any length below 2^34.
+  static constexpr size_t kMostPasses = 22;
+  static constexpr int64_t kMostRoots = 6 * kernels::kLargestRadix;
+  // About a millisecond.
+  static constexpr int64_t kProductsPerStage = 1 << 19;
+
+  struct Pass {
+    kernels::FourierPass sizes;
+    kernels::FourierPass::Function run;
+    // Each is a stage.
+    size_t parts;
+  };
+
+  [[gnu::noinline]] static void run_in_parts(const Pass& pass, const std::byte* from, std::byte* to,
+                                             Turns& turns) {
+    kernels::FourierPass part = pass.sizes;
+    for (size_t i = 0; i < pass.parts; ++i) {
+      part.last = static_cast<size_t>(uint64_t{pass.sizes.last} * (i + 1) / pass.parts);
+      if (turns.next()) pass.run(part, from, to);
+      part.first = part.last;
+    }
+  }
+
+  Table twiddles_;
+  std::array<Pass, kMostPasses> passes_;
+  size_t pass_count_ = 0;
+};
+
+// One signal of `n` complex or 2n real numbers, spread over the lanes of vectors.
+class Spread final : public Transform {
+ public:
+  Spread(const Problem& problem, int64_t n, const LaneStages& vectors)
+      : stages_(kernels::spread_stages(problem.part)),
+        kind_(problem.kind),
+        cells_(static_cast<size_t>(n) / vectors.lanes),
+        twiddles_(problem.part, n + 2 * static_cast<int64_t>(vectors.lanes), vectors.lanes),
+        tangents_(problem.part, is_real(kind_) ? static_cast<int64_t>(cells_ / 2 + 1) : 0),
+        lanes_(static_cast<int64_t>(cells_), problem.part, vectors) {
+    const auto cells = static_cast<int64_t>(cells_);
+    scratch_bytes = bytes_of(kind_ == Kind::kForwardReal ? cells + 1 : 2 * cells + 1, vectors);
+    stage_count = lanes_.stage_count + (is_real(kind_) ? 1 : 2);
+    make_tables(problem, cells, n / cells);
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch,
+           Turns& turns) const noexcept override {
+    std::byte* const signal = scratch + lanes_.scratch_bytes;
+    if (kind_ == Kind::kInverseReal) {
+      if (turns.next()) {
+        stages_.split_real(cells_, twiddles_.data(), tangents_.data(), from, signal);
+      }
+      return lanes_.run(signal, to, scratch, turns);
+    }
+    // The target is free until the last stage, so it serves the passes as their scratch.
+    std::byte* const cells = scratch;
+    std::byte* const spare = to;
+    if (kind_ == Kind::kForwardReal) {
+      lanes_.run(from, cells, spare, turns);
+      if (turns.next()) stages_.join_real(cells_, twiddles_.data(), tangents_.data(), cells, to);
+      return;
+    }
+    if (turns.next()) stages_.spread(cells_, from, signal);
+    lanes_.run(signal, cells, spare, turns);
+    if (turns.next()) stages_.join(cells_, twiddles_.data(), kind_ == Kind::kInverse, cells, to);
+  }
+
+ private:
+  void make_tables(const Problem& problem, int64_t cells, int64_t lanes) {
+    const bool is_inverse = kind_ == Kind::kInverse || kind_ == Kind::kInverseReal;
+    const double scale = is_real(kind_) ? 2 * problem.scale : problem.scale;
+    const auto append_cell = [&](int64_t k, Root factor) {
+      for (int64_t l = 0; l < lanes; ++l) {
+        const Root w = unit_root(k * l, problem.length) * factor;
+        twiddles_.append(is_inverse ? Root{w.re * scale, -w.im * scale} : w);
+      }
+    };
+    for (int64_t k = 0; !is_real(kind_) && k < cells; ++k) append_cell(k, {1, 0});
+    for (int64_t k = 0; is_real(kind_) && 2 * k <= cells; ++k) {
+      const Root u = unit_root(k, 2 * cells);
+      tangents_.append({u.re / (1 - u.im), 0});
+      append_cell(k, {u.re / 2, (u.im - 1) / 2});
+      append_cell(cells - k, {(1 - u.im) / 2, -u.re / 2});
+    }
+  }
+
+  const kernels::SpreadStages& stages_;
+  Kind kind_;
+  size_t cells_;
+  // The larger table comes first, so that a lack of memory shows before any time is spent.
+  Table twiddles_;
+  Table tangents_;
+  Stockham lanes_;
+};
+
+// Any length, as a convolution with a chirp, done by two transforms of a longer and smooth length.
+class Bluestein final : public Transform {
+ public:
+  Bluestein(int64_t n, DType part, Engine engine)
+      : n_(static_cast<size_t>(n)),
+        padded_(padded_length(n)),
+        width_(2 * width_of(part)),
+        modulate_(kernels::modulate(part)),
+        chirp_(part, n),
+        response_(part, padded_) {
+    make_tables(n, engine);
+    inner_ = make_transform({Kind::kForward, padded_, part, 1}, engine);
+    scratch_bytes = 2 * padded_ * static_cast<int64_t>(width_) + inner_->scratch_bytes;
+    stage_count = 2 * inner_->stage_count + 4;
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch,
+           Turns& turns) const noexcept override {
+    const auto padded = static_cast<size_t>(padded_);
+    std::byte* const signal = scratch;
+    std::byte* const spectrum = signal + padded * width_;
+    std::byte* const rest = spectrum + padded * width_;
+    if (turns.next()) modulate_(n_, chirp_.data(), from, 1, signal);
+    if (turns.next()) std::memset(signal + n_ * width_, 0, (padded - n_) * width_);
+    inner_->run(signal, spectrum, rest, turns);
+    if (turns.next()) modulate_(padded, response_.data(), spectrum, 1, signal);
+    inner_->run(signal, spectrum, rest, turns);
+    // A second forward transform is the inverse, read backwards.
+    if (turns.next()) modulate_(n_, chirp_.data(), spectrum + (padded - 1) * width_, -1, to);
+  }
+
+ private:
+  static int64_t padded_length(int64_t n) {
+    const auto step = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(n)) / 16);
+    int64_t length = round_up(2 * n, step);
+    while (!is_smooth(length, 5)) length += step;
+    return length;
+  }
+
+  // The response is always computed in float64.
+  void make_tables(int64_t n, Engine engine) {
+    const int64_t bytes = padded_ * int64_t{sizeof(Root)};
+    const Storage memory(2 * bytes);
+    const TransformPointer wide =
+        make_transform({Kind::kForward, padded_, DType::kFloat64, 1}, engine);
+    const Storage scratch(wide->scratch_bytes);
+    auto* const filter = reinterpret_cast<Root*>(memory.data());
+    std::memset(filter, 0, static_cast<size_t>(bytes));
+    for (int64_t k = 0; k < n; ++k) {
+      const Root root = unit_root(k * k % (2 * n), 2 * n);
+      chirp_.append(root);
+      // Delayed by one sample, so that the result ends at the last cell and does not wrap around.
+      filter[k + 1] = filter[k > 1 ? padded_ + 1 - k : 1 - k] = {root.re, -root.im};
+    }
+    Turns all = Turns::all();
+    wide->run(memory.data(), memory.data() + bytes, scratch.data(), all);
+    for (int64_t k = 0; k < padded_; ++k) {
+      response_.append(filter[padded_ + k], 1 / static_cast<double>(padded_));
+    }
+  }
+
+  size_t n_;
+  int64_t padded_;
+  size_t width_;
+  kernels::ModulateFunction modulate_;
+  Table chirp_;
+  Table response_;
+  TransformPointer inner_;
+};
+
+// The other three kinds, each a forward complex transform and one more stage. The real kinds take
+// two neighbouring samples as one complex number.
+class Derived final : public Transform {
+ public:
+  Derived(const Problem& problem, int64_t n, const LaneStages& stages, Engine engine)
+      : stages_(stages),
+        kind_(problem.kind),
+        n_(static_cast<size_t>(n)),
+        scale_(problem.scale),
+        twiddles_(problem.part, kind_ == Kind::kInverse ? 0 : n / 2 + 1),
+        inner_(make_transform({Kind::kForward, n, problem.part, 1}, engine)) {
+    scratch_bytes = inner_->scratch_bytes + (kind_ == Kind::kInverseReal ? bytes_of(n, stages) : 0);
+    stage_count = inner_->stage_count + 1;
+    if (kind_ == Kind::kInverse) return;
+    for (int64_t k = 0; k <= n / 2; ++k) twiddles_.append(unit_root(2 * k + n, 4 * n));
+  }
+
+  void run(const std::byte* from, std::byte* to, std::byte* scratch,
+           Turns& turns) const noexcept override {
+    if (kind_ == Kind::kInverseReal) {
+      std::byte* const cells = scratch + inner_->scratch_bytes;
+      if (turns.next()) stages_.untangle(n_, twiddles_.data(), true, scale_, from, cells);
+      from = cells;
+    }
+    inner_->run(from, to, scratch, turns);
+    if (kind_ == Kind::kInverse && turns.next()) stages_.mirror(n_, scale_, to);
+    if (kind_ == Kind::kForwardReal && turns.next()) {
+      stages_.untangle(n_, twiddles_.data(), false, 0.5, to, to);
+    }
+  }
+
+ private:
+  const LaneStages& stages_;
+  Kind kind_;
+  size_t n_;
+  double scale_;
+  Table twiddles_;
+  TransformPointer inner_;
+};
+
+int64_t complex_length(const Problem& problem) {
+  return is_real(problem.kind) ? problem.length / 2 : problem.length;
+}
+
+}  // namespace
+
+bool Problem::spreads() const {
+  const int64_t n = complex_length(*this);
+  const auto lanes = static_cast<int64_t>(kernels::lane_stages(part, Engine::kAiCore).lanes);
+  return !is_smooth(n) || (n >= kShortestSpread && n % lanes == 0);
+}
+
+TransformPointer make_transform(const Problem& problem, Engine engine) {
+  const int64_t n = complex_length(problem);
+  const bool spreads = engine == Engine::kAiCore && problem.spreads();
+  const LaneStages& stages = kernels::lane_stages(problem.part, engine);
+  if (spreads && is_smooth(n)) return TransformPointer(new Spread(problem, n, stages));
+  if (problem.kind != Kind::kForward) {
+    const LaneStages& outer = spreads ? kernels::lane_stages(problem.part, Engine::kAiCpu) : stages;
+    return TransformPointer(new Derived(problem, n, outer, engine));
+  }
+  if (is_smooth(n)) return TransformPointer(new Stockham(n, problem.part, stages));
+  return TransformPointer(new Bluestein(n, problem.part, engine));
+}
+
+}  // namespace oplane::fourier

@@ -1,0 +1,270 @@
+#include <algorithm>
+#include <functional>
+
+#include "kernels/sort/groups.h"
+#include "ops/family.h"
+#include "ops/sort/order.h"
+
+namespace oplane::families {
+namespace {
+
+// Inputs: rows of sorted keys, and rows of keys to find.
+class Search final : public Routine {
+ public:
+  Search(size_t width, bool right) : width_(width), right_(right) {}
+
+  int64_t cost_per_element() const override { return 16; }
+
+  size_t start(Frame& frame) const override { return Rows(frame.inputs[1]).pieces(kPerTask); }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const Rows sorted(frame.inputs[0]);
+    const Rows keys(frame.inputs[1]);
+    const Rows out(frame.outputs[0]);
+    keys.for_pieces(kPerTask, first, last, [&](size_t i, size_t start, size_t count) {
+      kernels::search(width_)(count, keys.row(i) + start * width_, sorted.row(i), sorted.length,
+                              right_, out.row<uint32_t>(i) + start);
+    });
+  }
+
+ private:
+  static constexpr size_t kPerTask = 4096;
+
+  size_t width_;
+  bool right_;
+};
+
+// Null for an operand that is left out or empty.
+uint32_t* optional(std::span<const Operand> operands, size_t index) {
+  const bool is_there = index < operands.size() && !operands[index].view->empty();
+  return is_there ? operands[index].as<uint32_t>() : nullptr;
+}
+
+// Goes through the first input's rows in one chain, and counts those that it keeps.
+class Thinning : public Routine {
+ public:
+  int64_t scratch_bytes() const final { return sizeof(size_t); }
+  size_t chain_length(const Frame& /*frame*/) const final { return kOneChain; }
+
+ protected:
+  static size_t rows(const Frame& frame) {
+    return static_cast<size_t>(frame.inputs[0].view->shape[0]);
+  }
+  static size_t stretches(const Frame& frame) { return divide_up(rows(frame), kRowsPerStretch); }
+
+  // `thin(first row, end, kept before)` gives the number kept after.
+  static void run_stretch(Frame& frame, size_t stretch, const auto& thin) {
+    auto& kept = *reinterpret_cast<size_t*>(frame.scratch);
+    const size_t first = stretch * kRowsPerStretch;
+    const size_t count = std::min(kRowsPerStretch, rows(frame) - first);
+    kept = thin(first, first + count, stretch == 0 ? 0 : kept);
+    frame.set_length(kept);
+  }
+
+ private:
+  static constexpr size_t kRowsPerStretch = 1 << 16;
+};
+
+// Input: a dense vector. Outputs: as in Sifting.
+class Sift final : public Thinning {
+ public:
+  int64_t shared_bytes() const override { return kernels::kSiftingScratchBytes; }
+  int64_t cost_per_element() const override { return 2; }
+  size_t start(Frame& frame) const override { return stretches(frame); }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const DType dtype = frame.inputs[0].view->dtype;
+    const kernels::Sifting sifting = {
+        .elements = frame.inputs[0].data,
+        .length = rows(frame),
+        .is_float = kFloats.contains(dtype),
+        .scratch = frame.shared,
+        .kept = frame.outputs[0].data,
+        .counts = optional(frame.outputs, 1),
+        .kept_as = optional(frame.outputs, 2),
+    };
+    for (size_t task = first; task < last; ++task) {
+      run_stretch(frame, task, std::bind_front(kernels::sift(width_of(dtype)), std::cref(sifting)));
+    }
+  }
+};
+
+// Inputs: the keys, and for a sorted vector its order and weights. Outputs: as in Grouping. Rows
+// that are still to be sorted first take a task for each column.
+class Group final : public Thinning {
+ public:
+  Group(int64_t rows_to_sort, bool has_nan, Engine engine)
+      : rows_to_sort_(rows_to_sort), has_nan_(has_nan), engine_(engine) {}
+
+  int64_t shared_bytes() const override { return 32 * rows_to_sort_; }
+  int64_t cost_per_element() const override { return 4; }
+  // An empty tensor may have billions of columns.
+  size_t start(Frame& frame) const override {
+    return rows(frame) == 0 ? 0 : sorts(frame) + stretches(frame);
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const View& keys = *frame.inputs[0].view;
+    const kernels::GroupFunctions functions = kernels::group(width_of(keys.dtype));
+    const kernels::Grouping grouping = {
+        .keys = frame.inputs[0].data,
+        .rows = rows(frame),
+        .columns = static_cast<size_t>(keys.shape.product(1)),
+        .has_nan = has_nan_,
+        .order = optional(frame.inputs, 1),
+        .scratch = frame.shared,
+        .engine = engine_,
+        .weights = optional(frame.inputs, 2),
+        .firsts = frame.outputs[0].as<uint32_t>(),
+        .counts = optional(frame.outputs, 1),
+        .group_of = optional(frame.outputs, 2),
+    };
+    const size_t columns = sorts(frame);
+    for (size_t task = first; task < last; ++task) {
+      if (task < columns) {
+        functions.sort(grouping, columns - 1 - task);
+      } else {
+        run_stretch(frame, task - columns, std::bind_front(functions.group, std::cref(grouping)));
+      }
+    }
+  }
+
+ private:
+  size_t sorts(const Frame& frame) const {
+    return rows_to_sort_ == 0 ? 0 : static_cast<size_t>(frame.inputs[0].view->shape.product(1));
+  }
+
+  int64_t rows_to_sort_;
+  bool has_nan_;
+  Engine engine_;
+};
+
+Results searchsorted(Builder& b, const Arguments& args) {
+  View sorted = args.tensor("sortedSequence");
+  const DType dtype = promote(b, {sorted, args.operand("input")});
+  const View input = b.cast(args.operand("input"), dtype);
+  const bool is_left = args.has("side") && args.choice("side") == 0;
+  if (is_left && args.flag("right")) {
+    fail(Status::kInvalidArgument, "'side' is 'left'; expected 'right', since 'right' is true");
+  }
+  Dims expected = input.shape;
+  if (input.rank() > 0 && sorted.rank() > 0) expected.back() = sorted.shape.back();
+  if (sorted.rank() == 0 || (sorted.rank() > 1 && sorted.shape != expected)) {
+    fail(Status::kShapeMismatch,
+         "'sortedSequence' has shape {}; expected a vector, or a row for each row of {}",
+         sorted.shape, input.shape);
+  }
+  if (sorted.late && sorted.late.dim + 1 != sorted.rank()) {
+    sorted.require_known_size(sorted.late.dim);
+  }
+  if (input.late && input.late.dim != 0 && input.late.dim + 1 != input.rank()) {
+    input.require_known_size(input.late.dim);
+  }
+  if (args.has("sorter")) {
+    const View sorter = args.tensor("sorter", {DType::kInt64});
+    if (sorter.shape != sorted.shape) {
+      fail(Status::kShapeMismatch, "'sorter' has shape {}; expected {}", sorter.shape,
+           sorted.shape);
+    }
+    sorted = take_checked(b, sorted, b.broadcast({sorted, sorter})[1], "sorter");
+  }
+  const View keys = sort_keys(b, input.rank() == 0 ? input.unsqueeze(0) : input);
+  const bool right = args.flag("right") || (args.has("side") && !is_left);
+  b.use_ai_cpu("a binary search is scalar");
+  const View found = b.routine(std::make_unique<Search>(width_of(keys.dtype), right),
+                               {.inputs = {sort_keys(b, b.cast(sorted, dtype)), keys},
+                                .outputs = {b.temporary(DType::kUInt32, keys.shape, keys.late)}});
+  return {b.cast(input.rank() == 0 ? found.select(0, 0) : found,
+                 args.flag("outInt32") ? DType::kInt32 : DType::kInt64)};
+}
+
+// What is left of some slices when equal ones are merged. The two tables are empty unless asked
+// for.
+struct Merged {
+  Merged(Builder& b, const Arguments& args, const View& slices, DType dtype)
+      : kept(b.late_temporary(dtype, {slices.shape[0]})),
+        counts(table(b, args.flag("returnCounts"), kept)),
+        inverse(table(b, args.flag("returnInverse"), slices)) {}
+
+  static View table(Builder& b, bool is_wanted, const View& rows) {
+    return b.temporary(DType::kUInt32, {is_wanted ? rows.shape[0] : 0},
+                       is_wanted ? rows.late : Late{});
+  }
+
+  View kept;
+  View counts;
+  View inverse;
+};
+
+Merged unique_slices(Builder& b, const Arguments& args, const View& slices) {
+  const View keys = sort_keys(b, slices);
+  Merged groups(b, args, slices, DType::kUInt32);
+  b.routine(std::make_unique<Group>(slices.shape[0], kFloats.contains(slices.dtype), b.engine()),
+            {.inputs = {keys}, .outputs = {groups.kept, groups.counts, groups.inverse}});
+  const size_t last = slices.rank() - 1;
+  groups.kept = take_from_rows(b, slices.move_dim(0, last), groups.kept).move_dim(last, 0);
+  return groups;
+}
+
+Merged unique_elements(Builder& b, const Arguments& args, const View& vector) {
+  const bool is_float = kFloats.contains(vector.dtype);
+  const DType widened = is_float ? DType::kFloat32 : DType::kInt32;
+  const View elements = b.contiguous(vector.width() < 4 ? b.cast(vector, widened) : vector);
+  const Merged sifted(b, args, elements, elements.dtype);
+  b.routine(std::make_unique<Sift>(),
+            {.inputs = {elements}, .outputs = {sifted.kept, sifted.counts, sifted.inverse}});
+
+  const Sorted sorted = sorted_keys(b, sort_keys(b, sifted.kept));
+  Merged groups(b, args, sifted.kept, DType::kUInt32);
+  b.routine(std::make_unique<Group>(0, is_float, b.engine()),
+            {.inputs = {sorted.values, sorted.positions, sifted.counts},
+             .outputs = {groups.kept, groups.counts, groups.inverse}});
+  groups.kept = b.cast(take_from_rows(b, sifted.kept, groups.kept), vector.dtype);
+  if (args.flag("returnInverse"))
+    groups.inverse = take_from_rows(b, groups.inverse, sifted.inverse);
+  return groups;
+}
+
+Results unique(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const bool has_dim = args.has("dim") && input.rank() > 0;
+  const size_t dim = args.has("dim") ? args.dim("dim", input.rank()) : 0;
+  const View slices = has_dim ? input.move_dim(dim, 0) : b.reshape(input, {input.size()});
+  if (slices.late && slices.late.dim != 0) slices.require_known_size(slices.late.dim);
+  if (slices.shape.product(1) == 0) {
+    fail(Status::kShapeMismatch, "'input' has shape {}; expected no empty dimension but 'dim'",
+         input.shape);
+  }
+  const auto [values, counts, inverse] =
+      slices.rank() == 1 ? unique_elements(b, args, slices) : unique_slices(b, args, slices);
+  Results results = {values.move_dim(0, dim)};
+  if (args.flag("returnInverse")) {
+    results.push_back(b.cast(has_dim ? inverse : b.reshape(inverse, input.shape), DType::kInt64));
+  }
+  if (args.flag("returnCounts")) results.push_back(b.cast(counts, DType::kInt64));
+  return results;
+}
+
+constexpr Operator kOperators[] = {
+    {.name = "searchsorted",
+     .signature = "sortedSequence: Tensor, input: Tensor, *, outInt32: Bool = false, right: Bool = "
+                  "false, side?: 'left'|'right', sorter?: Tensor -> Tensor",
+     .summary = "Where each value would go in a sorted row to keep it sorted.",
+     .dtypes = kReals,
+     .lower = searchsorted,
+     .traits = kFunction | kTakesLate,
+     .ai_core = {},
+     .rule = Rule::kPromote},
+    {"unique",
+     "input: Tensor, *, sorted: Bool = true, returnInverse: Bool = false, returnCounts: Bool = "
+     "false, dim?: Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",
+     "The distinct elements, or slices along dim, in ascending order: a bare tensor, unless more "
+     "is asked for. No NaN equals another.",
+     kReals, unique, kFunction | kMethod | kTakesLate},
+};
+
+}  // namespace
+
+constinit const Family kSearching = kOperators;
+
+}  // namespace oplane::families
