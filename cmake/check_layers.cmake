@@ -1,7 +1,19 @@
-# Fails when a file under SRC includes a header of a later one of LAYERS, or when a layer other
-# than simd includes the vector intrinsics. Run with `cmake -P`.
+# Fails when a file under SRC includes a header of a later one of LAYERS, when a layer other than
+# simd includes the vector intrinsics, or when the planner and the driver include each other. Run
+# with `cmake -P`.
 
 cmake_minimum_required(VERSION 3.24)
+
+function(forbid folder)
+  list(JOIN ARGN "|" pattern)
+  file(GLOB_RECURSE files ${SRC}/${folder}/*)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} includes REGEX "^ *# *include *[\"<](${pattern})")
+    foreach(include IN LISTS includes)
+      message(SEND_ERROR "${file}: src/${folder} may not ${include}")
+    endforeach()
+  endforeach()
+endfunction()
 
 set(later ${LAYERS})
 foreach(layer IN LISTS LAYERS)
@@ -12,13 +24,8 @@ foreach(layer IN LISTS LAYERS)
   if(NOT layer STREQUAL "simd")
     list(APPEND forbidden "wasm_simd128\\.h" "simde/")
   endif()
-  list(JOIN forbidden "|" pattern)
-
-  file(GLOB_RECURSE files ${SRC}/${layer}/*)
-  foreach(file IN LISTS files)
-    file(STRINGS ${file} includes REGEX "^ *# *include *[\"<](${pattern})")
-    foreach(include IN LISTS includes)
-      message(SEND_ERROR "${file}: the ${layer} layer may not ${include}")
-    endforeach()
-  endforeach()
+  forbid(${layer} ${forbidden})
 endforeach()
+
+forbid(executor/plan executor/run/)
+forbid(executor/run executor/plan/)

@@ -50,18 +50,18 @@ set(OPLANE_LOOP_FILES
 
 # What every call passes through: some thirty small functions, which the linker can inline.
 set(OPLANE_CALL_PATH_FILES
+  src/executor/executor.cpp
   src/executor/run/elementwise_steps.cpp
-  src/executor/run/executor.cpp
   src/executor/run/footprints.cpp
+  src/executor/run/machine.cpp
   src/executor/run/pool.cpp
-  src/executor/run/program.cpp
+  src/executor/run/progress.cpp
   src/executor/run/routine_step.cpp
-  src/executor/run/schedule.cpp
-  src/executor/run/walk.cpp
-  src/runtime/call_cache.cpp
-  src/runtime/eager.cpp
+  src/executor/walk.cpp
+  src/runtime/eager/call_cache.cpp
+  src/runtime/eager/eager.cpp
   src/runtime/launcher.cpp
-  src/runtime/plan.cpp
+  src/runtime/plans/plan.cpp
   src/runtime/reply.cpp
   src/runtime/request.cpp
   src/runtime/runtime.cpp)

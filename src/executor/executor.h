@@ -6,34 +6,11 @@
 #include <vector>
 
 #include "executor/graph.h"
+#include "executor/launch.h"
+#include "executor/plan_inputs.h"
 #include "executor/step_info.h"
 
 namespace oplane {
-
-class Workers;
-
-struct PlanOptions {
-  // The engine that gathers and scatters strided elements.
-  Engine mover = Engine::kAiCore;
-  // Operators on different engines never share a step, as on a real chip.
-  bool separate_engines = false;
-};
-
-// The memory of one run.
-struct Launch {
-  // The first element of each of the graph's externals, and then of each result. They may
-  // overlap, but for a new tensor.
-  std::span<std::byte* const> addresses;
-  // Empty, or one per result: null for a new row-major tensor with room for `result(i)`, else the
-  // caller's tensor, with that shape and dtype. Offsets are ignored.
-  std::span<const View* const> layouts;
-  // Aligned to 16 bytes.
-  std::byte* workspace = nullptr;
-  int64_t workspace_bytes = 0;
-  Observer* observer = nullptr;
-  // A Pool, or null to run on the calling thread alone.
-  Workers* workers = nullptr;
-};
 
 // A planned graph: constructing it is phase 1, and `run` is phase 2. One run at a time.
 class Executor {

@@ -59,6 +59,13 @@ struct Node {
   std::optional<LengthId> sets_length;
 };
 
+template <class AnyNode, class Visit>
+void for_each_view(AnyNode& node, Visit visit) {
+  for (auto* views : {&node.streams, &node.inputs, &node.outputs}) {
+    for (auto& view : *views) visit(view);
+  }
+}
+
 class Graph {
  public:
   // A tensor in the next slot, whose address will be that of its first element. `layout` is

@@ -1,7 +1,7 @@
 #include "lowering/late_broadcast.h"
 
 #include "core/error.h"
-#include "executor/run/walk.h"
+#include "executor/walk.h"
 #include "kernels/layout/copy.h"
 
 namespace oplane {

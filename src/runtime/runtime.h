@@ -4,9 +4,9 @@
 #include <memory>
 #include <span>
 
-#include "runtime/eager.h"
-#include "runtime/planning/backlog.h"
-#include "runtime/planning/recording.h"
+#include "runtime/eager/eager.h"
+#include "runtime/plans/backlog.h"
+#include "runtime/plans/recording.h"
 
 namespace oplane {
 

@@ -52,14 +52,14 @@ export const FAULTS = [
   },
   {
     name: 'a ragged end is computed twice in place',
-    file: 'src/executor/run/program.cpp',
+    file: 'src/executor/run/machine.cpp',
     text: ' && !program_.is_in_place',
     replacement: '',
     caughtBy: 'tests/cpp/executor',
   },
   {
     name: 'a repeating row is gathered without its overhang',
-    file: 'src/executor/run/program.cpp',
+    file: 'src/executor/run/machine.cpp',
     text: 'program_.block + instruction.period',
     replacement: 'program_.block',
     caughtBy: 'tests/cpp/executor',
@@ -73,7 +73,7 @@ export const FAULTS = [
   },
   {
     name: 'borrowed memory is reused when it is too small',
-    file: 'src/executor/run/executor.cpp',
+    file: 'src/executor/executor.cpp',
     text: '!borrowed || borrowed.size() < needed',
     replacement: '!borrowed',
     caughtBy: 'tests/cpp/executor',

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "executor/plan/stage.h"
-#include "executor/run/step.h"
+#include "executor/step.h"
 
 namespace oplane {
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "executor/executor.h"
 #include "executor/plan/draft.h"
-#include "executor/run/schedule.h"
+#include "executor/schedule.h"
 
 namespace oplane {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "executor/run/program.h"
+#include "executor/program.h"
 
 namespace oplane {
 

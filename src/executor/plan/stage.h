@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "executor/executor.h"
 #include "executor/plan/draft.h"
 
 namespace oplane {

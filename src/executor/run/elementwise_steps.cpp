@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "executor/run/step.h"
+#include "executor/run/machine.h"
+#include "executor/step.h"
 #include "kernels/layout/copy.h"
 
 namespace oplane {

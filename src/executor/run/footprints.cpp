@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "executor/run/walk.h"
+#include "executor/walk.h"
 
 namespace oplane {
 

@@ -3,8 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "executor/executor.h"
-#include "executor/plan/draft.h"
+#include "executor/graph.h"
+#include "executor/launch.h"
+#include "executor/plan_inputs.h"
 
 namespace oplane {
 

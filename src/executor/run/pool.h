@@ -6,7 +6,7 @@
 
 #include "core/storage.h"
 #include "executor/run/signal.h"
-#include "executor/run/step.h"
+#include "executor/step.h"
 
 namespace oplane {
 

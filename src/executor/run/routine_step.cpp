@@ -2,7 +2,8 @@
 
 #include "core/error.h"
 #include "core/storage.h"
-#include "executor/run/step.h"
+#include "executor/run/machine.h"
+#include "executor/step.h"
 
 namespace oplane {
 namespace {

@@ -1,8 +1,8 @@
-#include "runtime/planning/planned_call.h"
+#include "runtime/eager/planned_call.h"
 
 #include <algorithm>
 
-#include "runtime/planning/lower_request.h"
+#include "runtime/lower_request.h"
 
 namespace oplane {
 namespace {

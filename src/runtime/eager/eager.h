@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/call_cache.h"
+#include "runtime/eager/call_cache.h"
 #include "runtime/launcher.h"
 #include "runtime/request.h"
 

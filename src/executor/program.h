@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "executor/run/walk.h"
+#include "executor/walk.h"
 
 namespace oplane {
 
@@ -67,36 +67,6 @@ struct Program {
   size_t scratch_bytes = 0;
 
   int64_t work() const { return static_cast<int64_t>(size) * std::ssize(body); }
-};
-
-// One thread's run of a program.
-class Machine {
- public:
-  // No element from `end` on is touched.
-  Machine(const Program& program, const Address* bases, std::byte* scratch, size_t end)
-      : program_(program), bases_(bases), scratch_(scratch), end_(end) {}
-
-  // Computes and stores the elements from `start` to the end.
-  void run_from(size_t start);
-  // Computes up to one block of each stream.
-  const std::byte* const* read(size_t start, size_t count);
-
- private:
-  void execute(const std::vector<Instruction>& instructions, size_t start, size_t count);
-  void map(const Instruction& instruction, size_t start, size_t count);
-  Source gather(const Instruction& instruction, size_t start, size_t count) const;
-  Source load_repeated(const Instruction& instruction, size_t start, size_t count) const;
-  // Null unless `count` elements from `start` are a dense run.
-  std::byte* in_memory(const Access& access, size_t start, size_t count) const;
-
-  Address address(const Access& access) const { return bases_[access.buffer] + access.offset; }
-  Source* slots() const { return reinterpret_cast<Source*>(scratch_); }
-
-  const Program& program_;
-  const Address* bases_;
-  std::byte* scratch_;
-  size_t end_;
-  bool has_started_ = false;
 };
 
 }  // namespace oplane

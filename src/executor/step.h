@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "executor/graph.h"
-#include "executor/run/program.h"
+#include "executor/program.h"
 
 namespace oplane {
 
@@ -48,6 +48,7 @@ class Workers {
   ~Workers() = default;
 };
 
+// The planner makes steps with these three, which run/ defines.
 // `domain` is any view that the program walks; its late dimension, if any, is outermost.
 std::unique_ptr<Step> make_map_step(Program program, const View& domain);
 // Both views have one shape, and their late dimension outermost.

@@ -1,4 +1,4 @@
-#include "runtime/planning/backlog.h"
+#include "runtime/plans/backlog.h"
 
 namespace oplane {
 

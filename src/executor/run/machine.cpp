@@ -1,4 +1,4 @@
-#include "executor/run/program.h"
+#include "executor/run/machine.h"
 
 #include <algorithm>
 #include <cstring>

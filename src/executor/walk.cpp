@@ -1,4 +1,4 @@
-#include "executor/run/walk.h"
+#include "executor/walk.h"
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 #include "core/storage.h"
 #include "executor/plan/planner.h"
 #include "executor/run/footprints.h"
+#include "executor/run/progress.h"
 
 namespace oplane {
 namespace {

@@ -1,6 +1,6 @@
-#include "runtime/planning/recording.h"
+#include "runtime/plans/recording.h"
 
-#include "runtime/planning/lower_request.h"
+#include "runtime/lower_request.h"
 
 namespace oplane {
 

@@ -1,4 +1,4 @@
-#include "runtime/plan.h"
+#include "runtime/plans/plan.h"
 
 #include "core/overlap.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/eager.h"
+#include "runtime/eager/eager.h"
 
 namespace oplane {
 namespace {

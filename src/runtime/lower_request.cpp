@@ -1,4 +1,4 @@
-#include "runtime/planning/lower_request.h"
+#include "runtime/lower_request.h"
 
 namespace oplane {
 namespace {

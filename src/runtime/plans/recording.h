@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "lowering/platform.h"
-#include "runtime/plan.h"
+#include "runtime/plans/plan.h"
 
 namespace oplane {
 

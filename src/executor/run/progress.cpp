@@ -1,4 +1,4 @@
-#include "executor/run/schedule.h"
+#include "executor/run/progress.h"
 
 #include <algorithm>
 

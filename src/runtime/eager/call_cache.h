@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "runtime/planning/planned_call.h"
+#include "runtime/eager/planned_call.h"
 
 namespace oplane {
 

@@ -1,0 +1,35 @@
+// All that a plan depends on besides its graph.
+#pragma once
+
+#include <vector>
+
+#include "core/dims.h"
+#include "kernels/kernel.h"
+
+namespace oplane {
+
+struct PlanOptions {
+  // The engine that gathers and scatters strided elements.
+  Engine mover = Engine::kAiCore;
+  // Operators on different engines never share a step, as on a real chip.
+  bool separate_engines = false;
+};
+
+// How a launch's memory lies. The slots are the graph's and then the results'.
+struct Arrangement {
+  // Slots whose memory meets, where one of them is written, share a root.
+  struct Alias {
+    size_t root;
+    int64_t distance;
+    bool operator==(const Alias&) const = default;
+  };
+
+  // Empty if no slots meet.
+  std::vector<Alias> aliases;
+  // Of each result. Empty if all are row-major.
+  std::vector<Dims> strides;
+
+  bool operator==(const Arrangement&) const = default;
+};
+
+}  // namespace oplane
