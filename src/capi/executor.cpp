@@ -28,7 +28,7 @@ std::span<std::byte> checked_workspace(void* workspace, uint64_t size, uint64_t 
 
 // The tensor may have moved since phase 1, so its memory is checked on every run.
 void check_memory(const Slot& slot, ByteRange reach, std::span<std::byte> workspace) {
-  const Tensor& tensor = *slot.tensor;
+  const Descriptor& tensor = *slot.tensor;
   if (reach.empty()) return;
   if (tensor.data == nullptr) {
     fail(Status::kInvalidArgument, "'{}' has no memory; expected a call of oplaneSetTensorData",

@@ -17,7 +17,7 @@ namespace oplane::capi {
 
 // The caller's tensor behind one external of a graph.
 struct Slot {
-  std::shared_ptr<Tensor> tensor;
+  std::shared_ptr<Descriptor> tensor;
   std::string_view parameter;
   View view;
 

@@ -9,7 +9,7 @@ namespace oplane::capi {
 
 // An `out`, and the part of it that a run writes.
 struct Output {
-  std::shared_ptr<Tensor> tensor;
+  std::shared_ptr<Descriptor> tensor;
   // Its offset counts from the tensor's first element.
   View written;
 };

@@ -72,7 +72,7 @@ void Recording::bind(std::span<const OplaneArgument> given) {
 
 Argument Recording::convert(const OplaneArgument& given, std::string_view parameter) {
   const auto read = [&](const OplaneTensor* handle) {
-    const std::shared_ptr<Tensor>& tensor = required(handle, parameter).shared;
+    const std::shared_ptr<Descriptor>& tensor = required(handle, parameter).shared;
     return external(tensor, tensor->view(), parameter);
   };
   switch (given.kind) {
@@ -109,7 +109,7 @@ Argument Recording::convert(const OplaneArgument& given, std::string_view parame
 }
 
 // A tensor that is given twice has one slot, so that the plan knows it before it has any memory.
-View Recording::external(const std::shared_ptr<Tensor>& tensor, const View& layout,
+View Recording::external(const std::shared_ptr<Descriptor>& tensor, const View& layout,
                          std::string_view parameter) {
   for (const Slot& slot : slots_) {
     if (slot.tensor == tensor && slot.view.shape == layout.shape) return slot.view;
@@ -162,7 +162,7 @@ OplaneExecutor Recording::plan(std::span<OplaneTensor* const> outs) && {
   }
   Results written;
   for (const OplaneTensor* out : outs) {
-    const std::shared_ptr<Tensor>& tensor = required(out, "out").shared;
+    const std::shared_ptr<Descriptor>& tensor = required(out, "out").shared;
     written.push_back(external(tensor, tensor->capacity, "out"));
   }
   if (op_->has(kView) && !in_place_) {

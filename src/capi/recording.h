@@ -25,7 +25,7 @@ class Recording {
   size_t parameter_named(std::string_view name) const;
   void bind(std::span<const OplaneArgument> given);
   Argument convert(const OplaneArgument& given, std::string_view parameter);
-  View external(const std::shared_ptr<Tensor>& tensor, const View& layout,
+  View external(const std::shared_ptr<Descriptor>& tensor, const View& layout,
                 std::string_view parameter);
   Results record(std::span<const View> outs);
   void copy_out(Results results, std::span<const View> outs);

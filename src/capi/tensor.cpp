@@ -32,8 +32,8 @@ Dims dims_of(const int64_t* values, size_t rank) {
   return dims;
 }
 
-Tensor make_tensor(void* data, uint64_t bytes, const OplaneTensorInfo& info, const int64_t* strides,
-                   int64_t offset) {
+Descriptor make_tensor(void* data, uint64_t bytes, const OplaneTensorInfo& info,
+                       const int64_t* strides, int64_t offset) {
   const DType dtype = checked_dtype(info.dtype);
   if (info.rank > kMaxRank) {
     fail(Status::kInvalidArgument, "'rank' is {}; expected at most {}", info.rank, kMaxRank);
@@ -46,7 +46,7 @@ Tensor make_tensor(void* data, uint64_t bytes, const OplaneTensorInfo& info, con
           shape};
 }
 
-void move_tensor(Tensor& tensor, void* data, uint64_t bytes) {
+void move_tensor(Descriptor& tensor, void* data, uint64_t bytes) {
   const int64_t size = checked_memory(data, bytes, tensor.capacity.dtype);
   const int64_t needed = tensor.capacity.span().end;
   if (size < needed) {
@@ -58,7 +58,7 @@ void move_tensor(Tensor& tensor, void* data, uint64_t bytes) {
 
 }  // namespace
 
-View Tensor::view() const {
+View Descriptor::view() const {
   View view = capacity;
   view.shape = shape;
   return view;
@@ -83,8 +83,8 @@ OplaneStatus oplaneCreateTensor(void* data, uint64_t bytes, const OplaneTensorIn
                                 const int64_t* strides, int64_t offset, OplaneTensor** tensor) {
   return guarded(__func__, [&] {
     refuse_null(tensor, "tensor");
-    const Tensor made = make_tensor(data, bytes, required(info, "info"), strides, offset);
-    *tensor = new OplaneTensor{std::make_shared<Tensor>(made)};
+    const Descriptor made = make_tensor(data, bytes, required(info, "info"), strides, offset);
+    *tensor = new OplaneTensor{std::make_shared<Descriptor>(made)};
   });
 }
 

@@ -9,7 +9,7 @@
 namespace oplane::capi {
 
 // Elements in the caller's memory. A handle shares this with the executors planned with it.
-struct Tensor {
+struct Descriptor {
   std::byte* data = nullptr;
   int64_t bytes = 0;
   // As created.
@@ -27,5 +27,5 @@ OplaneTensorInfo info_of(const View& view);
 }  // namespace oplane::capi
 
 struct OplaneTensor {
-  std::shared_ptr<oplane::capi::Tensor> shared;
+  std::shared_ptr<oplane::capi::Descriptor> shared;
 };

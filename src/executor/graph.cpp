@@ -30,8 +30,8 @@ View Graph::constant(DType dtype, const Dims& shape, const std::byte* elements) 
   return view;
 }
 
-View Graph::counter(const Dims& shape) {
-  return allocate(Buffer::Kind::kCounter, View::dense(DType::kUInt32, shape));
+View Graph::iota(const Dims& shape) {
+  return allocate(Buffer::Kind::kIota, View::dense(DType::kUInt32, shape));
 }
 
 void Graph::add(Node node) {

@@ -17,7 +17,7 @@ struct Buffer {
     kExternal,   // The caller's memory. Offsets count from the address bound to `slot`.
     kTemporary,  // In the workspace, or nowhere once it is fused away.
     kConstant,   // Filled in phase 1, and owned by the graph.
-    kCounter,    // The uint32 values 0, 1, 2, ..., made on demand. Only streams read it.
+    kIota,       // The uint32 values 0, 1, 2, ..., made on demand. Only feeds read it.
   };
 
   Kind kind;
@@ -40,15 +40,15 @@ struct Label {
   size_t call = 0;
 };
 
-// A routine, or else an elementwise node: one output with the shape of its streams, computed by
-// `map`, or copied from its one stream if that is null. No output overlaps what its node reads.
+// A routine, or else an elementwise node: one output with the shape of its feeds, computed by
+// `map`, or copied from its one feed if that is null. No output overlaps what its node reads.
 struct Node {
   Label label;
   MapFunction map = nullptr;
   std::shared_ptr<const Routine> routine;
   // Read element by element in logical order, so that what computes them can be fused in. All have
   // one shape and one late dimension, which for a routine follows only dimensions of size 1.
-  std::vector<View> streams;
+  std::vector<View> feeds;
   // Read by a routine in any order, from memory.
   std::vector<View> inputs;
   // A routine's outputs are whole, row-major temporaries.
@@ -61,7 +61,7 @@ struct Node {
 
 template <class AnyNode, class Visit>
 void for_each_view(AnyNode& node, Visit visit) {
-  for (auto* views : {&node.streams, &node.inputs, &node.outputs}) {
+  for (auto* views : {&node.feeds, &node.inputs, &node.outputs}) {
     for (auto& view : *views) visit(view);
   }
 }
@@ -76,7 +76,7 @@ class Graph {
   // A row-major copy of `elements`.
   View constant(DType dtype, const Dims& shape, const std::byte* elements);
   // uint32, where each element is its own row-major position.
-  View counter(const Dims& shape);
+  View iota(const Dims& shape);
   LengthId new_length() { return lengths_++; }
 
   void add(Node node);

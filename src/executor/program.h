@@ -51,7 +51,7 @@ struct Program {
   std::vector<Instruction> body;
   std::vector<Access> accesses;
   // The slots that a routine reads.
-  std::vector<uint32_t> streams;
+  std::vector<uint32_t> feeds;
 
   size_t size = 0;
   // Unbounded when no value has to pass through a register.
@@ -60,10 +60,10 @@ struct Program {
   size_t row = kUnbounded;
   // It reads what it writes, so no element may be computed twice.
   bool is_in_place = false;
-  // It only loads one stream, which is one dense run in memory.
+  // It only loads one feed, which is one dense run in memory.
   bool is_one_run = false;
-  // The slots, the streams' addresses and then the registers.
-  size_t streams_offset = 0;
+  // The slots, the feeds' addresses and then the registers.
+  size_t feeds_offset = 0;
   size_t scratch_bytes = 0;
 
   int64_t work() const { return static_cast<int64_t>(size) * std::ssize(body); }

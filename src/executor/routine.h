@@ -8,7 +8,7 @@
 namespace oplane {
 
 // A view with its address bound. A late dimension has its actual size.
-struct Operand {
+struct BoundView {
   std::byte* data;  // The first element; the view's offset is already applied.
   const View* view;
 
@@ -24,19 +24,19 @@ class Frame {
   // `read` takes at least this many elements at a time.
   static constexpr size_t kShortestLimit = 256;
 
-  std::span<const Operand> inputs;
+  std::span<const BoundView> inputs;
   // The one whose length this routine sets has its capacity as its size.
-  std::span<const Operand> outputs;
-  // The number of elements in each stream.
-  size_t stream_size = 0;
-  // The most that one `read` takes; unbounded when the streams simply lie in memory. It varies with
+  std::span<const BoundView> outputs;
+  // The number of elements in each feed.
+  size_t feed_size = 0;
+  // The most that one `read` takes; unbounded when the feeds simply lie in memory. It varies with
   // what was fused, so a result must not depend on it.
   size_t read_limit = 0;
   // Uninitialised and 16-byte aligned: one for this thread, and one for the whole routine.
   std::byte* scratch = nullptr;
   std::byte* shared = nullptr;
 
-  // For each stream, its `count` (positive) elements from row-major position `start` as a dense
+  // For each feed, its `count` (positive) elements from row-major position `start` as a dense
   // run, valid until the next call. Reading again computes again.
   virtual const std::byte* const* read(size_t start, size_t count) = 0;
   virtual void set_length(size_t length) = 0;

@@ -53,8 +53,8 @@ class Workers {
 std::unique_ptr<Step> make_map_step(Program program, const View& domain);
 // Both views have one shape, and their late dimension outermost.
 std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine);
-// `streams` computes the node's streams.
-std::unique_ptr<Step> make_routine_step(const Node& node, Program streams);
+// `feeds` computes the node's feeds.
+std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds);
 
 // How many of a view's elements exist in this run.
 class Extent {

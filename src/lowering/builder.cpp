@@ -67,15 +67,15 @@ View Builder::full(const Dims& shape, const Term& value, DType dtype, Late late)
   return result;
 }
 
-View Builder::apply(const MapKernel& kernel, Label label, std::vector<View> streams) {
+View Builder::apply(const MapKernel& kernel, Label label, std::vector<View> feeds) {
   const Route route = vector_route({label.engine, label.reason}, kernel.ai_core != nullptr);
-  const View result = temporary(kernel.result, streams[0].shape, streams[0].late);
+  const View result = temporary(kernel.result, feeds[0].shape, feeds[0].late);
   Node node;
   node.label = label;
   node.label.engine = route.engine;
   node.label.reason = route.reason;
   node.map = route.engine == Engine::kAiCore ? kernel.ai_core : kernel.ai_cpu;
-  node.streams = std::move(streams);
+  node.feeds = std::move(feeds);
   node.outputs.push_back(result);
   graph_.add(std::move(node));
   return result;
@@ -98,7 +98,7 @@ void Builder::copy(const char* name, const View& target, const View& value) {
   }
   Node node;
   node.label = label(name, true);
-  node.streams.push_back(cast(both[1], target.dtype));
+  node.feeds.push_back(cast(both[1], target.dtype));
   node.outputs.push_back(both[0]);
   graph_.add(std::move(node));
 }
@@ -110,7 +110,7 @@ View Builder::clone(const View& value) {
 }
 
 View Builder::contiguous(const View& value) {
-  const bool is_in_memory = buffer_of(value).kind != Buffer::Kind::kCounter;
+  const bool is_in_memory = buffer_of(value).kind != Buffer::Kind::kIota;
   return is_in_memory && value.is_contiguous() ? value : clone(value);
 }
 
@@ -135,27 +135,26 @@ View Builder::map(const MapKernels& kernels, DType dtype, List<Term> operands,
   const auto is_condition = [&](size_t i) { return i == 0 && first_is_condition; };
   const DType scalar_precision = op_.has(kWideScalars) ? kernel->compute : dtype;
 
-  std::vector<View> streams;
+  std::vector<View> feeds;
   for (size_t i = 0; i < operands.size(); ++i) {
     const Term& term = operands[i];
     if (term.view != nullptr) {
-      streams.push_back(*term.view);
+      feeds.push_back(*term.view);
     } else if (is_condition(i)) {
-      streams.push_back(constant(term, DType::kBool));
+      feeds.push_back(constant(term, DType::kBool));
     } else {
-      streams.push_back(term.to_constant(graph_, scalar_precision, kernel->compute));
+      feeds.push_back(term.to_constant(graph_, scalar_precision, kernel->compute));
     }
   }
   // Casting after broadcasting gives every node one shape, so that they all fuse.
-  streams = broadcast(streams);
+  feeds = broadcast(feeds);
   for (size_t i = 0; i < operands.size(); ++i) {
     if (operands[i].view == nullptr) continue;
     const DType precision = operands[i].view->rank() == 0 ? scalar_precision : dtype;
-    streams[i] = is_condition(i) ? cast(streams[i], DType::kBool)
-                                 : cast(cast(streams[i], precision), kernel->compute);
+    feeds[i] = is_condition(i) ? cast(feeds[i], DType::kBool)
+                               : cast(cast(feeds[i], precision), kernel->compute);
   }
-  return cast(apply(*kernel, label(op_.name, false), std::move(streams)),
-              result_of(*kernel, dtype));
+  return cast(apply(*kernel, label(op_.name, false), std::move(feeds)), result_of(*kernel, dtype));
 }
 
 View Builder::map(const MapKernels& kernels, List<Term> operands) {
@@ -166,14 +165,14 @@ View Builder::routine(std::unique_ptr<const Routine> routine, const Wiring& wiri
   Node node;
   node.label = label(op_.name, false);
   node.routine = std::move(routine);
-  node.streams = broadcast(wiring.streams);
-  for (const View& stream : node.streams) {
-    if (stream.late && stream.shape.product(0, stream.late.dim) != 1) {
-      stream.require_known_size(stream.late.dim);
+  node.feeds = broadcast(wiring.feeds);
+  for (const View& feed : node.feeds) {
+    if (feed.late && feed.shape.product(0, feed.late.dim) != 1) {
+      feed.require_known_size(feed.late.dim);
     }
   }
   for (const View& input : wiring.inputs) {
-    node.inputs.push_back(buffer_of(input).kind == Buffer::Kind::kCounter ? clone(input) : input);
+    node.inputs.push_back(buffer_of(input).kind == Buffer::Kind::kIota ? clone(input) : input);
   }
   for (const View& output : wiring.outputs) {
     node.outputs.push_back(output);

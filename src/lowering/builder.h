@@ -15,7 +15,7 @@ namespace oplane {
 
 // What a routine reads and writes; see Node.
 struct Wiring {
-  List<View> streams = {};
+  List<View> feeds = {};
   List<View> inputs = {};
   List<View> outputs = {};
   bool updates_outputs = false;
@@ -31,7 +31,7 @@ class Builder {
 
   const Operator& op() const { return op_; }
   const Buffer& buffer_of(const View& view) const { return graph_.buffer_of(view); }
-  // Whether it views a constant or a counter made for this call.
+  // Whether it views a constant or an iota made for this call.
   bool is_literal(const View& view) const {
     return view.buffer >= first_buffer_ && buffer_of(view).kind != Buffer::Kind::kTemporary;
   }
@@ -53,7 +53,7 @@ class Builder {
   // A copy of row-major `elements`, such as a table made in phase 1.
   View constant(DType dtype, const Dims& shape, const void* elements);
   // uint32 row-major positions, at no cost in memory. Not for a routine's `inputs`.
-  View counter(const Dims& shape) { return graph_.counter(shape); }
+  View iota(const Dims& shape) { return graph_.iota(shape); }
   // `value` is a scalar, or a tensor that broadcasts to the shape.
   View full(const Dims& shape, const Term& value, DType dtype, Late late = {});
 
@@ -78,7 +78,7 @@ class Builder {
   // The same, in the operands' common dtype.
   View map(const MapKernels& kernels, List<Term> operands);
 
-  // Records a routine, and returns its first output. Streams are broadcast together.
+  // Records a routine, and returns its first output. Feeds are broadcast together.
   View routine(std::unique_ptr<const Routine> routine, const Wiring& wiring);
 
   // Broadcasts and casts `value` into a part of a temporary that this operator is assembling.
@@ -87,7 +87,7 @@ class Builder {
   void write(const char* name, const View& target, const View& value);
 
  private:
-  View apply(const MapKernel& kernel, Label label, std::vector<View> streams);
+  View apply(const MapKernel& kernel, Label label, std::vector<View> feeds);
   void copy(const char* name, const View& target, const View& value);
   Label label(const char* name, bool is_mover) const;
   // Gives the late views among `values` one length, to which they broadcast when the plan runs.

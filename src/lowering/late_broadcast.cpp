@@ -15,7 +15,7 @@ class LateBroadcast final : public Routine {
 
   size_t start(Frame& frame) const override {
     const View& model = model_in(frame);
-    for (const Operand& input : frame.inputs) {
+    for (const BoundView& input : frame.inputs) {
       if (length_of(*input.view) == length_of(model) || length_of(*input.view) == 1) continue;
       fail(Status::kShapeMismatch,
            "shapes {} and {} differ in a size found while the plan ran; expected equal sizes, or 1",
@@ -43,7 +43,7 @@ class LateBroadcast final : public Routine {
   // The view whose length the others take.
   const View& model_in(const Frame& frame) const {
     if (!finds_length_) return *frame.outputs[0].view;
-    for (const Operand& input : frame.inputs) {
+    for (const BoundView& input : frame.inputs) {
       if (length_of(*input.view) != 1) return *input.view;
     }
     return *frame.inputs[0].view;

@@ -3,11 +3,11 @@
 namespace oplane {
 namespace {
 
+using wire::Item;
 using wire::Tag;
 using wire::take;
-using wire::Value;
 
-Scalar scalar_of(const Value& value) {
+Scalar scalar_of(const Item& value) {
   switch (value.tag) {
     case Tag::kBool:
       return value.payload[0] != 0;
@@ -30,7 +30,7 @@ class Decoder {
 
   void decode() {
     while (!words_.empty()) {
-      const Value value = take(words_);
+      const Item value = take(words_);
       if (value.tag == Tag::kTarget) in_place = true;
       if (value.tag == Tag::kTarget || value.tag == Tag::kOut) outs.push_back(*next_view_);
       if (value.tag == Tag::kOut) {
@@ -48,7 +48,7 @@ class Decoder {
  private:
   using Kind = Argument::Kind;
 
-  void read_argument(const Value& value, Argument& argument) {
+  void read_argument(const Item& value, Argument& argument) {
     if (value.tag == Tag::kAbsent) return;
     if (value.tag == Tag::kText) {
       argument.kind = Kind::kText;
@@ -63,7 +63,7 @@ class Decoder {
     }
   }
 
-  void append(const Value& value, Argument& argument) {
+  void append(const Item& value, Argument& argument) {
     if (value.is_tensor()) {
       argument.tensors.push_back(*next_view_++);
     } else {

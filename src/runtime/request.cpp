@@ -15,7 +15,7 @@ bool may_share_elements(const Tensor& a, const Tensor& b) {
   return may_overlap(a.view, other);
 }
 
-[[gnu::noinline]] void check_apart(std::span<const Request::Operand> outs) {
+[[gnu::noinline]] void check_apart(std::span<const Request::NamedTensor> outs) {
   require_apart("out", outs.size(), [&](size_t i, size_t j) {
     return may_share_elements(*outs[i].tensor, *outs[j].tensor);
   });
@@ -29,7 +29,7 @@ void Request::read(Words words, const Tensors& tensors) {
   numbers_.clear();
   first_target_ = targets_ = 0;
   while (!words.empty()) {
-    const wire::Value value = wire::take(words);
+    const wire::Item value = wire::take(words);
     if (value.is_number()) numbers_.push_back(value.get<uint64_t>());
     if (!value.is_tensor()) continue;
     if (value.tag != wire::Tag::kTensor && targets_++ == 0) first_target_ = operands_.size();
@@ -41,10 +41,10 @@ void Request::read(Words words, const Tensors& tensors) {
 }
 
 void Request::append_key(ReusedList<uint64_t>& key) const {
-  const Operand* operand = operands_.begin();
+  const NamedTensor* operand = operands_.begin();
   for (Words words = words_; !words.empty();) {
     const uint64_t head = words[0];
-    const wire::Value value = wire::take(words);
+    const wire::Item value = wire::take(words);
     if (!value.is_tensor()) {
       key.push_back(head);
       if (value.is_number()) continue;

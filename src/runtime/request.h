@@ -13,7 +13,7 @@ using wire::Words;
 // The arguments of one call. It is reused, so that reading allocates nothing.
 class Request {
  public:
-  struct Operand {
+  struct NamedTensor {
     Handle handle;
     const Tensor* tensor;
   };
@@ -23,9 +23,11 @@ class Request {
 
   Words words() const { return words_; }
   // Every tensor, in order.
-  std::span<const Operand> operands() const { return operands_.span(); }
+  std::span<const NamedTensor> operands() const { return operands_.span(); }
   // Those among them that the call writes.
-  std::span<const Operand> targets() const { return operands().subspan(first_target_, targets_); }
+  std::span<const NamedTensor> targets() const {
+    return operands().subspan(first_target_, targets_);
+  }
 
   // The bits of each value that `is_number`.
   std::span<const uint64_t> numbers() const { return numbers_.span(); }
@@ -38,7 +40,7 @@ class Request {
 
  private:
   Words words_;
-  ReusedList<Operand> operands_;
+  ReusedList<NamedTensor> operands_;
   ReusedList<uint64_t> numbers_;
   size_t first_target_ = 0;
   size_t targets_ = 0;

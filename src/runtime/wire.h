@@ -29,7 +29,7 @@ using Words = std::span<const uint32_t>;
 
 inline constexpr uint32_t kTagBits = 8;
 
-struct Value {
+struct Item {
   Tag tag;
   Words payload;
 
@@ -45,10 +45,10 @@ struct Value {
 };
 
 // Removes the first value from `words`.
-inline Value take(Words& words) {
+inline Item take(Words& words) {
   const size_t length = words.empty() ? 0 : words[0] >> kTagBits;
   if (length >= words.size()) fail(Status::kInvalidArgument, "the arguments changed while read");
-  const Value value{static_cast<Tag>(words[0]), words.subspan(1, length)};
+  const Item value{static_cast<Tag>(words[0]), words.subspan(1, length)};
   words = words.subspan(1 + length);
   return value;
 }

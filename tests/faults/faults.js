@@ -100,7 +100,7 @@ export const FAULTS = [
     caughtBy: 'tests/cpp/kernels',
   },
   {
-    name: 'a counter ignores its stride',
+    name: 'an iota ignores its stride',
     file: 'src/kernels/layout/iota.cpp',
     text: 'Counts::splat(4 * step)',
     replacement: 'Counts::splat(4)',

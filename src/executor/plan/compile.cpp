@@ -30,31 +30,31 @@ class Compiler {
            Engine mover)
       : fusion_(fusion), stage_(stage), traversal_(traversal), draft_(draft), mover_(mover) {}
 
-  Program run(const std::vector<ValueId>& order) && {
+  Program run(const std::vector<ExpressionId>& order) && {
     // What the step overwrites is all loaded before anything is stored.
-    for (const ValueId id : order) {
+    for (const ExpressionId id : order) {
       if (needs_snapshot(value(id))) emit(id);
     }
-    for (const ValueId id : order) {
+    for (const ExpressionId id : order) {
       if (!needs_snapshot(value(id))) emit(id);
       emit_stores(id);
     }
-    for (const ValueId id : stage_.streams) program_.streams.push_back(value(id).slot);
+    for (const ExpressionId id : stage_.feeds) program_.feeds.push_back(value(id).slot);
     choose_block();
     return std::move(program_);
   }
 
  private:
-  Value& value(ValueId id) { return fusion_.values[fusion_.resolve(id)]; }
+  Expression& value(ExpressionId id) { return fusion_.expressions[fusion_.resolve(id)]; }
 
-  bool is_overwritten(const Value& load) const {
+  bool is_overwritten(const Expression& load) const {
     return load.is_load() && std::ranges::any_of(stage_.stores, [&](const Store& store) {
              return same_elements(store.target, load.view);
            });
   }
 
   // With one store, which comes last, a load can be used where it lies until then.
-  bool needs_snapshot(const Value& load) const {
+  bool needs_snapshot(const Expression& load) const {
     return stage_.stores.size() > 1 && is_overwritten(load);
   }
 
@@ -62,16 +62,16 @@ class Compiler {
     View view = traversal_.apply(logical);
     const View block = View::dense(view.dtype, view.shape);
     const size_t width = width_of(view.dtype);
-    const bool is_counter = draft_.is(Buffer::Kind::kCounter, view);
-    if (is_counter) {
+    const bool is_iota = draft_.is(Buffer::Kind::kIota, view);
+    if (is_iota) {
       view.offset /= view.width();
       view.dtype = DType::kUInt8;
     }
     const Walk walk(view, block);
     program_.size = static_cast<size_t>(view.size());
     program_.accesses.push_back({view.buffer, static_cast<Address>(view.offset), width, walk,
-                                 is_counter ? kernels::count(mover_) : kernels::copy(width, mover_),
-                                 !is_counter && walk.stride(0) == view.width()});
+                                 is_iota ? kernels::iota(mover_) : kernels::copy(width, mover_),
+                                 !is_iota && walk.stride(0) == view.width()});
     return static_cast<uint32_t>(program_.accesses.size() - 1);
   }
 
@@ -83,7 +83,9 @@ class Compiler {
     return true;
   }
 
-  bool may_hoist(const Value& value) const { return !value.is_stream && hoisted_ < kMostHoisted; }
+  bool may_hoist(const Expression& value) const {
+    return !value.is_feed && hoisted_ < kMostHoisted;
+  }
 
   // The length of the short pattern that a walk repeats, or 0.
   size_t period_of(const Walk& walk) const {
@@ -93,12 +95,12 @@ class Compiler {
     return outermost > 0 && walk.stride(outermost) == 0 && period < kLongRow ? period : 0;
   }
 
-  void choose_load(Value& load, Instruction& instruction) {
+  void choose_load(Expression& load, Instruction& instruction) {
     instruction.access = add_access(load.view);
     const Access& access = program_.accesses.back();
     const Walk& walk = access.walk;
     program_.is_in_place |= is_overwritten(load);
-    const bool is_plain = !draft_.is(Buffer::Kind::kCounter, load.view) && !needs_snapshot(load);
+    const bool is_plain = !draft_.is(Buffer::Kind::kIota, load.view) && !needs_snapshot(load);
     const bool is_uniform = program_.size == 1 || (walk.rank() == 1 && walk.stride(0) == 0);
 
     instruction.kind = kGather;
@@ -106,7 +108,7 @@ class Compiler {
     if (instruction.period > 0) {
       instruction.kind = kLoadPeriod;
       ++periodic_;
-    } else if (is_plain && !load.is_stream && (is_uniform || walk.stride(0) == 0)) {
+    } else if (is_plain && !load.is_feed && (is_uniform || walk.stride(0) == 0)) {
       load.is_hoisted = is_uniform && may_hoist(load);
       if (keeps_to_rows(walk)) instruction.kind = kLoadRepeated;
     } else if (is_plain && access.is_dense) {
@@ -118,7 +120,7 @@ class Compiler {
     uses_registers_ |= instruction.kind == kGather || instruction.kind == kLoadPeriod;
   }
 
-  void choose_map(Value& result, Instruction& instruction) {
+  void choose_map(Expression& result, Instruction& instruction) {
     instruction.kind = kMap;
     instruction.map = result.map;
     instruction.arity = static_cast<uint8_t>(result.arity);
@@ -129,8 +131,8 @@ class Compiler {
     }
   }
 
-  void emit(ValueId id) {
-    Value& result = value(id);
+  void emit(ExpressionId id) {
+    Expression& result = value(id);
     const size_t width = width_of(result.view.dtype);
     Instruction instruction;
     if (result.is_load()) {
@@ -154,13 +156,13 @@ class Compiler {
     }
 
     for (size_t i = 0; i < result.arity; ++i) {
-      Value& operand = value(result.operands[i]);
+      Expression& operand = value(result.operands[i]);
       if (--operand.uses == 0) registers_.give_back(operand.slot);
     }
   }
 
-  void emit_stores(ValueId id) {
-    const Value& result = value(id);
+  void emit_stores(ExpressionId id) {
+    const Expression& result = value(id);
     bool is_in_register = !result.is_load() && !result.is_hoisted;
     for (const Store& store : stage_.stores) {
       if (fusion_.resolve(store.value) != id) continue;
@@ -185,7 +187,7 @@ class Compiler {
     program_.block =
         uses_registers_ ? std::max(kShortestBlock, kBlockBytes / widest_) : Program::kUnbounded;
     if (uses_registers_ && (is_routine || is_dear_to_load_)) program_.block = kLongBlock;
-    program_.is_one_run = is_routine && !uses_registers_ && program_.streams.size() == 1 &&
+    program_.is_one_run = is_routine && !uses_registers_ && program_.feeds.size() == 1 &&
                           program_.body.size() == 1 && program_.accesses[0].is_dense &&
                           program_.accesses[0].walk.rank() == 1;
     registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
@@ -207,20 +209,21 @@ class Compiler {
 
 }  // namespace
 
-std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage, const std::vector<ValueId>& order,
-                              const Draft& draft, Engine mover) {
+std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage,
+                              const std::vector<ExpressionId>& order, const Draft& draft,
+                              Engine mover) {
   if (stage.routine != nullptr) {
     return make_routine_step(*stage.routine, Compiler(fusion, stage, {}, draft, mover).run(order));
   }
 
   const View& target = stage.stores[0].target;
   Traversal traversal(target);
-  const Value& source = fusion.values[fusion.resolve(stage.stores[0].value)];
-  if (stage.stores.size() == 1 && source.is_load() &&
-      !draft.is(Buffer::Kind::kCounter, source.view) && !same_elements(source.view, target)) {
+  const Expression& source = fusion.expressions[fusion.resolve(stage.stores[0].value)];
+  if (stage.stores.size() == 1 && source.is_load() && !draft.is(Buffer::Kind::kIota, source.view) &&
+      !same_elements(source.view, target)) {
     return make_copy_step(traversal.apply(source.view), traversal.apply(target), mover);
   }
-  for (const ValueId id : stage.loads) traversal.suit(fusion.values[id].view);
+  for (const ExpressionId id : stage.loads) traversal.suit(fusion.expressions[id].view);
   return make_map_step(Compiler(fusion, stage, traversal, draft, mover).run(order), target);
 }
 

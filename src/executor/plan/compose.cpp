@@ -4,18 +4,18 @@
 
 namespace oplane {
 
-// A position in the temporary is a number whose digits are the stream's indices. Stepping along a
+// A position in the temporary is a number whose digits are the feed's indices. Stepping along a
 // dimension of `use` adds fixed digits, and so a fixed stride, as long as no digit ever carries.
-std::optional<View> compose(const View& use, const View& stream) {
+std::optional<View> compose(const View& use, const View& feed) {
   Dims radices;
   Dims strides;
-  for (size_t dim = stream.rank(); dim-- > 0;) {
-    if (stream.shape[dim] == 1) continue;
-    if (!radices.empty() && stream.strides[dim] == strides.back() * radices.back()) {
-      radices.back() *= stream.shape[dim];
+  for (size_t dim = feed.rank(); dim-- > 0;) {
+    if (feed.shape[dim] == 1) continue;
+    if (!radices.empty() && feed.strides[dim] == strides.back() * radices.back()) {
+      radices.back() *= feed.shape[dim];
     } else {
-      radices.push_back(stream.shape[dim]);
-      strides.push_back(stream.strides[dim]);
+      radices.push_back(feed.shape[dim]);
+      strides.push_back(feed.strides[dim]);
     }
   }
 
@@ -35,9 +35,9 @@ std::optional<View> compose(const View& use, const View& stream) {
   };
 
   View composed = use;
-  composed.dtype = stream.dtype;
-  composed.buffer = stream.buffer;
-  composed.offset = stream.offset + advance(use.offset / use.width(), 1, 1) * stream.width();
+  composed.dtype = feed.dtype;
+  composed.buffer = feed.buffer;
+  composed.offset = feed.offset + advance(use.offset / use.width(), 1, 1) * feed.width();
   for (size_t dim = 0; dim < use.rank(); ++dim) {
     const int64_t steps = use.shape[dim] - 1;
     const int64_t stride = use.strides[dim];

@@ -38,7 +38,7 @@ void copy_results(Draft& draft, size_t first_slot, std::span<const View> results
     if (to.empty()) return;
     Node& node = draft.nodes.emplace_back();
     node.label = {"viewCopy", "", mover, "the platform moves data there", true};
-    node.streams = {from};
+    node.feeds = {from};
     node.outputs = {to};
   };
   const auto like = [&](const View& view, Buffer::Kind kind, size_t slot = 0) {
@@ -115,7 +115,7 @@ void place_temporaries(Draft& draft, size_t first_result_slot) {
   for (size_t position = 0; position < draft.nodes.size(); ++position) {
     Node& node = draft.nodes[position];
     if (node.routine || node.map != nullptr) continue;
-    const View& from = node.streams[0];
+    const View& from = node.feeds[0];
     const View& to = node.outputs[0];
     if (!draft.is_whole_temporary(from) || !draft.is(kExternal, to) || !to.is_contiguous() ||
         histories[to.buffer].touches > 1 || moves[from.buffer].buffer != from.buffer ||

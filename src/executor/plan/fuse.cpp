@@ -35,8 +35,8 @@ class Fuser {
       });
       if (node.routine || !inline_into_uses(node)) add_stage(node, position);
     }
-    for (ValueId id = 0; id < fusion_.values.size(); ++id) {
-      const Value& value = fusion_.values[id];
+    for (ExpressionId id = 0; id < fusion_.expressions.size(); ++id) {
+      const Expression& value = fusion_.expressions[id];
       if (value.is_load() && !draft_.is(Buffer::Kind::kConstant, value.view)) {
         stage_of(id).loads.push_back(id);
       }
@@ -52,16 +52,18 @@ class Fuser {
     int64_t held_bytes = 0;
     size_t next_write = SIZE_MAX;
     bool must_be_in_memory = false;
-    std::vector<ValueId> loads;
+    std::vector<ExpressionId> loads;
   };
 
-  Stage& stage_of(ValueId id) { return fusion_.stages[stage_at_[fusion_.values[id].owner]]; }
+  Stage& stage_of(ExpressionId id) {
+    return fusion_.stages[stage_at_[fusion_.expressions[id].owner]];
+  }
 
   void count_writes(const Node& node) {
     int64_t held = 0;
-    for (size_t i = 0; i < node.streams.size(); ++i) {
-      const BufferId buffer = node.streams[i].buffer;
-      if (i > 0 && buffer == node.streams[i - 1].buffer) continue;
+    for (size_t i = 0; i < node.feeds.size(); ++i) {
+      const BufferId buffer = node.feeds[i].buffer;
+      if (i > 0 && buffer == node.feeds[i - 1].buffer) continue;
       held += std::min(buffers_[buffer].held_bytes, draft_.buffers[buffer].extent.end);
     }
     for (const View& output : node.outputs) {
@@ -80,31 +82,31 @@ class Fuser {
     });
   }
 
-  ValueId add_value(const View& view, size_t owner) {
-    fusion_.values.push_back({view, owner});
-    return static_cast<ValueId>(fusion_.values.size() - 1);
+  ExpressionId add_expression(const View& view, size_t owner) {
+    fusion_.expressions.push_back({view, owner});
+    return static_cast<ExpressionId>(fusion_.expressions.size() - 1);
   }
 
-  ValueId load(const View& view, size_t owner) {
+  ExpressionId load(const View& view, size_t owner) {
     // Looking at the latest few keeps planning linear.
     constexpr size_t kRecent = 8;
-    std::vector<ValueId>& loads = buffers_[view.buffer].loads;
+    std::vector<ExpressionId>& loads = buffers_[view.buffer].loads;
     for (size_t i = loads.size() - std::min(loads.size(), kRecent); i < loads.size(); ++i) {
-      const Value& earlier = fusion_.values[loads[i]];
+      const Expression& earlier = fusion_.expressions[loads[i]];
       if (earlier.owner == owner && same_elements(earlier.view, view)) return loads[i];
     }
-    loads.push_back(add_value(view, owner));
+    loads.push_back(add_expression(view, owner));
     return loads.back();
   }
 
-  void define(ValueId id, const Node& node, const View* streams) {
-    for (size_t i = 0; i < node.streams.size(); ++i) {
-      const ValueId operand = load(streams[i], fusion_.values[id].owner);
-      fusion_.values[id].operands[i] = operand;
+  void define(ExpressionId id, const Node& node, const View* feeds) {
+    for (size_t i = 0; i < node.feeds.size(); ++i) {
+      const ExpressionId operand = load(feeds[i], fusion_.expressions[id].owner);
+      fusion_.expressions[id].operands[i] = operand;
     }
-    fusion_.values[id].node = &node;
-    fusion_.values[id].map = node.map;
-    fusion_.values[id].arity = node.streams.size();
+    fusion_.expressions[id].node = &node;
+    fusion_.expressions[id].map = node.map;
+    fusion_.expressions[id].arity = node.feeds.size();
     if (const auto engine = required_engine(node)) stage_of(id).engine = engine;
   }
 
@@ -121,11 +123,11 @@ class Fuser {
     if (node.routine) {
       stage.routine = &node;
       next_routine_ = position;
-      for (const View& stream : node.streams) stage.streams.push_back(load(stream, position));
+      for (const View& feed : node.feeds) stage.feeds.push_back(load(feed, position));
       for (const View& input : node.inputs) buffers_[input.buffer].must_be_in_memory = true;
     } else {
-      stage.stores.push_back({add_value(node.outputs[0], position), node.outputs[0]});
-      define(stage.stores[0].value, node, node.streams.data());
+      stage.stores.push_back({add_expression(node.outputs[0], position), node.outputs[0]});
+      define(stage.stores[0].value, node, node.feeds.data());
     }
     for (const View& output : node.outputs) buffers_[output.buffer].next_write = position;
   }
@@ -140,19 +142,19 @@ class Fuser {
   bool is_worth_inlining(const Node& node, const BufferState& state) const {
     const View& output = node.outputs[0];
     const bool is_uniform = std::ranges::all_of(
-        node.streams, [](const View& stream) { return stream.unexpanded().size() == 1; });
+        node.feeds, [](const View& feed) { return feed.unexpanded().size() == 1; });
     if (is_uniform && node.label.is_mover) return true;
     if (state.loads.size() > kMostClones) return false;
     if (is_uniform) return true;
 
-    return std::ranges::all_of(state.loads, [&](ValueId id) {
-      const Value& use = fusion_.values[id];
+    return std::ranges::all_of(state.loads, [&](ExpressionId id) {
+      const Expression& use = fusion_.expressions[id];
       if (next_routine_ < use.owner && state.held_bytes >= 2 * output.bytes()) return false;
       if (node.label.is_mover) return true;
       const int64_t domain = use.view.size();
       const bool is_repeated = domain > kLargeDomain && domain >= kManyRepeats * output.size() &&
                                output.bytes() <= kSmallResultBytes;
-      return !is_repeated && are_one_consumer(use.owner, fusion_.values[state.loads[0]].owner);
+      return !is_repeated && are_one_consumer(use.owner, fusion_.expressions[state.loads[0]].owner);
     });
   }
 
@@ -174,19 +176,19 @@ class Fuser {
 
     const std::optional<Engine> engine = required_engine(node);
     composed_.clear();
-    for (const ValueId id : state.loads) {
-      const View& use = fusion_.values[id].view;
+    for (const ExpressionId id : state.loads) {
+      const View& use = fusion_.expressions[id].view;
       const Stage& stage = stage_of(id);
       if (use.dtype != output.dtype || use.empty()) return false;
       if (engine && stage.engine && engine != stage.engine) return false;
-      for (const View& stream : node.streams) {
-        const std::optional<View> view = compose(use, stream);
+      for (const View& feed : node.feeds) {
+        const std::optional<View> view = compose(use, feed);
         if (!view || !is_unchanged_until(stage, *view)) return false;
         composed_.push_back(*view);
       }
     }
     for (size_t i = 0; i < state.loads.size(); ++i) {
-      define(state.loads[i], node, &composed_[i * node.streams.size()]);
+      define(state.loads[i], node, &composed_[i * node.feeds.size()]);
     }
     return true;
   }
@@ -203,8 +205,9 @@ class Fuser {
 
 }  // namespace
 
-ValueId Fusion::resolve(ValueId id) const {
-  while (!values[id].is_load() && values[id].map == nullptr) id = values[id].operands[0];
+ExpressionId Fusion::resolve(ExpressionId id) const {
+  while (!expressions[id].is_load() && expressions[id].map == nullptr)
+    id = expressions[id].operands[0];
   return id;
 }
 

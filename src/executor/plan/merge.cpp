@@ -15,7 +15,7 @@ class Merger {
   Merger(Fusion& fusion, const Draft& draft)
       : fusion_(fusion), draft_(draft), last_read_(draft.buffers.size()) {
     for (const Stage& stage : fusion.stages) {
-      for (const ValueId id : stage.loads) last_read_[view_of(id).buffer] = stage.position;
+      for (const ExpressionId id : stage.loads) last_read_[view_of(id).buffer] = stage.position;
       if (stage.routine == nullptr) continue;
       for_each_view(*stage.routine,
                     [&](const View& view) { last_read_[view.buffer] = stage.position; });
@@ -46,7 +46,7 @@ class Merger {
 
  private:
   static const View& domain(const Stage& stage) { return stage.stores[0].target; }
-  const View& view_of(ValueId id) const { return fusion_.values[id].view; }
+  const View& view_of(ExpressionId id) const { return fusion_.expressions[id].view; }
 
   // `next` has one store.
   Contact worst_contact(const Stage& open, const Stage& next) const {
@@ -57,10 +57,10 @@ class Merger {
     const auto meet = [&](const View& a, const View& b) {
       worst = std::max(worst, contact_between(a, b));
     };
-    for (const ValueId id : open.loads) meet(view_of(id), domain(next));
+    for (const ExpressionId id : open.loads) meet(view_of(id), domain(next));
     for (const Store& store : open.stores) {
       meet(store.target, domain(next));
-      for (const ValueId id : next.loads) meet(store.target, view_of(id));
+      for (const ExpressionId id : next.loads) meet(store.target, view_of(id));
     }
     return worst;
   }
@@ -73,27 +73,27 @@ class Merger {
     // Unrelated copies are quickest a whole plane at a time.
     const auto is_copy = [&](const Stage& stage) {
       return stage.stores.size() == 1 && draft_.is(Buffer::Kind::kExternal, domain(stage)) &&
-             fusion_.values[fusion_.resolve(stage.stores[0].value)].is_load();
+             fusion_.expressions[fusion_.resolve(stage.stores[0].value)].is_load();
     };
     return contact == Contact::kAligned || !(is_copy(open) || is_copy(next));
   }
 
   // The value that `open` has for the elements of `view`, once it has run.
-  std::optional<ValueId> known_value(const Stage& open, const View& view) const {
+  std::optional<ExpressionId> known_value(const Stage& open, const View& view) const {
     for (const Store& store : open.stores) {
       if (same_elements(store.target, view)) return store.value;
     }
-    for (const ValueId id : open.loads) {
+    for (const ExpressionId id : open.loads) {
       if (same_elements(view_of(id), view)) return id;
     }
     return std::nullopt;
   }
 
   void join(Stage& open, const Stage& next) {
-    for (const ValueId id : next.loads) {
-      if (const std::optional<ValueId> known = known_value(open, view_of(id))) {
-        fusion_.values[id].arity = 1;
-        fusion_.values[id].operands[0] = *known;
+    for (const ExpressionId id : next.loads) {
+      if (const std::optional<ExpressionId> known = known_value(open, view_of(id))) {
+        fusion_.expressions[id].arity = 1;
+        fusion_.expressions[id].operands[0] = *known;
       } else {
         open.loads.push_back(id);
       }

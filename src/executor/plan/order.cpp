@@ -7,18 +7,19 @@ namespace oplane {
 namespace {
 
 // Depth first, the deepest operand before the others. Chains are too long for recursion.
-std::vector<ValueId> post_order(std::vector<Value>& values, const Stage& stage, uint8_t pass) {
-  std::vector<ValueId> path(stage.streams.rbegin(), stage.streams.rend());
+std::vector<ExpressionId> post_order(std::vector<Expression>& expressions, const Stage& stage,
+                                     uint8_t pass) {
+  std::vector<ExpressionId> path(stage.feeds.rbegin(), stage.feeds.rend());
   for (size_t i = stage.stores.size(); i-- > 0;) path.push_back(stage.stores[i].value);
 
-  std::vector<ValueId> order;
+  std::vector<ExpressionId> order;
   while (!path.empty()) {
-    Value& value = values[path.back()];
-    std::optional<ValueId> next;
+    Expression& value = expressions[path.back()];
+    std::optional<ExpressionId> next;
     for (size_t i = 0; i < value.arity; ++i) {
-      const Value& operand = values[value.operands[i]];
+      const Expression& operand = expressions[value.operands[i]];
       value.depth = std::max(value.depth, operand.depth + 1);
-      if (operand.pass != pass && (!next || operand.depth > values[*next].depth)) {
+      if (operand.pass != pass && (!next || operand.depth > expressions[*next].depth)) {
         next = value.operands[i];
       }
     }
@@ -34,10 +35,10 @@ std::vector<ValueId> post_order(std::vector<Value>& values, const Stage& stage, 
 
 }  // namespace
 
-std::vector<ValueId> evaluation_order(Fusion& fusion, const Stage& stage) {
+std::vector<ExpressionId> evaluation_order(Fusion& fusion, const Stage& stage) {
   // The first pass only finds the depths.
-  post_order(fusion.values, stage, 1);
-  return post_order(fusion.values, stage, 2);
+  post_order(fusion.expressions, stage, 1);
+  return post_order(fusion.expressions, stage, 2);
 }
 
 }  // namespace oplane

@@ -9,11 +9,12 @@
 namespace oplane {
 namespace {
 
-StepInfo describe(const Fusion& fusion, const Stage& stage, const std::vector<ValueId>& order) {
+StepInfo describe(const Fusion& fusion, const Stage& stage,
+                  const std::vector<ExpressionId>& order) {
   std::vector<const Node*> nodes;
   if (stage.routine != nullptr) nodes.push_back(stage.routine);
-  for (const ValueId id : order) {
-    if (fusion.values[id].node != nullptr) nodes.push_back(fusion.values[id].node);
+  for (const ExpressionId id : order) {
+    if (fusion.expressions[id].node != nullptr) nodes.push_back(fusion.expressions[id].node);
   }
   // A heap sort is a fraction of the code of std::sort.
   std::ranges::make_heap(nodes);
@@ -46,10 +47,10 @@ class Scheduler {
   }
 
   void add(Fusion& fusion, const Stage& stage) {
-    std::vector<ValueId> order = evaluation_order(fusion, stage);
+    std::vector<ExpressionId> order = evaluation_order(fusion, stage);
     schedule_.infos.push_back(describe(fusion, stage, order));
-    for (const ValueId id : order) {
-      if (fusion.values[id].is_load()) touch(fusion.values[id].view);
+    for (const ExpressionId id : order) {
+      if (fusion.expressions[id].is_load()) touch(fusion.expressions[id].view);
     }
     for (const Store& store : stage.stores) touch(store.target);
     if (stage.routine != nullptr) {
@@ -93,7 +94,7 @@ class Scheduler {
 
   void touch(const View& view) {
     const Buffer& buffer = draft_.buffers[view.buffer];
-    if (buffer.kind == Buffer::Kind::kCounter) return;
+    if (buffer.kind == Buffer::Kind::kIota) return;
     schedule_.infos.back().bytes += view.unexpanded().bytes();
 
     size_t& region = region_of_[view.buffer];

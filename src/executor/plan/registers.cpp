@@ -34,8 +34,8 @@ void Registers::lay_out(Program& program, size_t least) const {
     capacity = round_up(std::min(program.block, program.size), kBatch);
   }
 
-  program.streams_offset = registers_.size() * sizeof(Source);
-  size_t end = round_up(program.streams_offset + program.streams.size() * sizeof(std::byte*),
+  program.feeds_offset = registers_.size() * sizeof(Source);
+  size_t end = round_up(program.feeds_offset + program.feeds.size() * sizeof(std::byte*),
                         Storage::kAlignment);
   std::vector<size_t> offsets;
   for (const Register& each : registers_) {

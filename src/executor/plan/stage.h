@@ -9,18 +9,18 @@
 
 namespace oplane {
 
-using ValueId = uint32_t;
+using ExpressionId = uint32_t;
 
 // With no operands, a load of `view`. Otherwise the result of its kernel or, if there is no
 // kernel, simply its operand.
-struct Value {
+struct Expression {
   View view;
   // The position of the node whose stage it was made for.
   size_t owner = 0;
   const Node* node = nullptr;
   MapFunction map = nullptr;
   size_t arity = 0;
-  std::array<ValueId, kMaxArity> operands{};
+  std::array<ExpressionId, kMaxArity> operands{};
 
   // Notes made while its stage is ordered and compiled.
   uint8_t pass = 0;
@@ -28,7 +28,7 @@ struct Value {
   uint32_t uses = 0;
   uint32_t slot = 0;
   bool feeds_kernel = false;
-  bool is_stream = false;
+  bool is_feed = false;
   bool is_stored = false;
   bool is_hoisted = false;
 
@@ -36,7 +36,7 @@ struct Value {
 };
 
 struct Store {
-  ValueId value;
+  ExpressionId value;
   View target;
 };
 
@@ -45,20 +45,20 @@ struct Stage {
   // Of its first node that is not fused into another.
   size_t position = 0;
   const Node* routine = nullptr;
-  std::vector<ValueId> streams;
+  std::vector<ExpressionId> feeds;
   std::vector<Store> stores;
   // Those that a store could disturb, which leaves out constants.
-  std::vector<ValueId> loads;
+  std::vector<ExpressionId> loads;
   // Of its operators, if the platform keeps engines apart.
   std::optional<Engine> engine;
 };
 
 struct Fusion {
-  std::vector<Value> values;
+  std::vector<Expression> expressions;
   std::vector<Stage> stages;
 
   // Looks through copies.
-  ValueId resolve(ValueId id) const;
+  ExpressionId resolve(ExpressionId id) const;
 };
 
 // Drops unused nodes, and moves elementwise nodes into the stages that use their results.

@@ -49,18 +49,18 @@ void Machine::run_from(size_t start) {
 }
 
 const std::byte* const* Machine::read(size_t start, size_t count) {
-  auto* const streams = reinterpret_cast<const std::byte**>(scratch_ + program_.streams_offset);
+  auto* const feeds = reinterpret_cast<const std::byte**>(scratch_ + program_.feeds_offset);
   if (program_.is_one_run) {
     const Access& access = program_.accesses[0];
-    streams[0] = pointer_to(address(access) + start * access.width);
-    return streams;
+    feeds[0] = pointer_to(address(access) + start * access.width);
+    return feeds;
   }
   if (!std::exchange(has_started_, true)) execute(program_.prologue, 0, 1);
   execute(program_.body, start, count);
-  for (size_t i = 0; i < program_.streams.size(); ++i) {
-    streams[i] = slots()[program_.streams[i]].data;
+  for (size_t i = 0; i < program_.feeds.size(); ++i) {
+    feeds[i] = slots()[program_.feeds[i]].data;
   }
-  return streams;
+  return feeds;
 }
 
 inline std::byte* Machine::in_memory(const Access& access, size_t start, size_t count) const {

@@ -15,7 +15,7 @@ class Machine {
 
   // Computes and stores the elements from `start` to the end.
   void run_from(size_t start);
-  // Computes up to one block of each stream.
+  // Computes up to one block of each feed.
   const std::byte* const* read(size_t start, size_t count);
 
  private:

@@ -13,22 +13,22 @@ constexpr int64_t kDearestElement = 1 << 20;
 
 class RoutineStep final : public Step {
  public:
-  RoutineStep(const Node& node, Program streams)
+  RoutineStep(const Node& node, Program feeds)
       : routine_(node.routine),
         caller_(node.label.caller),
         sets_length_(node.sets_length),
-        streams_(std::move(streams)),
+        feeds_(std::move(feeds)),
         views_(node.inputs),
         input_count_(node.inputs.size()) {
     views_.insert(views_.end(), node.outputs.begin(), node.outputs.end());
-    for (const View& view : views_) operands_.push_back({nullptr, &view});
-    if (!node.streams.empty()) extent_ = Extent(node.streams.front());
-    scratch_bytes = static_cast<int64_t>(streams_.scratch_bytes) +
+    for (const View& view : views_) bound_.push_back({nullptr, &view});
+    if (!node.feeds.empty()) extent_ = Extent(node.feeds.front());
+    scratch_bytes = static_cast<int64_t>(feeds_.scratch_bytes) +
                     round_up<int64_t>(routine_->scratch_bytes(), Storage::kAlignment);
     shared_bytes = routine_->shared_bytes();
-    auto elements = static_cast<int64_t>(streams_.size);
+    auto elements = static_cast<int64_t>(feeds_.size);
     for (const View& view : views_) elements += view.size();
-    work = streams_.work() + elements * std::min(routine_->cost_per_element(), kDearestElement);
+    work = feeds_.work() + elements * std::min(routine_->cost_per_element(), kDearestElement);
   }
 
   size_t start(const Bindings& bindings, std::byte* scratch) override {
@@ -61,13 +61,13 @@ class RoutineStep final : public Step {
   class StepFrame final : public Frame {
    public:
     StepFrame(const RoutineStep& step, const Bindings& bindings, std::byte* memory)
-        : machine_(step.streams_, bindings.bases, memory, step.extent_.size(bindings)),
+        : machine_(step.feeds_, bindings.bases, memory, step.extent_.size(bindings)),
           length_(step.sets_length_ ? bindings.lengths + *step.sets_length_ : nullptr) {
-      inputs = std::span(step.operands_).first(step.input_count_);
-      outputs = std::span(step.operands_).subspan(step.input_count_);
-      stream_size = step.extent_.size(bindings);
-      read_limit = step.streams_.block;
-      scratch = memory + step.streams_.scratch_bytes;
+      inputs = std::span(step.bound_).first(step.input_count_);
+      outputs = std::span(step.bound_).subspan(step.input_count_);
+      feed_size = step.extent_.size(bindings);
+      read_limit = step.feeds_.block;
+      scratch = memory + step.feeds_.scratch_bytes;
       shared = step.shared_;
     }
 
@@ -82,9 +82,9 @@ class RoutineStep final : public Step {
   };
 
   void bind(const Bindings& bindings, std::byte* scratch) {
-    Operand* operand = operands_.data();
+    BoundView* bound = bound_.data();
     for (View& view : views_) {
-      operand++->data = pointer_to(bindings.bases[view.buffer] + static_cast<Address>(view.offset));
+      bound++->data = pointer_to(bindings.bases[view.buffer] + static_cast<Address>(view.offset));
       if (view.late && view.late.length != sets_length_) {
         view.shape[view.late.dim] = static_cast<int64_t>(bindings.lengths[view.late.length]);
       }
@@ -105,19 +105,19 @@ class RoutineStep final : public Step {
   std::shared_ptr<const Routine> routine_;
   const char* caller_;
   std::optional<LengthId> sets_length_;
-  Program streams_;
+  Program feeds_;
   Extent extent_;
   // The inputs and then the outputs, as the current run has them.
   std::vector<View> views_;
-  std::vector<Operand> operands_;
+  std::vector<BoundView> bound_;
   size_t input_count_;
   std::byte* shared_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<Step> make_routine_step(const Node& node, Program streams) {
-  return std::make_unique<RoutineStep>(node, std::move(streams));
+std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds) {
+  return std::make_unique<RoutineStep>(node, std::move(feeds));
 }
 
 }  // namespace oplane

@@ -34,8 +34,8 @@ T rounded_down(double x) {
 
 // Each candidate meets only the boxes kept so far, a vector of them at a time.
 template <class V>
-[[gnu::flatten]] size_t suppress_with(const Candidates& candidates, int64_t* kept, size_t count,
-                                      std::byte* scratch) noexcept {
+[[gnu::flatten]] size_t nms_with(const Candidates& candidates, int64_t* kept, size_t count,
+                                 std::byte* scratch) noexcept {
   using T = simd::LaneOf<V>;
   constexpr size_t kLanes = simd::Vector<V> ? Vec<T>::kLanes : 1;
   const V threshold = rounded_down<T>(candidates.threshold);
@@ -78,9 +78,9 @@ template <class V>
 
 }  // namespace
 
-SuppressFunction suppress(DType dtype, Engine engine) {
-  if (dtype == DType::kFloat64) return suppress_with<double>;
-  return engine == Engine::kAiCore ? suppress_with<Vec<float>> : suppress_with<float>;
+NmsFunction nms(DType dtype, Engine engine) {
+  if (dtype == DType::kFloat64) return nms_with<double>;
+  return engine == Engine::kAiCore ? nms_with<Vec<float>> : nms_with<float>;
 }
 
 }  // namespace oplane::kernels

@@ -18,10 +18,10 @@ inline constexpr size_t kScratchPerBox = 5;
 
 // Adds to the `count` boxes in `kept` those whose intersection over union with no box kept before
 // them exceeds the threshold, and returns the new count. `scratch` is as the last call left it.
-using SuppressFunction = size_t (*)(const Candidates&, int64_t* kept, size_t count,
-                                    std::byte* scratch) noexcept;
+using NmsFunction = size_t (*)(const Candidates&, int64_t* kept, size_t count,
+                               std::byte* scratch) noexcept;
 
 // For float32 and float64; only float32 has an AI Core kernel.
-SuppressFunction suppress(DType dtype, Engine engine);
+NmsFunction nms(DType dtype, Engine engine);
 
 }  // namespace oplane::kernels

@@ -12,8 +12,8 @@ namespace {
 using Counts = simd::Vec<uint32_t>;
 
 template <Engine kEngine>
-void count_rows(size_t rows, size_t columns, const Plane<const std::byte>& from,
-                const Plane<std::byte>& to) noexcept {
+void iota_rows(size_t rows, size_t columns, const Plane<const std::byte>& from,
+               const Plane<std::byte>& to) noexcept {
   const auto step = static_cast<uint32_t>(from.column_stride);
   auto first = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(from.data));
   for (size_t row = 0; row < rows; ++row, first += static_cast<uint32_t>(from.row_stride)) {
@@ -37,8 +37,8 @@ void count_rows(size_t rows, size_t columns, const Plane<const std::byte>& from,
 
 }  // namespace
 
-CopyFunction count(Engine engine) {
-  return engine == Engine::kAiCore ? count_rows<Engine::kAiCore> : count_rows<Engine::kAiCpu>;
+CopyFunction iota(Engine engine) {
+  return engine == Engine::kAiCore ? iota_rows<Engine::kAiCore> : iota_rows<Engine::kAiCpu>;
 }
 
 }  // namespace oplane::kernels

@@ -6,6 +6,6 @@ namespace oplane::kernels {
 
 // Shaped like a copy, but each uint32 that it writes is the source's address, which it never reads.
 // The target's columns are dense.
-CopyFunction count(Engine engine);
+CopyFunction iota(Engine engine);
 
 }  // namespace oplane::kernels

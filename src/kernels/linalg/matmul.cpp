@@ -12,7 +12,7 @@ namespace {
 // The loops below move either one element or one vector of them at a time.
 template <class T>
 struct One {
-  using Value = T;
+  using Lanes = T;
   static constexpr size_t kLanes = 1;
   static constexpr size_t kBytes = sizeof(T);
 
@@ -44,14 +44,14 @@ Complex<T> sum_lanes(Complex<Vec<T>> z) {
 
 template <class T>
 struct Many {
-  using Value = typename Element<T>::Vector;
+  using Lanes = typename Element<T>::Vector;
   static constexpr size_t kLanes = Element<T>::kLanes;
   static constexpr size_t kBytes = kLanes * sizeof(T);
 
-  static Value load(const std::byte* from) { return Element<T>::load_vector(from); }
-  static Value spread(const std::byte* from) { return splat(Element<T>::load(from)); }
-  static void store(std::byte* to, Value x) { Element<T>::store_vector(to, x); }
-  static T total(Value x) { return sum_lanes(x); }
+  static Lanes load(const std::byte* from) { return Element<T>::load_vector(from); }
+  static Lanes spread(const std::byte* from) { return splat(Element<T>::load(from)); }
+  static void store(std::byte* to, Lanes x) { Element<T>::store_vector(to, x); }
+  static T total(Lanes x) { return sum_lanes(x); }
 };
 
 constexpr ptrdiff_t times(size_t count, ptrdiff_t stride) {
@@ -59,29 +59,29 @@ constexpr ptrdiff_t times(size_t count, ptrdiff_t stride) {
 }
 
 template <class Unit>
-void deliver(std::byte* to, typename Unit::Value sum, bool accumulates) {
+void deliver(std::byte* to, typename Unit::Lanes sum, bool accumulates) {
   Unit::store(to, accumulates ? Unit::load(to) + sum : sum);
 }
 
 // `kRows` rows by `kUnits` units, from byte `offset` of the rows of b and c. Eight sums and their
 // six operands are what x64's registers hold. Rows past the last repeat it, and are not stored.
 template <class Unit, size_t kRows, size_t kUnits>
-[[gnu::noinline, gnu::flatten]] void tile(const Product& p, size_t top, size_t offset) {
-  using Value = typename Unit::Value;
+[[gnu::noinline, gnu::flatten]] void tile(const MatmulBlock& p, size_t top, size_t offset) {
+  using Lanes = typename Unit::Lanes;
   const size_t last = std::min(kRows, p.rows - top) - 1;
   std::array<const std::byte*, kRows> a;
   unrolled<kRows>(
       [&](size_t i) { a[i] = p.a.data + times(top + std::min(i, last), p.a.row_stride); });
   const std::byte* b = p.b.data + offset;
 
-  std::array<std::array<Value, kUnits>, kRows> sums{};
+  std::array<std::array<Lanes, kUnits>, kRows> sums{};
   size_t left = p.depth;
   OPLANE_KEEP_ROLLED
   do {
-    std::array<Value, kUnits> across;
+    std::array<Lanes, kUnits> across;
     unrolled<kUnits>([&](size_t j) { across[j] = Unit::load(b + j * Unit::kBytes); });
     unrolled<kRows>([&](size_t i) {
-      const Value factor = Unit::spread(a[i]);
+      const Lanes factor = Unit::spread(a[i]);
       unrolled<kUnits>([&](size_t j) { sums[i][j] = sums[i][j] + factor * across[j]; });
       a[i] += p.a.column_stride;
     });
@@ -102,7 +102,7 @@ template <class Unit, size_t kRows, size_t kUnits>
 // Covers the rows of c with tiles for as long as one fits, from byte `at`. Returns where it
 // stopped.
 template <class T, class Unit, size_t kRows, size_t kUnits>
-size_t tile_strips(const Product& p, size_t at) {
+size_t tile_strips(const MatmulBlock& p, size_t at) {
   constexpr size_t kStripBytes = kUnits * Unit::kBytes;
   OPLANE_KEEP_ROLLED
   for (; at + kStripBytes <= p.columns * sizeof(T); at += kStripBytes) {
@@ -114,7 +114,7 @@ size_t tile_strips(const Product& p, size_t at) {
 
 // The widest tile comes first: it has the fewest addresses to advance.
 template <class T, class Unit>
-void by_tiles(const Product& p) noexcept {
+void by_tiles(const MatmulBlock& p) noexcept {
   size_t at = 0;
   if constexpr (Unit::kLanes > 1) {
     if constexpr (Unit::kBytes == simd::kVectorBytes) {
@@ -137,13 +137,14 @@ constexpr bool kIsStreamed = std::is_floating_point_v<T> && Unit::kLanes > 1;
 
 // The products of `kCount` rows of a, `gap` apart, with one column of b.
 template <class T, class Unit, size_t kCount>
-[[gnu::always_inline]] inline void dots(const Product& p, size_t first, size_t gap, size_t column) {
+[[gnu::always_inline]] inline void dots(const MatmulBlock& p, size_t first, size_t gap,
+                                        size_t column) {
   std::array<const std::byte*, kCount> rows;
   unrolled<kCount>([&](size_t i) { rows[i] = p.a.data + times(first + i * gap, p.a.row_stride); });
   const std::byte* const b = p.b.data + times(column, p.b.column_stride);
   const size_t bytes = p.depth * sizeof(T);
 
-  std::array<typename Unit::Value, kCount> partial{};
+  std::array<typename Unit::Lanes, kCount> partial{};
   size_t at = 0;
   OPLANE_KEEP_ROLLED
   for (; at + 2 * Unit::kBytes <= bytes; at += 2 * Unit::kBytes) {
@@ -168,7 +169,7 @@ template <class T, class Unit, size_t kCount>
 }
 
 template <class T, class Unit>
-[[gnu::flatten]] void by_dots(const Product& p) noexcept {
+[[gnu::flatten]] void by_dots(const MatmulBlock& p) noexcept {
   for (size_t column = 0; column < p.columns; ++column) {
     size_t row = 0;
     if constexpr (kIsStreamed<T, Unit>) {
@@ -182,7 +183,7 @@ template <class T, class Unit>
 
 // Adds `kCount` rows of b, `gap` apart and times their elements of `a`, to `sums`.
 template <class T, size_t kCount>
-[[gnu::always_inline]] inline void add_rows(const Product& p, const std::byte* a, size_t first,
+[[gnu::always_inline]] inline void add_rows(const MatmulBlock& p, const std::byte* a, size_t first,
                                             size_t gap, std::byte* sums) {
   std::array<const std::byte*, kCount> rows;
   std::array<Vec<T>, kCount> factors;
@@ -207,7 +208,7 @@ template <class T, size_t kCount>
 }
 
 template <class T>
-[[gnu::flatten]] void by_rows(const Product& p) noexcept {
+[[gnu::flatten]] void by_rows(const MatmulBlock& p) noexcept {
   const size_t bytes = p.columns * sizeof(T);
   const size_t gap = p.depth / kRowStreams;
   alignas(simd::kVectorBytes) std::array<std::byte, kWidestRow> sums;
@@ -224,21 +225,21 @@ template <class T>
 }
 
 template <class T, class Unit>
-ProductFunction kernel_for(ProductMethod method) {
+MatmulFunction kernel_for(MatmulMethod method) {
   if constexpr (kIsStreamed<T, Unit>) {
-    if (method == ProductMethod::kRows) return by_rows<T>;
+    if (method == MatmulMethod::kRows) return by_rows<T>;
   }
-  return method == ProductMethod::kDots ? by_dots<T, Unit> : by_tiles<T, Unit>;
+  return method == MatmulMethod::kDots ? by_dots<T, Unit> : by_tiles<T, Unit>;
 }
 
 template <class T>
-ProductFunction kernel_for(ProductMethod method, Engine engine) {
+MatmulFunction kernel_for(MatmulMethod method, Engine engine) {
   return engine == Engine::kAiCore ? kernel_for<T, Many<T>>(method) : kernel_for<T, One<T>>(method);
 }
 
 }  // namespace
 
-ProductFunction product(DType dtype, ProductMethod method, Engine engine) {
+MatmulFunction matmul(DType dtype, MatmulMethod method, Engine engine) {
   switch (dtype) {
     case DType::kInt32:
       return kernel_for<uint32_t>(method, engine);

@@ -6,7 +6,7 @@
 namespace oplane::kernels {
 
 // c = a b, or c += a b, where a is rows x depth and b is depth x columns. All three are positive.
-struct Product {
+struct MatmulBlock {
   size_t rows;
   size_t columns;
   size_t depth;
@@ -17,7 +17,7 @@ struct Product {
   bool accumulates;
 };
 
-enum class ProductMethod : uint8_t {
+enum class MatmulMethod : uint8_t {
   kTiles,  // Keeps a tile of c in registers. The rows of b are dense.
   kDots,   // For few columns: streams the rows of a. They and the columns of b are dense.
   kRows,   // For few rows: streams the rows of b, which are dense and at most kWidestRow bytes.
@@ -25,9 +25,9 @@ enum class ProductMethod : uint8_t {
 
 inline constexpr size_t kWidestRow = 4096;
 
-using ProductFunction = void (*)(const Product&) noexcept;
+using MatmulFunction = void (*)(const MatmulBlock&) noexcept;
 
 // For int32, int64, float32, float64, complex64 and complex128. int64 has no AI Core kernel.
-ProductFunction product(DType dtype, ProductMethod method, Engine engine);
+MatmulFunction matmul(DType dtype, MatmulMethod method, Engine engine);
 
 }  // namespace oplane::kernels

@@ -8,10 +8,10 @@ namespace oplane::families {
 namespace {
 
 // Inputs: the boxes, their order by score, and perhaps their labels. All are row-major.
-class Suppress final : public Routine {
+class Nms final : public Routine {
  public:
-  Suppress(const View& boxes, double threshold, Engine engine)
-      : kernel_(kernels::suppress(boxes.dtype, engine)),
+  Nms(const View& boxes, double threshold, Engine engine)
+      : kernel_(kernels::nms(boxes.dtype, engine)),
         threshold_(threshold),
         most_boxes_(boxes.shape[0]),
         width_(boxes.width()) {}
@@ -58,7 +58,7 @@ class Suppress final : public Routine {
 
   static size_t& kept_in(const Frame& frame) { return *reinterpret_cast<size_t*>(frame.shared); }
 
-  kernels::SuppressFunction kernel_;
+  kernels::NmsFunction kernel_;
   double threshold_;
   int64_t most_boxes_;
   int64_t width_;
@@ -74,7 +74,7 @@ Results nms(Builder& b, const Arguments& args) {
   boxes.require_known_size(1);
   const auto checked = [&](const char* name, const View& values) {
     const bool is_decided_later = values.rank() == 1 && (values.late || boxes.late);
-    if (!is_decided_later) Suppress::require_one_each(name, values, boxes.shape[0]);
+    if (!is_decided_later) Nms::require_one_each(name, values, boxes.shape[0]);
     return values;
   };
 
@@ -85,7 +85,7 @@ Results nms(Builder& b, const Arguments& args) {
     inputs.push_back(b.contiguous(b.cast(labels, DType::kInt64)));
   }
   return {b.routine(
-      std::make_unique<Suppress>(inputs[0], args.real("iouThreshold"), b.engine()),
+      std::make_unique<Nms>(inputs[0], args.real("iouThreshold"), b.engine()),
       {.inputs = inputs, .outputs = {b.late_temporary(DType::kInt64, {boxes.shape[0]})}})};
 }
 

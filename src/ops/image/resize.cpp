@@ -90,7 +90,7 @@ class Resize final : public Routine {
   };
 
   // The pixels of one row from `x` on, by channels.
-  Plane<std::byte> row_of(const Operand& operand, size_t group, size_t y, size_t x) const {
+  Plane<std::byte> row_of(const BoundView& operand, size_t group, size_t y, size_t x) const {
     const View& view = *operand.view;
     const auto stride = [&](size_t dim) {
       return static_cast<ptrdiff_t>(view.strides[dim] * view.width());

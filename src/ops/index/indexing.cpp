@@ -34,14 +34,14 @@ class Indexed final : public Routine {
   }
 
  private:
-  const Operand& table(const Frame& frame) const {
+  const BoundView& table(const Frame& frame) const {
     return transfer_ == Transfer::kTake ? frame.inputs[1] : frame.outputs[0];
   }
-  const Operand& plain(const Frame& frame) const {
+  const BoundView& plain(const Frame& frame) const {
     return transfer_ == Transfer::kTake ? frame.outputs[0] : frame.inputs[1];
   }
 
-  void check_indices(const Operand& indices, int64_t bound) const {
+  void check_indices(const BoundView& indices, int64_t bound) const {
     const auto count = static_cast<size_t>(indices.view->size());
     const size_t width = width_of(indices.view->dtype);
     const size_t stray = kernels::find_stray_index(count, indices.data, width,
@@ -54,7 +54,7 @@ class Indexed final : public Routine {
   }
 
   kernels::Tiling tiling(const Frame& frame) const {
-    const Operand& indices = frame.inputs[0];
+    const BoundView& indices = frame.inputs[0];
     const View& indexed = *table(frame).view;
     const View& ordered = *plain(frame).view;
     const size_t width = width_of(ordered.dtype);
@@ -80,7 +80,7 @@ class Indexed final : public Routine {
 // `index` broadcasts to the shape of the tensor that is taken in order.
 View record(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
             const View& result) {
-  // From memory rather than as a stream, which would be computed twice: to check and to use.
+  // From memory rather than as a feed, which would be computed twice: to check and to use.
   const View dense = b.contiguous(index.unexpanded());
   Dims strides = dense.strides;
   for (size_t i = 0; i < dense.rank(); ++i) strides[i] = dense.shape[i] == 1 ? 0 : strides[i];

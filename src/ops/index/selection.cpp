@@ -14,7 +14,7 @@ constexpr size_t kTaskSize = 1 << 17;
 // How many positions are gathered in scratch at a time.
 constexpr size_t kPositions = 2048;
 
-// Its streams are values and a mask. The values that the mask selects are numbered in order.
+// Its feeds are values and a mask. The values that the mask selects are numbered in order.
 //
 // A task must know how many were selected before it. Each publishes that count for the next, and
 // one that finds none counts for itself, so tasks never wait and one thread reads the mask once.
@@ -31,7 +31,7 @@ class Selection : public Routine {
   }
 
   size_t start(Frame& frame) const override {
-    const size_t tasks = tasks_for(frame.stream_size);
+    const size_t tasks = tasks_for(frame.feed_size);
     for (size_t task = 1; task < tasks; ++task) std::construct_at(&before(frame, task), kUnknown);
     return tasks;
   }
@@ -42,9 +42,9 @@ class Selection : public Routine {
     size_t selected = task > 0 ? before(frame, task).load() : 0;
     for (; task < last; ++task) {
       const size_t start = task * kTaskSize;
-      const size_t end = start + std::min(kTaskSize, frame.stream_size - start);
+      const size_t end = start + std::min(kTaskSize, frame.feed_size - start);
       selected = scan(frame, start, end, selected, /*only_counts=*/task < first);
-      if (end < frame.stream_size) {
+      if (end < frame.feed_size) {
         before(frame, task + 1) = selected;
       } else if (frame.outputs[0].view->late) {
         frame.set_length(selected);
@@ -54,15 +54,15 @@ class Selection : public Routine {
 
  protected:
   // Does the work for `count` elements, after `selected` earlier ones. Returns how many it selects.
-  virtual size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+  virtual size_t emit(Frame& frame, size_t count, const std::byte* const* feeds,
                       size_t selected) const = 0;
 
   size_t scan(Frame& frame, size_t start, size_t end, size_t selected, bool only_counts) const {
     while (start < end) {
       const size_t count = std::min(std::min(block_, frame.read_limit), end - start);
-      const std::byte* const* streams = frame.read(start, count);
-      selected += only_counts ? kernels::count_true(count, streams[1], engine_)
-                              : emit(frame, count, streams, selected);
+      const std::byte* const* feeds = frame.read(start, count);
+      selected += only_counts ? kernels::count_true(count, feeds[1], engine_)
+                              : emit(frame, count, feeds, selected);
       start += count;
     }
     return selected;
@@ -90,9 +90,9 @@ class Compact final : public Selection {
       : Selection(values, engine, kTaskSize), width_(width_of(values.dtype)) {}
 
  private:
-  size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+  size_t emit(Frame& frame, size_t count, const std::byte* const* feeds,
               size_t selected) const override {
-    return compact_(count, streams[0], streams[1], frame.outputs[0].data + selected * width_);
+    return compact_(count, feeds[0], feeds[1], frame.outputs[0].data + selected * width_);
   }
 
   size_t width_;
@@ -107,9 +107,9 @@ class Nonzero final : public Selection {
   int64_t scratch_bytes() const override { return kPositions * sizeof(uint32_t); }
 
  private:
-  size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+  size_t emit(Frame& frame, size_t count, const std::byte* const* feeds,
               size_t selected) const override {
-    const size_t found = compact_(count, streams[0], streams[1], frame.scratch);
+    const size_t found = compact_(count, feeds[0], feeds[1], frame.scratch);
     if (!shape_.empty()) {
       kernels::unravel(found, reinterpret_cast<uint32_t*>(frame.scratch), shape_,
                        frame.outputs[0].data + selected * shape_.size() * sizeof(int64_t));
@@ -129,8 +129,8 @@ class MaskedScatter final : public Selection {
 
   size_t start(Frame& frame) const override {
     const auto available = static_cast<size_t>(frame.inputs[0].view->size());
-    if (available < frame.stream_size) {
-      const size_t needed = scan(frame, 0, frame.stream_size, 0, /*only_counts=*/true);
+    if (available < frame.feed_size) {
+      const size_t needed = scan(frame, 0, frame.feed_size, 0, /*only_counts=*/true);
       if (available < needed) {
         fail(Status::kShapeMismatch,
              "'source' has {} elements; expected at least the {} that 'mask' selects", available,
@@ -141,9 +141,9 @@ class MaskedScatter final : public Selection {
   }
 
  private:
-  size_t emit(Frame& frame, size_t count, const std::byte* const* streams,
+  size_t emit(Frame& frame, size_t count, const std::byte* const* feeds,
               size_t selected) const override {
-    const size_t found = compact_(count, streams[0], streams[1], frame.scratch);
+    const size_t found = compact_(count, feeds[0], feeds[1], frame.scratch);
     if (found == 0) return 0;
     const DType dtype = frame.outputs[0].view->dtype;
     const size_t width = width_of(dtype);
@@ -158,11 +158,11 @@ class MaskedScatter final : public Selection {
 constexpr DTypeSet kMasks = {DType::kBool, DType::kUInt8};
 
 Results masked_select(Builder& b, const Arguments& args) {
-  const std::vector<View> streams = b.broadcast({args.input(), args.tensor("mask", kMasks)});
-  const View& values = streams[0];
-  return {b.routine(
-      std::make_unique<Compact>(values, b.engine()),
-      {.streams = streams, .outputs = {b.late_temporary(values.dtype, {values.size()})}})};
+  const std::vector<View> feeds = b.broadcast({args.input(), args.tensor("mask", kMasks)});
+  const View& values = feeds[0];
+  return {
+      b.routine(std::make_unique<Compact>(values, b.engine()),
+                {.feeds = feeds, .outputs = {b.late_temporary(values.dtype, {values.size()})}})};
 }
 
 Results nonzero(Builder& b, const Arguments& args) {
@@ -170,11 +170,11 @@ Results nonzero(Builder& b, const Arguments& args) {
   View mask = args.input();
   if (as_tuple && mask.rank() == 0) mask = mask.unsqueeze(0);
   if (mask.width() > 1) mask = b.cast(mask, DType::kBool);
-  View positions = b.counter(mask.shape);
+  View positions = b.iota(mask.shape);
   positions.late = mask.late;
   const auto rank = static_cast<int64_t>(mask.rank());
   const View found = b.routine(std::make_unique<Nonzero>(positions, b.engine()),
-                               {.streams = {positions, mask},
+                               {.feeds = {positions, mask},
                                 .outputs = {b.late_temporary(DType::kInt64, {mask.size(), rank})}});
   if (!as_tuple) return {found};
   Results columns;
@@ -187,9 +187,9 @@ Results masked_scatter(Builder& b, const Arguments& args) {
   const View mask = args.tensor("mask", kMasks);
   const View source = args.tensor("source", {input.dtype});
   const View result = b.clone(b.broadcast({input, mask})[0]);
-  const View positions = b.counter(result.shape);
+  const View positions = b.iota(result.shape);
   return {b.routine(std::make_unique<MaskedScatter>(positions, b.engine()),
-                    {.streams = {positions, mask},
+                    {.feeds = {positions, mask},
                      .inputs = {b.contiguous(source)},
                      .outputs = {result},
                      .updates_outputs = true})};

@@ -49,9 +49,9 @@ Results eye(Builder& b, const Arguments& args) {
 
 // 0, 1, 2, ..., as int32 where they fit, which converts to floats faster than uint32 does.
 View positions(Builder& b, int64_t count) {
-  View counter = b.counter({count});
-  if (count <= INT32_MAX) counter.dtype = DType::kInt32;
-  return counter;
+  View iota = b.iota({count});
+  if (count <= INT32_MAX) iota.dtype = DType::kInt32;
+  return iota;
 }
 
 // start + steps * step, computed in `exact` and given in `dtype`.

@@ -10,7 +10,7 @@
 namespace oplane {
 namespace {
 
-using kernels::ProductMethod;
+using kernels::MatmulMethod;
 using Matrix = Plane<const std::byte>;
 
 constexpr int64_t kFew = 4;           // With fewer rows or columns, most of a tile would be idle.
@@ -26,8 +26,8 @@ constexpr int64_t kBlocksPerSlab = 8;
 constexpr int64_t kMostPartialSums = 1 << 20;
 
 // The last two dimensions of a view.
-struct Layout {
-  explicit Layout(const View& view)
+struct MatrixShape {
+  explicit MatrixShape(const View& view)
       : rows(view.shape[view.rank() - 2]),
         columns(view.shape.back()),
         row_stride(view.strides[view.rank() - 2]),
@@ -47,14 +47,14 @@ struct Layout {
 
 View transposed(const View& view) { return view.transpose(view.rank() - 2, view.rank() - 1); }
 
-ProductMethod method_for(const View& a, const View& b) {
-  const Layout left(a);
-  const Layout right(b);
+MatmulMethod method_for(const View& a, const View& b) {
+  const MatrixShape left(a);
+  const MatrixShape right(b);
   if (right.columns < kFew && left.columns >= kLong && left.is_row_major()) {
-    return ProductMethod::kDots;
+    return MatmulMethod::kDots;
   }
   const bool streams_b = left.rows < kFew && right.columns >= kLong && right.is_row_major();
-  return streams_b ? ProductMethod::kRows : ProductMethod::kTiles;
+  return streams_b ? MatmulMethod::kRows : MatmulMethod::kTiles;
 }
 
 // A length, cut into pieces of which only the last may be short.
@@ -80,17 +80,17 @@ struct Cut {
 
 // Inputs: a and b, with at least one batch dimension. Output: for each slab of the depth, its part
 // of every sum. A task is one block of the output, or several whole matrices if they are small.
-class Multiply final : public Routine {
+class Matmul final : public Routine {
  public:
-  Multiply(const View& a, const View& b, DType dtype, Engine engine)
+  Matmul(const View& a, const View& b, DType dtype, Engine engine)
       : method_(method_for(a, b)),
-        kernel_(kernels::product(dtype, method_, engine)),
+        kernel_(kernels::matmul(dtype, method_, engine)),
         width_(static_cast<ptrdiff_t>(width_of(dtype))),
         a_packer_(a.dtype, dtype, engine),
         b_packer_(b.dtype, dtype, engine),
         outer_batches_(static_cast<size_t>(a.shape.product(0, a.rank() - 3))) {
-    const Layout left(a);
-    const Layout right(b);
+    const MatrixShape left(a);
+    const MatrixShape right(b);
     const int64_t m = left.rows;
     const int64_t k = left.columns;
     const int64_t n = right.columns;
@@ -99,14 +99,14 @@ class Multiply final : public Routine {
     int64_t depth = std::min(k, kDepth);
     int64_t rows = kTaskSide;
     int64_t columns = kTaskSide;
-    if (method_ == ProductMethod::kDots) {
+    if (method_ == MatmulMethod::kDots) {
       depth = std::min(k, kDotDepth);
       rows = kStreamed / depth;
       packs_a_ |= !left.has_dense_rows();
       packs_b_ |= !right.has_dense_columns();
       // Rows that are read once need not stay in a cache, and long runs of them arrive faster.
       if (n == 1 && !packs_a_) rows = std::max(rows, m / kFewestTasks);
-    } else if (method_ == ProductMethod::kRows) {
+    } else if (method_ == MatmulMethod::kRows) {
       columns = static_cast<int64_t>(kernels::kWidestRow) / width_;
       packs_b_ |= !right.has_dense_rows();
       if (packs_b_) columns = kStreamed / kDepth;
@@ -123,7 +123,7 @@ class Multiply final : public Routine {
     rows_ = Cut(m, rows);
     columns_ = Cut(n, columns);
     depths_ = Cut(k, depth);
-    const bool has_panels = packs_b_ && method_ == ProductMethod::kTiles;
+    const bool has_panels = packs_b_ && method_ == MatmulMethod::kTiles;
     panel_ = has_panels ? static_cast<size_t>(kPanelBytes / width_) : columns_.step;
     batches_ = Cut(a.shape[a.rank() - 3], kTaskProducts / (m * k) / n);
 
@@ -131,7 +131,7 @@ class Multiply final : public Routine {
     const int64_t results = a.size() / k * n;
     const int64_t most_slabs = std::max<int64_t>(kMostPartialSums / results, 1);
     const auto blocks = static_cast<int64_t>(depths_.count);
-    const bool is_streamed = method_ != ProductMethod::kTiles;
+    const bool is_streamed = method_ != MatmulMethod::kTiles;
     const int64_t fewest_blocks = is_streamed ? kBlocksPerSlab : kBlocksPerSlab * kBlocksPerSlab;
     slabs_ = Cut(k, depth * std::max(fewest_blocks, divide_up(blocks, most_slabs)));
 
@@ -159,7 +159,7 @@ class Multiply final : public Routine {
     ptrdiff_t batch_stride;
   };
 
-  static Stack locate(const Operand& operand, size_t outer, size_t batch, size_t row,
+  static Stack locate(const BoundView& operand, size_t outer, size_t batch, size_t row,
                       size_t column) {
     const View& view = *operand.view;
     const size_t inner = view.rank() - 3;
@@ -192,7 +192,7 @@ class Multiply final : public Routine {
 
     const size_t row_bytes = columns_.total * static_cast<size_t>(width_);
     const size_t first_row = (task * batches_.total + batch) * rows_.total + top;
-    kernels::Product whole{
+    kernels::MatmulBlock whole{
         .rows = rows_.length_from(top),
         .columns = columns_.length_from(left),
         .depth = slabs_.length_from(front),
@@ -211,8 +211,8 @@ class Multiply final : public Routine {
     }
   }
 
-  void run_blocks(const kernels::Product& whole, std::byte* scratch) const {
-    kernels::Product block = whole;
+  void run_blocks(const kernels::MatmulBlock& whole, std::byte* scratch) const {
+    kernels::MatmulBlock block = whole;
     for (size_t front = 0; front < whole.depth; front += block.depth) {
       block.depth = std::min(depths_.step, whole.depth - front);
       block.accumulates = front != 0;
@@ -228,9 +228,9 @@ class Multiply final : public Routine {
     }
   }
 
-  void pack_b(kernels::Product& block, std::byte* scratch) const {
+  void pack_b(kernels::MatmulBlock& block, std::byte* scratch) const {
     const auto turned = [](Matrix x) { return Matrix{x.data, x.column_stride, x.row_stride}; };
-    block.b = method_ == ProductMethod::kDots
+    block.b = method_ == MatmulMethod::kDots
                   ? turned(packed(b_packer_, block.columns, block.depth, turned(block.b), scratch))
                   : packed(b_packer_, block.depth, block.columns, block.b, scratch);
   }
@@ -241,8 +241,8 @@ class Multiply final : public Routine {
     return {scratch, static_cast<ptrdiff_t>(columns) * width_, width_};
   }
 
-  ProductMethod method_;
-  kernels::ProductFunction kernel_;
+  MatmulMethod method_;
+  kernels::MatmulFunction kernel_;
   ptrdiff_t width_;
   Packer a_packer_;
   Packer b_packer_;
@@ -263,12 +263,12 @@ class Multiply final : public Routine {
 
 // With one batch dimension, where the strides allow it.
 std::optional<View> stacked(const View& view) {
-  const Layout layout(view);
+  const MatrixShape layout(view);
   return view.reshape({view.shape.product(0, view.rank() - 2), layout.rows, layout.columns});
 }
 
 View record(Builder& builder, const View& a, const View& b, DType dtype, const Dims& shape) {
-  auto routine = std::make_unique<Multiply>(a, b, dtype, builder.engine());
+  auto routine = std::make_unique<Matmul>(a, b, dtype, builder.engine());
   const int64_t slabs = routine->slabs();
   const View parts = builder.routine(
       std::move(routine),
@@ -295,8 +295,8 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
                              shape);
     }
   }
-  if (method_for(a, b) == ProductMethod::kTiles &&
-      method_for(transposed(b), transposed(a)) != ProductMethod::kTiles) {
+  if (method_for(a, b) == MatmulMethod::kTiles &&
+      method_for(transposed(b), transposed(a)) != MatmulMethod::kTiles) {
     return transposed(multiply_matrices(builder, transposed(b), transposed(a), dtype));
   }
   return a_stack && b_stack ? record(builder, *a_stack, *b_stack, dtype, shape)

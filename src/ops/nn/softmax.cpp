@@ -26,8 +26,8 @@ class SoftmaxRows final : public Routine {
   }
 
   size_t start(Frame& frame) const override {
-    if (frame.stream_size == 0) return 0;
-    return divide_up(frame.stream_size, task_size(frame)) * chain_length(frame);
+    if (frame.feed_size == 0) return 0;
+    return divide_up(frame.feed_size, task_size(frame)) * chain_length(frame);
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
@@ -45,7 +45,7 @@ class SoftmaxRows final : public Routine {
     const size_t length = row_length(frame);
     const size_t size = task_size(frame);
     const auto end =
-        static_cast<size_t>(std::min<uint64_t>(uint64_t{last} * size, frame.stream_size));
+        static_cast<size_t>(std::min<uint64_t>(uint64_t{last} * size, frame.feed_size));
     const size_t most_rows = std::max<size_t>(frame.read_limit / length, 1);
     for (size_t start = first * size, rows = 0; start < end; start += rows * length) {
       rows = std::min(most_rows, (end - start) / length);
@@ -107,7 +107,7 @@ View softmax_along(Builder& b, const View& x, size_t dim, bool takes_log) {
     return composed_softmax(b, x.move_dim(dim, 0), 0, takes_log).move_dim(0, dim);
   }
   return b.routine(std::make_unique<SoftmaxRows>(x.dtype, takes_log),
-                   {.streams = {x}, .outputs = {b.temporary(x.dtype, x.shape, x.late)}});
+                   {.feeds = {x}, .outputs = {b.temporary(x.dtype, x.shape, x.late)}});
 }
 
 Results lower_softmax(Builder& b, const Arguments& args, bool takes_log) {

@@ -54,7 +54,7 @@ struct Pairs {
   View second;
 
   Pairs(Builder& b, int64_t count, const View& key, DType dtype) {
-    const View positions = b.counter({count, 2});
+    const View positions = b.iota({count, 2});
     first = uniform(b, positions.select(1, 0), key, dtype);
     second = uniform(b, positions.select(1, 1), key, dtype);
   }
@@ -71,7 +71,7 @@ Results rand(Builder& b, const Arguments& args) {
   const DType dtype = accepted_dtype(b, args, DType::kFloat32);
   const Dims shape = args.ints("shape");
   const View key = key_of(b, args);
-  if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.counter(shape), key, dtype), dtype)};
+  if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.iota(shape), key, dtype), dtype)};
   const Pairs parts(b, shape.product(), key, real_of(dtype));
   return {b.reshape(b.cast(b.map(kernels::kComplex, {parts.first, parts.second}), dtype), shape)};
 }
@@ -127,7 +127,7 @@ Results randint(Builder& b, const Arguments& args) {
                 high.real() > 0 ? Scalar(end - 1) : Scalar(static_cast<int64_t>(end - 1)), dtype);
 
   const View drawn = b.map(kernels::kRandomInteger, DType::kUInt64,
-                           {b.counter(args.ints("shape")), key_of(b, args), first, end - first});
+                           {b.iota(args.ints("shape")), key_of(b, args), first, end - first});
   return {b.cast(kFloats.contains(dtype) ? b.cast(drawn, DType::kInt64) : drawn, dtype)};
 }
 

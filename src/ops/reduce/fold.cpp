@@ -199,7 +199,7 @@ class Folder {
     const size_t stride = whole.row_step;
     const size_t limit = frame_.read_limit;
     // The gaps between a strip's rows are read only when nothing has to compute them.
-    const bool spans_rows = whole.columns == stride || limit >= frame_.stream_size;
+    const bool spans_rows = whole.columns == stride || limit >= frame_.feed_size;
     size_t most = spans_rows ? std::max<size_t>(limit / stride, 1) : 1;
     if (stride * width_ > kGroupedBytes) most = std::min(most, kRowsAtOnce);
 
@@ -265,21 +265,21 @@ class Reduce final : public Routine {
   }
 
   size_t start(Frame& frame) const override {
-    if (frame.stream_size != 0) return cuts_for(frame).tasks();
-    const Operand& out = frame.outputs[0];
+    if (frame.feed_size != 0) return cuts_for(frame).tasks();
+    const BoundView& out = frame.outputs[0];
     if (out.view->empty()) return 0;
     if (frame.inputs.empty()) refuse_empty_reduction();
     return 1;
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    if (frame.stream_size == 0) return fill(frame);
+    if (frame.feed_size == 0) return fill(frame);
     Folder folder(task_, cuts_for(frame), frame);
     for (size_t task = first; task < last; ++task) folder.run(task);
   }
 
   void finish(Frame& frame) const noexcept override {
-    if (frame.stream_size < 2 * kTaskElements) return;
+    if (frame.feed_size < 2 * kTaskElements) return;
     const Cuts cuts = cuts_for(frame);
     if (cuts.chunks > 1) Folder(task_, cuts, frame).merge_chunks();
   }
@@ -290,13 +290,13 @@ class Reduce final : public Routine {
   }
 
   Cuts cuts_for(const Frame& frame) const {
-    if (static_cast<int64_t>(frame.stream_size) == capacity()) return fullest_;
+    if (static_cast<int64_t>(frame.feed_size) == capacity()) return fullest_;
     const auto results = static_cast<size_t>(frame.outputs[0].view->size());
-    return {task_, results / task_.inner, frame.stream_size / results};
+    return {task_, results / task_.inner, frame.feed_size / results};
   }
 
   static void fill(const Frame& frame) {
-    const Operand& out = frame.outputs[0];
+    const BoundView& out = frame.outputs[0];
     const size_t width = width_of(out.view->dtype);
     for (auto i = static_cast<size_t>(out.view->size()); i-- > 0;) {
       std::memcpy(out.data + i * width, frame.inputs[0].data, width);

@@ -7,7 +7,7 @@
 
 namespace oplane {
 
-// Reduces a stream of [outer, length, inner] to [outer, inner]. `outer` and `length` are the most
+// Reduces a feed of [outer, length, inner] to [outer, inner]. `outer` and `length` are the most
 // that they can be, as one of them may be late.
 struct ReduceTask {
   const kernels::ReduceKernel* kernel;
@@ -26,7 +26,7 @@ struct ReduceTask {
 // Its one input, if it has any, is the result for a length of 0, which is otherwise refused.
 std::unique_ptr<const Routine> make_reduce_routine(const ReduceTask& task);
 
-// Any count of the first stream's elements as one run, pieced together in `spare` if need be.
+// Any count of the first feed's elements as one run, pieced together in `spare` if need be.
 const std::byte* read_whole(Frame& frame, size_t start, size_t count, size_t width,
                             std::byte* spare);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t kMostBins = kMaxElements - 1;
 
-// Streams: uint32 bins and any float64 weights. Inputs: the float64 ends of the values' range.
+// Feeds: uint32 bins and any float64 weights. Inputs: the float64 ends of the values' range.
 // Each chain has totals of its own, with one more bin for what is to be left out.
 class Tally final : public Routine {
  public:
@@ -45,7 +45,7 @@ class Tally final : public Routine {
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
     const size_t bins = length(frame);
     const auto start_of = [&](size_t task) {
-      return static_cast<size_t>(uint64_t{frame.stream_size} * task / tasks());
+      return static_cast<size_t>(uint64_t{frame.feed_size} * task / tasks());
     };
     for (size_t task = first; task < last; ++task) {
       double* const totals =
@@ -53,10 +53,9 @@ class Tally final : public Routine {
       if (task % chain_length_ == 0) std::fill_n(totals, bins + 1, 0);
       for (size_t next = start_of(task), end = start_of(task + 1); next < end;) {
         const size_t count = std::min(frame.read_limit, end - next);
-        const std::byte* const* streams = frame.read(next, count);
-        kernels::tally(count, reinterpret_cast<const uint32_t*>(streams[0]),
-                       is_weighted_ ? reinterpret_cast<const double*>(streams[1]) : nullptr,
-                       totals);
+        const std::byte* const* feeds = frame.read(next, count);
+        kernels::tally(count, reinterpret_cast<const uint32_t*>(feeds[0]),
+                       is_weighted_ ? reinterpret_cast<const double*>(feeds[1]) : nullptr, totals);
         next += count;
       }
     }
@@ -84,7 +83,7 @@ class Tally final : public Routine {
 
   size_t length(const Frame& frame) const {
     if (!least_length_) return static_cast<size_t>(bins_);
-    const auto used = frame.stream_size == 0 ? 0 : static_cast<int64_t>(range(frame).second) + 1;
+    const auto used = frame.feed_size == 0 ? 0 : static_cast<int64_t>(range(frame).second) + 1;
     return static_cast<size_t>(std::max(used, *least_length_));
   }
 
@@ -129,7 +128,7 @@ Results histc(Builder& b, const Arguments& args) {
       b.map(kernels::kLogicalAnd, {map(kernels::kLe, {left, x}), map(kernels::kLe, {x, right})});
   const View totals =
       b.routine(std::make_unique<Tally>(x.size(), bins, false, std::nullopt),
-                {.streams = {b.map(kernels::kWhere, DType::kUInt32, {is_inside, bin, bins}, true)},
+                {.feeds = {b.map(kernels::kWhere, DType::kUInt32, {is_inside, bin, bins}, true)},
                  .inputs = {low, high},
                  .outputs = {b.temporary(kWide, {bins})}});
   return {b.cast(totals, args.input().dtype)};
@@ -145,19 +144,19 @@ Results bincount(Builder& b, const Arguments& args) {
   const int64_t capacity =
       args.has("capacity") ? args.integer("capacity", least, kMostBins) : std::max(least, ample);
 
-  std::vector<View> streams = {b.cast(x, DType::kUInt32)};
+  std::vector<View> feeds = {b.cast(x, DType::kUInt32)};
   DType dtype = DType::kInt64;
   if (args.has("weights")) {
     const View weights = args.tensor("weights", kReals);
     if (weights.shape != x.shape) {
       fail(Status::kShapeMismatch, "'weights' has shape {}; expected {}", weights.shape, x.shape);
     }
-    streams.push_back(b.cast(weights, DType::kFloat64));
+    feeds.push_back(b.cast(weights, DType::kFloat64));
     dtype = weights.dtype == DType::kFloat32 ? DType::kFloat32 : DType::kFloat64;
   }
   const View totals =
-      b.routine(std::make_unique<Tally>(x.size(), capacity, streams.size() > 1, least),
-                {.streams = streams,
+      b.routine(std::make_unique<Tally>(x.size(), capacity, feeds.size() > 1, least),
+                {.feeds = feeds,
                  .inputs = {extreme(b, kernels::kLeast, x), extreme(b, kernels::kGreatest, x)},
                  .outputs = {b.late_temporary(DType::kFloat64, {capacity})}});
   return {b.cast(totals, dtype)};

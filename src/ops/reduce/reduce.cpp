@@ -12,21 +12,21 @@ namespace {
 using kernels::ReduceKernel;
 
 // The input's dimensions as [outer..., reduced..., inner...], as near to memory order as may be.
-struct Layout {
+struct DimGroups {
   Dims order;
   size_t first_reduced = 0;
   size_t first_inner = 0;
 };
 
-Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order,
-                 bool folds_triples) {
+DimGroups groups_of(const View& input, const Dims& dims, bool keeps_reduced_order,
+                    bool folds_triples) {
   // A slab smaller than this costs more to set up than to gather.
   constexpr int64_t kSmallSlab = 128;
-  Layout layout;
+  DimGroups groups;
   Dims reduced;
   Dims inner;
   const auto append = [&](const Dims& part) {
-    for (const int64_t dim : part) layout.order.push_back(dim);
+    for (const int64_t dim : part) groups.order.push_back(dim);
   };
   const Dims sorted = keeps_reduced_order && dims.size() > 1 ? Dims::ascending(input.rank())
                                                              : input.outermost_first();
@@ -49,16 +49,16 @@ Layout layout_of(const View& input, const Dims& dims, bool keeps_reduced_order,
 
   const bool is_short = length < int64_t{kernels::kShortestVectorRow} && slab < kSmallSlab &&
                         !(folds_triples && length == 3 && slab == 3);
-  // A late dimension must lead the stream.
+  // A late dimension must lead the feed.
   if (input.late ? dims.contains(static_cast<int64_t>(input.late.dim)) : is_short) inner = kept;
   if (input.late && inner.contains(static_cast<int64_t>(input.late.dim))) inner.erase(0);
 
-  for (size_t i = 0; i < kept.size() - inner.size(); ++i) layout.order.push_back(kept[i]);
-  layout.first_reduced = layout.order.size();
+  for (size_t i = 0; i < kept.size() - inner.size(); ++i) groups.order.push_back(kept[i]);
+  groups.first_reduced = groups.order.size();
   append(reduced);
-  layout.first_inner = layout.order.size();
+  groups.first_inner = groups.order.size();
   append(inner);
-  return layout;
+  return groups;
 }
 
 // Bytes order as truths do, so the extremes of uint8 serve.
@@ -73,19 +73,19 @@ View extreme_truth(Builder& builder, const Reduction& reduction, const View& inp
 Results reduce(Builder& builder, const Reduction& reduction, const View& input, const Dims& dims) {
   const ReduceKernel& kernel = kernel_for(reduction.kernels, input.dtype);
   if (kernel.ai_core.across == nullptr) builder.use_ai_cpu("vectors do not win for this dtype");
-  const Layout layout = layout_of(input, dims, reduction.gives_indices,
-                                  kernel.folds_triples && builder.engine() == Engine::kAiCore);
-  const View stream = builder.cast(input.permute(layout.order), kernel.input);
+  const DimGroups groups = groups_of(input, dims, reduction.gives_indices,
+                                     kernel.folds_triples && builder.engine() == Engine::kAiCore);
+  const View feed = builder.cast(input.permute(groups.order), kernel.input);
 
   const auto extent = [&](size_t first, size_t last) {
-    return static_cast<size_t>(stream.shape.product(first, last));
+    return static_cast<size_t>(feed.shape.product(first, last));
   };
-  const size_t length = extent(layout.first_reduced, layout.first_inner);
+  const size_t length = extent(groups.first_reduced, groups.first_inner);
   if (length == 0 && !reduction.of_nothing) refuse_empty_reduction();
 
-  Dims shape = stream.shape;
-  Late late = stream.late;
-  for (size_t dim = layout.first_reduced; dim < layout.first_inner; ++dim) {
+  Dims shape = feed.shape;
+  Late late = feed.late;
+  for (size_t dim = groups.first_reduced; dim < groups.first_inner; ++dim) {
     shape[dim] = 1;
     if (late.dim == dim) late = {};
   }
@@ -104,20 +104,20 @@ Results reduce(Builder& builder, const Reduction& reduction, const View& input, 
     const ReduceTask task = {
         .kernel = &kernel,
         .functions = builder.engine() == Engine::kAiCore ? &kernel.ai_core : &kernel.ai_cpu,
-        .outer = extent(0, layout.first_reduced),
+        .outer = extent(0, groups.first_reduced),
         .length = length,
-        .inner = extent(layout.first_inner, kMaxRank),
+        .inner = extent(groups.first_inner, kMaxRank),
         .gives_values = reduction.gives_values,
         .gives_indices = reduction.gives_indices,
         .divides = reduction.correction.has_value(),
         .correction = reduction.correction.value_or(0)};
     builder.routine(make_reduce_routine(task),
-                    {.streams = {stream}, .inputs = inputs, .outputs = results});
+                    {.feeds = {feed}, .inputs = inputs, .outputs = results});
   }
 
-  Dims inverse = layout.order;
+  Dims inverse = groups.order;
   for (size_t dim = 0; dim < inverse.size(); ++dim) {
-    inverse[static_cast<size_t>(layout.order[dim])] = static_cast<int64_t>(dim);
+    inverse[static_cast<size_t>(groups.order[dim])] = static_cast<int64_t>(dim);
   }
   for (View& result : results) result = result.permute(inverse);
   return results;

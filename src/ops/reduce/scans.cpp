@@ -7,7 +7,7 @@
 namespace oplane::families {
 namespace {
 
-// Scans a stream of [outer, length, inner] along its length. A chain is a strip of some slabs, and
+// Scans a feed of [outer, length, inner] along its length. A chain is a strip of some slabs, and
 // a task is a stretch of it.
 class Scan final : public Routine {
  public:
@@ -25,8 +25,8 @@ class Scan final : public Routine {
   }
 
   size_t start(Frame& frame) const override {
-    if (frame.stream_size == 0) return 0;
-    return divide_up(frame.stream_size, chain_size(frame)) * strips_ * chain_length(frame);
+    if (frame.feed_size == 0) return 0;
+    return divide_up(frame.feed_size, chain_size(frame)) * strips_ * chain_length(frame);
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
@@ -38,7 +38,7 @@ class Scan final : public Routine {
       const size_t step = task % stretches * steps_per_task_;
       const size_t steps = std::min(steps_per_task_, length(frame) - step);
       size_t start = chain / strips_ * size;
-      const size_t end = start + std::min(size, frame.stream_size - start);
+      const size_t end = start + std::min(size, frame.feed_size - start);
       while (start < end) {
         if (inner_ == 1 && stretches == 1 && slab <= frame.read_limit) {
           const size_t lines = std::min({frame.read_limit / slab, (end - start) / slab, kStrip});
@@ -72,7 +72,7 @@ class Scan final : public Routine {
   // Takes the steps in [step, end) of the slab at `start`.
   void scan_strip(Frame& frame, size_t start, size_t step, size_t end, size_t column) const {
     const size_t lines = std::min(kStrip, inner_ - column);
-    const bool spans_rows = lines == inner_ || frame.read_limit >= frame.stream_size;
+    const bool spans_rows = lines == inner_ || frame.read_limit >= frame.feed_size;
     const size_t readable = spans_rows ? frame.read_limit / inner_ : 1;
     const size_t most = std::min(readable, std::max(kTileElements / inner_, kFewestRows));
     for (size_t steps = 0; step < end; step += steps) {
@@ -108,7 +108,7 @@ Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
   if (kernel.ai_core == nullptr) b.use_ai_cpu("vectors do not win for this dtype");
   if (inner == 1) b.use_ai_cpu("each element waits for its neighbour");
   const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, inner),
-                                {.streams = {b.cast(input, kernel.input)},
+                                {.feeds = {b.cast(input, kernel.input)},
                                  .outputs = {b.temporary(kernel.result, input.shape, input.late)}});
   return {b.cast(result, dtype)};
 }

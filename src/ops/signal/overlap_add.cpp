@@ -15,7 +15,7 @@ constexpr int64_t kSamplesPerTask = 1 << 13;
 // PyTorch's threshold.
 constexpr double kSmallestEnvelope = 1e-11;
 
-// Stream: the frames. A task makes one stretch of one signal from the frames that reach into it.
+// Feed: the frames. A task makes one stretch of one signal from the frames that reach into it.
 class OverlapAdd final : public Routine {
  public:
   OverlapAdd(const View& frames, const Overlap& overlap, Engine engine)
@@ -94,7 +94,7 @@ View overlap_add(Builder& b, const View& frames, const Overlap& overlap) {
   shape.erase(shape.size() - 1);
   shape.back() = overlap.length;
   return b.routine(std::unique_ptr<const Routine>(new OverlapAdd(frames, overlap, b.engine())),
-                   {.streams = {frames}, .outputs = {b.temporary(frames.dtype, shape)}});
+                   {.feeds = {frames}, .outputs = {b.temporary(frames.dtype, shape)}});
 }
 
 View window_envelope(Builder& b, const View& squares, const Overlap& overlap) {

@@ -19,7 +19,7 @@ int64_t input_length(Kind kind, int64_t length) {
   return kind == Kind::kInverseReal ? length / 2 + 1 : length;
 }
 
-// Stream: the rows. They go through the transform in groups of one for each lane. A task is
+// Feed: the rows. They go through the transform in groups of one for each lane. A task is
 // some groups or, if they are long, one stage of one.
 class TransformRows final : public Routine {
  public:
@@ -72,7 +72,7 @@ class TransformRows final : public Routine {
 
   [[gnu::always_inline]] void run_group(Frame& frame, size_t row, Turns turns) const {
     const size_t count = rows_ - row < lanes_ ? rows_ - row : lanes_;
-    // Dense rows of the needed length: where the stream has them, or else at the start of scratch.
+    // Dense rows of the needed length: where the feed has them, or else at the start of scratch.
     const bool gathers = given_ != needed_ || count * given_ > frame.read_limit;
     if (turns.next() && gathers) gather(frame, row, count);
     const std::byte* const rows =
@@ -124,7 +124,7 @@ class TransformRows final : public Routine {
   size_t part_width_;
   size_t input_width_;
   size_t rows_;
-  // Elements in a row of the stream, and in one that the transform takes.
+  // Elements in a row of the feed, and in one that the transform takes.
   size_t given_;
   size_t needed_;
   size_t output_row_bytes_;
@@ -176,7 +176,7 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
   }
   return b.routine(
       std::unique_ptr<const Routine>(new TransformRows(problem, rows, output, b.engine())),
-      {.streams = {rows}, .outputs = {output}});
+      {.feeds = {rows}, .outputs = {output}});
 }
 
 DType result_dtype(DType dtype, bool is_complex) {

@@ -183,7 +183,7 @@ View take(Builder& b, List<View> inputs, const char* name) {
 
 }  // namespace
 
-Rows::Rows(const Operand& operand) : data(operand.data) {
+Rows::Rows(const BoundView& operand) : data(operand.data) {
   const View& view = *operand.view;
   const size_t last = view.rank() - 1;
   count = static_cast<size_t>(view.shape.product(0, last));

@@ -35,7 +35,7 @@ View take_checked(Builder& builder, const View& values, const View& indices, con
 
 // A row-major operand of a running routine. A late row is shorter than the distance between rows.
 struct Rows {
-  explicit Rows(const Operand& operand);
+  explicit Rows(const BoundView& operand);
 
   template <class T = std::byte>
   [[gnu::always_inline]] T* row(size_t index) const {

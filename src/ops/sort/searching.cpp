@@ -35,7 +35,7 @@ class Search final : public Routine {
 };
 
 // Null for an operand that is left out or empty.
-uint32_t* optional(std::span<const Operand> operands, size_t index) {
+uint32_t* optional(std::span<const BoundView> operands, size_t index) {
   const bool is_there = index < operands.size() && !operands[index].view->empty();
   return is_there ? operands[index].as<uint32_t>() : nullptr;
 }

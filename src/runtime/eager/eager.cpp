@@ -10,7 +10,7 @@ constexpr uint64_t kNumbersFollow = UINT64_MAX;
 
 [[gnu::flatten]] void Eager::call(const Operator& op, const Request& request) {
   launcher_.clear();
-  for (const Request::Operand& operand : request.operands()) launcher_.bind(*operand.tensor);
+  for (const Request::NamedTensor& operand : request.operands()) launcher_.bind(*operand.tensor);
 
   key_.clear();
   key_.push_back(reinterpret_cast<uintptr_t>(&op));

@@ -81,7 +81,7 @@ void Plan::check_input(size_t index, const Tensor& input) const {
   }
 }
 
-void Plan::bind_out(size_t index, const Request::Operand& out, Launcher& launcher,
+void Plan::bind_out(size_t index, const Request::NamedTensor& out, Launcher& launcher,
                     Reply& reply) const {
   const View& result = executor_.result(index);
   const Tensor* target = out.tensor;

@@ -22,7 +22,8 @@ class Plan {
 
  private:
   void check_input(size_t index, const Tensor& input) const;
-  void bind_out(size_t index, const Request::Operand& out, Launcher& launcher, Reply& reply) const;
+  void bind_out(size_t index, const Request::NamedTensor& out, Launcher& launcher,
+                Reply& reply) const;
 
   Executor executor_;
   std::vector<Tensor> externals_;

@@ -6,7 +6,7 @@ namespace oplane {
 
 Recording::Recording(const Platform& platform, const Request& inputs, Reply& reply)
     : platform_(platform), inputs_(inputs.operands().size()) {
-  for (const Request::Operand& input : inputs.operands()) {
+  for (const Request::NamedTensor& input : inputs.operands()) {
     reply.add_view({}, add_external(*input.tensor));
   }
 }

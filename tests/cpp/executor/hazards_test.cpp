@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "executor/recorder.h"
+#include "executor/toy_graph.h"
 
 namespace oplane::test {
 namespace {
@@ -28,7 +28,7 @@ testing::AssertionResult runs_in_sequence(Executor& executor, const Graph& graph
   return testing::AssertionFailure() << executor.explain();
 }
 
-class Hazards : public testing::Test, protected Recorder {};
+class Hazards : public testing::Test, protected ToyGraph {};
 
 TEST_F(Hazards, AnExpandedViewIsReadWholeBeforeItIsFilled) {
   const View rows = input({200}).expand({50, 200});

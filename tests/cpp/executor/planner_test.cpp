@@ -5,14 +5,14 @@
 
 #include "core/error.h"
 #include "executor/plan/workspace.h"
-#include "executor/recorder.h"
+#include "executor/toy_graph.h"
 
 namespace oplane::test {
 namespace {
 
 constexpr int64_t kFusedWorkspace = 64 << 10;
 
-class Planner : public testing::Test, protected Recorder {
+class Planner : public testing::Test, protected ToyGraph {
  protected:
   Executor plan(std::vector<View> results) { return {graph, std::move(results), {}, {}}; }
 

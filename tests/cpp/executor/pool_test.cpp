@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "executor/recorder.h"
+#include "executor/toy_graph.h"
 
 namespace oplane::test {
 namespace {
@@ -16,12 +16,12 @@ class Tiling : public testing::Test {
   static constexpr int64_t kColumns = 600;
 
   Tiling() {
-    Recorder recorder;
-    const View x = recorder.input({kRows, kColumns});
-    recorder.write(x, recorder.mix(x, recorder.copy(x.select(0, 7))));
-    const View transposed = recorder.copy(x.transpose(0, 1));
-    const View late = recorder.step(recorder.odd_values(x));
-    executor_.emplace(recorder.graph, std::vector{transposed, late}, std::span<std::byte*>(),
+    ToyGraph toy;
+    const View x = toy.input({kRows, kColumns});
+    toy.write(x, toy.mix(x, toy.copy(x.select(0, 7))));
+    const View transposed = toy.copy(x.transpose(0, 1));
+    const View late = toy.step(toy.odd_values(x));
+    executor_.emplace(toy.graph, std::vector{transposed, late}, std::span<std::byte*>(),
                       PlanOptions{});
   }
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/overlap.h"
-#include "executor/recorder.h"
+#include "executor/toy_graph.h"
 
 namespace oplane::test {
 namespace {
@@ -16,7 +16,7 @@ class RandomProgram {
     const Dims shapes[] = {{5},      {3, 4},   {6, 6},       {2, 3, 4}, {33, 17},
                            {3, 150}, {400, 3}, {2, 2, 2, 5}, {72, 72},  {1}};
     shape_ = shapes[below(std::size(shapes))];
-    for (size_t i = 0; i < kInputs; ++i) tensors_.push_back(recorder.input(shape_));
+    for (size_t i = 0; i < kInputs; ++i) tensors_.push_back(toy.input(shape_));
     for (size_t i = 1 + below(14); i > 0; --i) add_operator();
     for (size_t i = below(3); i > 0; --i) results.push_back(any_view());
     results.push_back(tensors_.back());
@@ -26,7 +26,7 @@ class RandomProgram {
   size_t input_size() const { return static_cast<size_t>(shape_.product()); }
   size_t below(size_t limit) { return random_() % limit; }
 
-  Recorder recorder;
+  ToyGraph toy;
   std::vector<View> results;
 
  private:
@@ -69,7 +69,7 @@ class RandomProgram {
 
   // A view that broadcasts to `target`.
   View partner_of(const View& target) {
-    if (below(8) == 0 && !target.late) return recorder.graph.counter(target.shape);
+    if (below(8) == 0 && !target.late) return toy.graph.iota(target.shape);
     for (int attempt = 0; attempt < 6; ++attempt) {
       const View view = any_view();
       bool fits = view.rank() <= target.rank() && (view.late == target.late || view.rank() == 0);
@@ -79,19 +79,19 @@ class RandomProgram {
       }
       if (fits) return view;
     }
-    return recorder.scalar(static_cast<uint32_t>(random_()));
+    return toy.scalar(static_cast<uint32_t>(random_()));
   }
 
   void add_operator() {
     const View a = any_view();
     const size_t choice = below(16);
-    if (choice < 3) return tensors_.push_back(recorder.step(a));
-    if (choice < 8) return tensors_.push_back(recorder.mix(a, partner_of(a)));
-    if (choice < 9) return tensors_.push_back(recorder.copy(a));
-    if (choice < 10) return tensors_.push_back(recorder.running_total(a));
-    if (choice < 11) return tensors_.push_back(recorder.odd_values(a));
+    if (choice < 3) return tensors_.push_back(toy.step(a));
+    if (choice < 8) return tensors_.push_back(toy.mix(a, partner_of(a)));
+    if (choice < 9) return tensors_.push_back(toy.copy(a));
+    if (choice < 10) return tensors_.push_back(toy.running_total(a));
+    if (choice < 11) return tensors_.push_back(toy.odd_values(a));
     if (a.late) return;
-    recorder.write(a, choice < 14 ? recorder.mix(a, partner_of(a)) : partner_of(a));
+    toy.write(a, choice < 14 ? toy.mix(a, partner_of(a)) : partner_of(a));
   }
 
   std::mt19937 random_;
@@ -105,7 +105,7 @@ TEST(RandomGraphs, RunAsTheirNodesWouldInSequence) {
   for (uint32_t seed = 0; seed < count; ++seed) {
     RandomProgram program(seed);
     const size_t size = program.input_size();
-    Executor executor(program.recorder.graph, program.results, {}, {});
+    Executor executor(program.toy.graph, program.results, {}, {});
 
     // First apart, then with the inputs anywhere in one array.
     for (const bool overlapping : {false, true}) {
@@ -120,7 +120,7 @@ TEST(RandomGraphs, RunAsTheirNodesWouldInSequence) {
         expected_inputs.push_back(reinterpret_cast<std::byte*>(&expected_memory[offset]));
         inputs.push_back(reinterpret_cast<std::byte*>(&memory[offset]));
       }
-      const auto expected = interpret(program.recorder.graph, program.results, expected_inputs);
+      const auto expected = interpret(program.toy.graph, program.results, expected_inputs);
       ASSERT_TRUE(execute(executor, inputs) == expected && memory == expected_memory)
           << "seed " << seed << (overlapping ? ", overlapping\n" : "\n") << executor.explain();
     }

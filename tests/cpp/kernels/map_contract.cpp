@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kLongest = 18 * kBatch;
 constexpr size_t kNoInput = kMaxArity;
 
-struct Layout {
+struct Placement {
   size_t length;
   size_t misalignment = 0;  // In components.
   size_t repeated = kNoInput;
@@ -17,22 +17,23 @@ struct Layout {
 };
 
 Column run(const MapKernel& kernel, Engine engine, const std::vector<Column>& inputs,
-           const Layout& layout) {
+           const Placement& placement) {
   const auto offset = [&](DType dtype, size_t operand) {
-    return layout.misalignment * (operand + 1) * width_of(real_of(dtype)) % 16;
+    return placement.misalignment * (operand + 1) * width_of(real_of(dtype)) % 16;
   };
   std::vector<GuardedBuffer> buffers;
   buffers.reserve(inputs.size());
   Source sources[kMaxArity] = {};
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const bool repeated = i == layout.repeated;
-    const size_t size = (repeated ? kBatch : layout.length) * width_of(inputs[i].dtype);
+    const bool repeated = i == placement.repeated;
+    const size_t size = (repeated ? kBatch : placement.length) * width_of(inputs[i].dtype);
     buffers.emplace_back(std::span(inputs[i].bytes).first(size), offset(inputs[i].dtype, i + 1));
     sources[i] = (repeated ? Source::repeated : Source::run)(buffers[i].data());
   }
-  GuardedBuffer separate(layout.length * width_of(kernel.result), offset(kernel.result, 0));
-  GuardedBuffer& out = layout.overwritten == kNoInput ? separate : buffers[layout.overwritten];
-  function_of(kernel, engine)(layout.length, sources, out.data());
+  GuardedBuffer separate(placement.length * width_of(kernel.result), offset(kernel.result, 0));
+  GuardedBuffer& out =
+      placement.overwritten == kNoInput ? separate : buffers[placement.overwritten];
+  function_of(kernel, engine)(placement.length, sources, out.data());
   return {kernel.result, Bytes(out.data(), out.data() + out.size())};
 }
 

@@ -8,7 +8,7 @@
 namespace oplane::test {
 
 // Every tensor is uint32. Arithmetic wraps.
-class Recorder {
+class ToyGraph {
  public:
   View input(const Dims& shape);
   View scalar(uint32_t value);
@@ -27,7 +27,7 @@ class Recorder {
   Graph graph;
 
  private:
-  View map(const char* name, MapFunction function, std::vector<View> streams);
+  View map(const char* name, MapFunction function, std::vector<View> feeds);
 };
 
 using Words = std::vector<uint32_t>;

@@ -1,4 +1,4 @@
-#include "executor/recorder.h"
+#include "executor/toy_graph.h"
 
 #include <algorithm>
 #include <cstring>
@@ -41,8 +41,8 @@ class Scan final : public Routine {
     auto* const out = frame.outputs[0].as<uint32_t>();
     size_t written = 0;
     uint32_t total = 0;
-    for (size_t start = 0; start < frame.stream_size;) {
-      const size_t count = std::min({frame.stream_size - start, frame.read_limit, 7 + start});
+    for (size_t start = 0; start < frame.feed_size;) {
+      const size_t count = std::min({frame.feed_size - start, frame.read_limit, 7 + start});
       const std::byte* const values = frame.read(start, count)[0];
       for (size_t i = 0; i < count; ++i) {
         const uint32_t value = word_at(values + i * kWord);
@@ -78,12 +78,12 @@ class Interpreter {
   }
 
   void run(const Node& node) {
-    Words words = read(node.streams[0]);
+    Words words = read(node.feeds[0]);
     if (node.sets_length) {
       std::erase_if(words, [](uint32_t word) { return word % 2 == 0; });
       lengths_[*node.sets_length] = static_cast<int64_t>(words.size());
     }
-    const Words other = read(node.streams.back());
+    const Words other = read(node.feeds.back());
     const std::vector<std::byte*> targets = elements(node.outputs[0]);
     for (size_t i = 0; i < targets.size(); ++i) {
       if (node.map == step_kernel) words[i] = 3 * words[i] + 1;
@@ -113,49 +113,49 @@ class Interpreter {
   std::vector<int64_t> lengths_;
 };
 
-Node node_named(const char* name, std::vector<View> streams, const View& output) {
+Node node_named(const char* name, std::vector<View> feeds, const View& output) {
   Node node;
   node.label.name = name;
-  node.streams = std::move(streams);
+  node.feeds = std::move(feeds);
   node.outputs = {output};
   return node;
 }
 
 }  // namespace
 
-View Recorder::input(const Dims& shape) {
+View ToyGraph::input(const Dims& shape) {
   const View layout = View::dense(DType::kUInt32, shape);
   return graph.external(layout, layout.bytes());
 }
 
-View Recorder::scalar(uint32_t value) {
+View ToyGraph::scalar(uint32_t value) {
   return graph.constant(DType::kUInt32, {}, reinterpret_cast<const std::byte*>(&value));
 }
 
-View Recorder::map(const char* name, MapFunction function, std::vector<View> streams) {
-  const Dims shape = broadcast_shapes(streams.front().shape, streams.back().shape);
-  for (View& stream : streams) stream = stream.expand(shape);
-  const Late late = streams.front().late;
-  streams.back().late = late;
+View ToyGraph::map(const char* name, MapFunction function, std::vector<View> feeds) {
+  const Dims shape = broadcast_shapes(feeds.front().shape, feeds.back().shape);
+  for (View& feed : feeds) feed = feed.expand(shape);
+  const Late late = feeds.front().late;
+  feeds.back().late = late;
   const View result = graph.temporary(DType::kUInt32, shape, late);
-  Node node = node_named(name, std::move(streams), result);
+  Node node = node_named(name, std::move(feeds), result);
   node.map = function;
   node.label.is_mover = function == nullptr;
   graph.add(std::move(node));
   return result;
 }
 
-View Recorder::step(const View& a) { return map("step", step_kernel, {a}); }
-View Recorder::mix(const View& a, const View& b) { return map("mix", mix_kernel, {a, b}); }
-View Recorder::copy(const View& a) { return map("copy", nullptr, {a}); }
+View ToyGraph::step(const View& a) { return map("step", step_kernel, {a}); }
+View ToyGraph::mix(const View& a, const View& b) { return map("mix", mix_kernel, {a, b}); }
+View ToyGraph::copy(const View& a) { return map("copy", nullptr, {a}); }
 
-void Recorder::write(const View& target, const View& value) {
+void ToyGraph::write(const View& target, const View& value) {
   Node node = node_named("write", {copy(value).expand(target.shape)}, target);
   node.label.is_mover = true;
   graph.add(std::move(node));
 }
 
-View Recorder::running_total(const View& a) {
+View ToyGraph::running_total(const View& a) {
   const View result = graph.temporary(DType::kUInt32, a.shape, a.late);
   Node node = node_named("runningTotal", {a}, result);
   node.routine = std::make_shared<Scan>(false);
@@ -163,7 +163,7 @@ View Recorder::running_total(const View& a) {
   return result;
 }
 
-View Recorder::odd_values(const View& a) {
+View ToyGraph::odd_values(const View& a) {
   const LengthId length = graph.new_length();
   const View result = graph.temporary(DType::kUInt32, {a.size()}, {0, length});
   Node node = node_named("oddValues", {a}, result);
