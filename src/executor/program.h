@@ -22,18 +22,25 @@ struct Access {
 // Each value has a slot that says where it is, and a register for when it is not in a tensor.
 struct Instruction {
   enum class Kind : uint8_t {
-    kLoad,          // Where it lies if possible, else gathered.
-    kLoadExact,     // The same, for a value that no kernel reads: it need not fill a batch.
-    kLoadRepeated,  // One value, for as long as the block stays in one row.
-    kGather,        // Always into the register.
-    kGatherPeriod,  // Enough periods of a short repeating pattern for a block at any phase.
-    kLoadPeriod,    // From that register.
+    // A dense run, used where it lies if it can be. A kernel reads whole batches, which a ragged
+    // end
+    // does not have, while a store or a routine reads only the elements that there are.
+    kLoadBatches,
+    kLoadElements,
+    // One value, for as long as the block stays in one row.
+    kLoadRepeated,
+    // A short repeating pattern: gathered once, with enough periods for a block at any phase, and
+    // then loaded from that register.
+    kGatherPattern,
+    kLoadPattern,
+    // Anything else, copied into the register.
+    kGather,
     kMap,
     kMapAndStore,
     kStore,
   };
 
-  Kind kind = Kind::kLoad;
+  Kind kind = Kind::kLoadBatches;
   uint8_t arity = 0;
   uint32_t slot = 0;
   std::array<uint32_t, kMaxArity> operands{};

@@ -25,7 +25,7 @@ export const FAULTS = [
   {
     name: 'a write is merged with an earlier read that it overlaps',
     file: 'src/executor/plan/merge.cpp',
-    text: 'for (const ValueId id : open.loads) meet(view_of(id), domain(next));',
+    text: 'for (const ExpressionId id : open.loads) meet(view_of(id), domain(next));',
     replacement: '',
     caughtBy: 'tests/cpp/executor',
   },
@@ -39,7 +39,7 @@ export const FAULTS = [
   {
     name: 'a value that is also stored is absorbed into the next kernel',
     file: 'src/executor/plan/combine.cpp',
-    text: ' || inner.is_stored',
+    text: ' || inner.readers.has_store',
     replacement: '',
     caughtBy: 'tests/js/runtime/programs.test.js',
   },

@@ -14,24 +14,24 @@ void count_uses(Fusion& fusion, const Stage& stage, const std::vector<Expression
       user.operands[i] = fusion.resolve(user.operands[i]);
       if (user.map == nullptr) continue;
       Expression& operand = fusion.expressions[user.operands[i]];
-      ++operand.uses;
-      operand.feeds_kernel = true;
+      ++operand.readers.pending;
+      operand.readers.has_kernel = true;
     }
   }
   for (const ExpressionId id : stage.feeds) {
     Expression& feed = fusion.expressions[fusion.resolve(id)];
-    ++feed.uses;
-    feed.is_feed = true;
+    ++feed.readers.pending;
+    feed.readers.has_routine = true;
   }
   for (const Store& store : stage.stores)
-    fusion.expressions[fusion.resolve(store.value)].is_stored = true;
+    fusion.expressions[fusion.resolve(store.value)].readers.has_store = true;
 }
 
 // Leaves the operand that it takes in without a kernel or a use.
 void absorb_operand(std::vector<Expression>& expressions, Expression& user) {
   for (size_t position = 0; position < 2; ++position) {
     Expression& inner = expressions[user.operands[position]];
-    if (inner.map == nullptr || inner.uses > 1 || inner.is_stored) continue;
+    if (inner.map == nullptr || inner.readers.pending > 1 || inner.readers.has_store) continue;
     const MapFunction both = kernels::combined(inner.map, user.map, position);
     if (both == nullptr) continue;
     const ExpressionId other = user.operands[1 - position];

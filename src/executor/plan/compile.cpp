@@ -22,7 +22,7 @@ constexpr size_t kLongBlock = 1024;
 constexpr size_t kLongRow = 128;
 // These bound the scratch of a chain with many scalars.
 constexpr size_t kMostHoisted = 64;
-constexpr size_t kMostPeriodic = 4;
+constexpr size_t kMostPatterns = 4;
 
 class Compiler {
  public:
@@ -39,7 +39,7 @@ class Compiler {
       if (!needs_snapshot(value(id))) emit(id);
       emit_stores(id);
     }
-    for (const ExpressionId id : stage_.feeds) program_.feeds.push_back(value(id).slot);
+    for (const ExpressionId id : stage_.feeds) program_.feeds.push_back(value(id).home.slot);
     choose_block();
     return std::move(program_);
   }
@@ -84,50 +84,71 @@ class Compiler {
   }
 
   bool may_hoist(const Expression& value) const {
-    return !value.is_feed && hoisted_ < kMostHoisted;
+    return !value.readers.has_routine && hoisted_ < kMostHoisted;
   }
 
   // The length of the short pattern that a walk repeats, or 0.
   size_t period_of(const Walk& walk) const {
-    if (program_.size <= kLongBlock || periodic_ == kMostPeriodic) return 0;
+    if (program_.size <= kLongBlock || patterns_ == kMostPatterns) return 0;
     const size_t outermost = walk.rank() - 1;
     const size_t period = program_.size / walk.size(outermost);
     return outermost > 0 && walk.stride(outermost) == 0 && period < kLongRow ? period : 0;
   }
 
+  // Takes the cheapest way to bring in a block of `load`.
   void choose_load(Expression& load, Instruction& instruction) {
     instruction.access = add_access(load.view);
     const Access& access = program_.accesses.back();
-    const Walk& walk = access.walk;
     program_.is_in_place |= is_overwritten(load);
-    const bool is_plain = !draft_.is(Buffer::Kind::kIota, load.view) && !needs_snapshot(load);
-    const bool is_uniform = program_.size == 1 || (walk.rank() == 1 && walk.stride(0) == 0);
+    // An iota has no memory to point at, and a snapshot must not change when its memory does.
+    const bool may_stay = !draft_.is(Buffer::Kind::kIota, load.view) && !needs_snapshot(load);
+    const bool repeats_along_rows = program_.size == 1 || access.walk.stride(0) == 0;
 
-    instruction.kind = kGather;
-    instruction.period = period_of(walk);
+    instruction.period = period_of(access.walk);
     if (instruction.period > 0) {
-      instruction.kind = kLoadPeriod;
-      ++periodic_;
-    } else if (is_plain && !load.is_feed && (is_uniform || walk.stride(0) == 0)) {
-      load.is_hoisted = is_uniform && may_hoist(load);
-      if (keeps_to_rows(walk)) instruction.kind = kLoadRepeated;
-    } else if (is_plain && access.is_dense) {
-      instruction.kind = load.feeds_kernel ? kLoad : kLoadExact;
-      uses_registers_ |= !keeps_to_rows(walk);
+      instruction.kind = load_pattern();
+    } else if (may_stay && repeats_along_rows && !load.readers.has_routine) {
+      instruction.kind = load_repeated(load, access.walk);
+    } else if (may_stay && access.is_dense) {
+      instruction.kind = load_dense(load, access.walk);
+    } else {
+      instruction.kind = gather();
     }
-    is_dear_to_load_ |=
-        instruction.kind == kGather || (instruction.kind == kLoadRepeated && !is_uniform);
-    uses_registers_ |= instruction.kind == kGather || instruction.kind == kLoadPeriod;
+  }
+
+  Instruction::Kind load_pattern() {
+    ++patterns_;
+    uses_registers_ = true;
+    return kLoadPattern;
+  }
+
+  Instruction::Kind load_repeated(Expression& load, const Walk& walk) {
+    const bool is_uniform = program_.size == 1 || walk.rank() == 1;
+    load.home.is_hoisted = is_uniform && may_hoist(load);
+    if (!keeps_to_rows(walk)) return gather();
+    is_dear_to_load_ |= !is_uniform;
+    return kLoadRepeated;
+  }
+
+  Instruction::Kind load_dense(const Expression& load, const Walk& walk) {
+    // A block that crosses the end of a row is gathered after all.
+    uses_registers_ |= !keeps_to_rows(walk);
+    return load.readers.has_kernel ? kLoadBatches : kLoadElements;
+  }
+
+  Instruction::Kind gather() {
+    is_dear_to_load_ = uses_registers_ = true;
+    return kGather;
   }
 
   void choose_map(Expression& result, Instruction& instruction) {
     instruction.kind = kMap;
     instruction.map = result.map;
     instruction.arity = static_cast<uint8_t>(result.arity);
-    result.is_hoisted = may_hoist(result);
+    result.home.is_hoisted = may_hoist(result);
     for (size_t i = 0; i < result.arity; ++i) {
-      instruction.operands[i] = value(result.operands[i]).slot;
-      result.is_hoisted &= value(result.operands[i]).is_hoisted;
+      instruction.operands[i] = value(result.operands[i]).home.slot;
+      result.home.is_hoisted &= value(result.operands[i]).home.is_hoisted;
     }
   }
 
@@ -141,15 +162,15 @@ class Compiler {
       choose_map(result, instruction);
     }
 
-    const bool is_kept = result.is_hoisted || instruction.period > 0;
-    result.slot = instruction.slot =
+    const bool is_kept = result.home.is_hoisted || instruction.period > 0;
+    result.home.slot = instruction.slot =
         is_kept ? registers_.take_for_good(width, instruction.period) : registers_.take(width);
     if (instruction.period > 0) {
       program_.prologue.push_back(instruction);
-      program_.prologue.back().kind = kGatherPeriod;
+      program_.prologue.back().kind = kGatherPattern;
     }
-    (result.is_hoisted ? program_.prologue : program_.body).push_back(instruction);
-    if (result.is_hoisted) {
+    (result.home.is_hoisted ? program_.prologue : program_.body).push_back(instruction);
+    if (result.home.is_hoisted) {
       ++hoisted_;
     } else {
       widest_ = std::max(widest_, width);
@@ -157,13 +178,13 @@ class Compiler {
 
     for (size_t i = 0; i < result.arity; ++i) {
       Expression& operand = value(result.operands[i]);
-      if (--operand.uses == 0) registers_.give_back(operand.slot);
+      if (--operand.readers.pending == 0) registers_.give_back(operand.home.slot);
     }
   }
 
   void emit_stores(ExpressionId id) {
     const Expression& result = value(id);
-    bool is_in_register = !result.is_load() && !result.is_hoisted;
+    bool is_in_register = !result.is_load() && !result.home.is_hoisted;
     for (const Store& store : stage_.stores) {
       if (fusion_.resolve(store.value) != id) continue;
       if (result.is_load() && same_elements(result.view, store.target)) continue;
@@ -174,12 +195,12 @@ class Compiler {
         program_.body.back().access = access;
         is_in_register = !target.is_dense || !keeps_to_rows(target.walk);
       } else {
-        program_.body.push_back({.kind = kStore, .slot = result.slot, .access = access});
+        program_.body.push_back({.kind = kStore, .slot = result.home.slot, .access = access});
       }
     }
     // Several kernels over a whole tensor would make several passes over memory.
     uses_registers_ |= is_in_register || stage_.stores.size() > 1;
-    if (result.uses == 0) registers_.give_back(result.slot);
+    if (result.readers.pending == 0) registers_.give_back(result.home.slot);
   }
 
   void choose_block() {
@@ -201,7 +222,7 @@ class Compiler {
   Program program_;
   Registers registers_;
   size_t hoisted_ = 0;
-  size_t periodic_ = 0;
+  size_t patterns_ = 0;
   size_t widest_ = 1;
   bool is_dear_to_load_ = false;
   bool uses_registers_ = false;

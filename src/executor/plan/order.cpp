@@ -8,7 +8,7 @@ namespace {
 
 // Depth first, the deepest operand before the others. Chains are too long for recursion.
 std::vector<ExpressionId> post_order(std::vector<Expression>& expressions, const Stage& stage,
-                                     uint8_t pass) {
+                                     uint8_t walk) {
   std::vector<ExpressionId> path(stage.feeds.rbegin(), stage.feeds.rend());
   for (size_t i = stage.stores.size(); i-- > 0;) path.push_back(stage.stores[i].value);
 
@@ -18,8 +18,9 @@ std::vector<ExpressionId> post_order(std::vector<Expression>& expressions, const
     std::optional<ExpressionId> next;
     for (size_t i = 0; i < value.arity; ++i) {
       const Expression& operand = expressions[value.operands[i]];
-      value.depth = std::max(value.depth, operand.depth + 1);
-      if (operand.pass != pass && (!next || operand.depth > expressions[*next].depth)) {
+      value.visit.depth = std::max(value.visit.depth, operand.visit.depth + 1);
+      if (operand.visit.walk != walk &&
+          (!next || operand.visit.depth > expressions[*next].visit.depth)) {
         next = value.operands[i];
       }
     }
@@ -27,7 +28,7 @@ std::vector<ExpressionId> post_order(std::vector<Expression>& expressions, const
       path.push_back(*next);
       continue;
     }
-    if (std::exchange(value.pass, pass) != pass) order.push_back(path.back());
+    if (std::exchange(value.visit.walk, walk) != walk) order.push_back(path.back());
     path.pop_back();
   }
   return order;
@@ -36,7 +37,7 @@ std::vector<ExpressionId> post_order(std::vector<Expression>& expressions, const
 }  // namespace
 
 std::vector<ExpressionId> evaluation_order(Fusion& fusion, const Stage& stage) {
-  // The first pass only finds the depths.
+  // The first walk only finds the depths.
   post_order(fusion.expressions, stage, 1);
   return post_order(fusion.expressions, stage, 2);
 }

@@ -11,6 +11,30 @@ namespace oplane {
 
 using ExpressionId = uint32_t;
 
+// How far `evaluation_order` has come with an expression.
+struct Visit {
+  // Of its walks over the stage, the last that reached it.
+  uint8_t walk = 0;
+  // The longest way down to a load.
+  uint32_t depth = 0;
+};
+
+// What takes an expression's value. `combine_kernels` counts these.
+struct Readers {
+  // Kernels and routines that have yet to read it. Compiling counts down, and frees its register.
+  uint32_t pending = 0;
+  bool has_kernel = false;
+  bool has_routine = false;
+  bool has_store = false;
+};
+
+// Where `compile` has put an expression's value.
+struct Home {
+  uint32_t slot = 0;
+  // It is the same for every block, and so computed once before the first.
+  bool is_hoisted = false;
+};
+
 // With no operands, a load of `view`. Otherwise the result of its kernel or, if there is no
 // kernel, simply its operand.
 struct Expression {
@@ -22,15 +46,9 @@ struct Expression {
   size_t arity = 0;
   std::array<ExpressionId, kMaxArity> operands{};
 
-  // Notes made while its stage is ordered and compiled.
-  uint8_t pass = 0;
-  uint32_t depth = 0;
-  uint32_t uses = 0;
-  uint32_t slot = 0;
-  bool feeds_kernel = false;
-  bool is_feed = false;
-  bool is_stored = false;
-  bool is_hoisted = false;
+  Visit visit = {};
+  Readers readers = {};
+  Home home = {};
 
   bool is_load() const { return arity == 0; }
 };

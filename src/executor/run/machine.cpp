@@ -115,9 +115,9 @@ void Machine::execute(const std::vector<Instruction>& instructions, size_t start
       case kMapAndStore:
         map(instruction, start, count);
         break;
-      case kLoad:
-      case kLoadExact: {
-        const size_t needed = instruction.kind == kLoad ? whole_batches(count) : count;
+      case kLoadBatches:
+      case kLoadElements: {
+        const size_t needed = instruction.kind == kLoadBatches ? whole_batches(count) : count;
         const std::byte* run = in_memory(program_.accesses[instruction.access], start, needed);
         value = run != nullptr ? Source::run(run) : gather(instruction, start, count);
         break;
@@ -128,10 +128,10 @@ void Machine::execute(const std::vector<Instruction>& instructions, size_t start
       case kGather:
         value = gather(instruction, start, count);
         break;
-      case kGatherPeriod:
+      case kGatherPattern:
         gather(instruction, 0, std::min(program_.size, program_.block + instruction.period));
         break;
-      case kLoadPeriod: {
+      case kLoadPattern: {
         const size_t width = program_.accesses[instruction.access].width;
         value = Source::run(scratch_ + instruction.register_offset +
                             start % instruction.period * width);

@@ -1,50 +1,33 @@
 #include "runtime/eager/eager.h"
 
 namespace oplane {
-namespace {
-
-// No value's part of a key starts with this, so a number is never taken for one more argument.
-constexpr uint64_t kNumbersFollow = UINT64_MAX;
-
-}  // namespace
 
 [[gnu::flatten]] void Eager::call(const Operator& op, const Request& request) {
   launcher_.clear();
   for (const Request::NamedTensor& operand : request.operands()) launcher_.bind(*operand.tensor);
 
-  key_.clear();
-  key_.push_back(reinterpret_cast<uintptr_t>(&op));
-  request.append_key(key_);
-  PlannedCall* cached = cache_.find(key_.span());
-  // A plan whose numbers are variables is kept without them, and any other with them.
-  if (const auto numbers = request.numbers();
-      !numbers.empty() && !(cached && cached->take(numbers))) {
-    key_.push_back(kNumbersFollow);
-    for (const uint64_t number : numbers) key_.push_back(number);
-    cached = cache_.find(key_.span());
+  PlannedCall* cached = cache_.find(key_.describe(op, request));
+  const auto numbers = request.numbers();
+  if (!numbers.empty() && !(cached && cached->take(numbers))) {
+    cached = cache_.find(key_.add_numbers(request));
   }
   if (cached == nullptr) return call_unplanned(op, request);
   run(op, *cached, request, /*cached=*/true);
 }
 
 [[gnu::noinline]] void Eager::call_unplanned(const Operator& op, const Request& request) {
-  // A view's bounds and alignment also depend on where its input lies in the storage.
-  const size_t whole_key = key_.size();
   if (op.has(kView)) {
-    for (const auto& [handle, tensor] : request.operands()) {
-      key_.push_back(static_cast<uint64_t>(tensor->view.offset));
-      key_.push_back(static_cast<uint64_t>(tensor->storage.size()));
-    }
-    if (const PlannedCall* cached = views_.find(key_.span()))
-      return add_results(cached->results, request);
+    const PlannedCall* const cached = views_.find(key_.add_positions(request));
+    if (cached != nullptr) return add_results(cached->results, request);
   }
 
-  auto planned =
-      std::make_unique<PlannedCall>(platform_, op, request, key_.span(), launcher_.addresses());
-  run(op, *planned, request, /*cached=*/false);
+  auto planned = std::make_unique<PlannedCall>(platform_, op, request, launcher_.addresses());
   if (planned->executor) {
-    planned->key.resize(whole_key - (planned->has_variables() ? 1 + request.numbers().size() : 0));
+    planned->set_key(planned->has_variables() ? key_.general() : key_.exact());
+  } else {
+    planned->set_key(key_.whole());
   }
+  run(op, *planned, request, /*cached=*/false);
   (planned->executor ? cache_ : views_).insert(std::move(planned));
 }
 

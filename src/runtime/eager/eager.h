@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/eager/call_cache.h"
+#include "runtime/eager/call_key.h"
 #include "runtime/launcher.h"
 #include "runtime/request.h"
 
@@ -28,7 +29,7 @@ class Eager {
   CallCache cache_;
   // Apart, so that slicing at many positions does not push out calls that were costly to plan.
   CallCache views_;
-  ReusedList<uint64_t> key_;
+  CallKey key_;
 };
 
 }  // namespace oplane

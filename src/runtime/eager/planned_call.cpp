@@ -19,7 +19,6 @@ size_t estimate_bytes(const Graph& graph) {
 }  // namespace
 
 PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Request& request,
-                         std::span<const uint64_t> call_key,
                          std::span<std::byte* const> addresses) {
   Graph graph;
   std::vector<View> views;
@@ -37,8 +36,7 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
       computed.push_back(view);
     }
   }
-  key.assign(call_key.begin(), call_key.end());
-  bytes = estimate_bytes(graph) + call_key.size_bytes() + results.size() * sizeof(Result);
+  bytes = estimate_bytes(graph) + results.size() * sizeof(Result);
   if (graph.nodes().empty() && computed.empty()) return;
 
   executor.emplace(std::move(graph), std::move(computed), addresses, plan_options(platform));
@@ -50,6 +48,11 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
 }
 
 PlannedCall::~PlannedCall() = default;
+
+void PlannedCall::set_key(std::span<const uint64_t> words) {
+  key.assign(words.begin(), words.end());
+  bytes += words.size_bytes();
+}
 
 bool PlannedCall::assign(std::span<const uint64_t> numbers) {
   if (!variables_.assign(numbers, *executor)) return false;

@@ -21,9 +21,10 @@ class PlannedCall {
   };
 
   PlannedCall(const Platform& platform, const Operator& op, const Request& request,
-              std::span<const uint64_t> call_key, std::span<std::byte* const> addresses);
+              std::span<std::byte* const> addresses);
   ~PlannedCall();
 
+  void set_key(std::span<const uint64_t> words);
   // Either all of the request's numbers are variables, or none is.
   bool has_variables() const { return !numbers_.empty(); }
   // Gives the variables these values, unless one of them needs another plan or an error.
