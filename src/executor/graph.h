@@ -57,6 +57,8 @@ struct Node {
   bool updates_outputs = false;
   // The late length that the routine finds. Without one it may be dropped if its outputs are empty.
   std::optional<LengthId> sets_length;
+
+  bool can_fail_after_writing() const { return routine && routine->can_fail_after_writing(); }
 };
 
 template <class AnyNode, class Visit>

@@ -28,6 +28,8 @@ struct Arrangement {
   std::vector<Alias> aliases;
   // Of each result. Empty if all are row-major.
   std::vector<Dims> strides;
+  // The results are the caller's tensors, and a routine may fail after it has written.
+  bool guards_results = false;
 
   bool operator==(const Arrangement&) const = default;
 };

@@ -32,6 +32,8 @@ class Frame {
   // The most that one `read` takes; unbounded when the feeds simply lie in memory. It varies with
   // what was fused, so a result must not depend on it.
   size_t read_limit = 0;
+  // The phase that is running, from 0.
+  size_t phase = 0;
   // Uninitialised and 16-byte aligned: one for this thread, and one for the whole routine.
   std::byte* scratch = nullptr;
   std::byte* shared = nullptr;
@@ -48,10 +50,17 @@ class Frame {
 // The length of a chain that has all the tasks of a step.
 inline constexpr size_t kOneChain = SIZE_MAX;
 
-// Immutable once planned. Only `start` may fail, and none of its calls allocates.
+// A run is `start`, the tasks of one or more phases, and `finish`. All tasks of a phase end before
+// any of the next begins. A routine is immutable once planned, and allocates only to fail.
 class Routine {
  public:
   virtual ~Routine() = default;
+
+  // What it computes, as plans show it. The text outlives the routine.
+  virtual const char* name() const = 0;
+  // Whether `next_phase` or `finish` may throw, as when a pivot turns out to be zero. The outputs
+  // then reach a caller's tensors only once it has succeeded, at the cost of a copy.
+  virtual bool can_fail_after_writing() const { return false; }
 
   virtual int64_t scratch_bytes() const { return 0; }
   virtual int64_t shared_bytes() const { return 0; }
@@ -59,17 +68,21 @@ class Routine {
   virtual int64_t cost_per_element() const { return 1; }
   // How many consecutive tasks must run in order on one thread, where they find its scratch as they
   // left it. Such work is still cut into tasks, because a stream without threads yields only
-  // between them. It is asked after `start`.
+  // between them. It is asked once each phase has begun.
   virtual size_t chain_length(const Frame& /*frame*/) const { return 1; }
 
   // Refuses bad data, such as an index out of range, before anything is written. Returns the number
-  // of tasks, which must not depend on the number of threads.
+  // of tasks in the first phase, which must not depend on the number of threads.
   virtual size_t start(Frame& /*frame*/) const { return 1; }
   // Does the tasks in [first, last). They may be split in any way, and chains may run in any order
   // or at once.
   virtual void run(Frame& frame, size_t first, size_t last) const noexcept = 0;
-  // After all tasks, on one thread.
-  virtual void finish(Frame& /*frame*/) const noexcept {}
+  // After each phase that had tasks, on one thread, with `frame.phase` already counting the next.
+  // Returns the number of tasks in that one, or 0 when the work is over. Only `shared` and the
+  // outputs carry values from one phase to another.
+  virtual size_t next_phase(Frame& /*frame*/) const { return 0; }
+  // After all phases, on one thread.
+  virtual void finish(Frame& /*frame*/) const {}
 };
 
 }  // namespace oplane

@@ -25,15 +25,16 @@ class Step {
   virtual size_t start(const Bindings& bindings, std::byte* scratch) = 0;
   virtual void run(const Bindings& bindings, std::byte* scratch, size_t first,
                    size_t last) const noexcept = 0;
-  virtual void finish(const Bindings& /*bindings*/, std::byte* /*scratch*/) noexcept {}
-  // All three in one call, which is most of the time of a small step.
+  virtual size_t next_phase(const Bindings& /*bindings*/, std::byte* /*scratch*/) { return 0; }
+  virtual void finish(const Bindings& /*bindings*/, std::byte* /*scratch*/) {}
+  // All four in one call, which is most of the time of a small step.
   virtual void run_whole(const Bindings& bindings, std::byte* scratch) = 0;
 
   int64_t scratch_bytes = 0;
   int64_t shared_bytes = 0;
   // Roughly the simple operations of all its tasks, with late dimensions at their capacity.
   int64_t work = 0;
-  // As a routine's, and known after `start`.
+  // As a routine's, and known once a phase has begun.
   size_t chain_length = 1;
 };
 

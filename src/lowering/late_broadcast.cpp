@@ -13,6 +13,8 @@ class LateBroadcast final : public Routine {
  public:
   LateBroadcast(bool finds_length, Engine mover) : finds_length_(finds_length), mover_(mover) {}
 
+  const char* name() const override { return "broadcast"; }
+
   size_t start(Frame& frame) const override {
     const View& model = model_in(frame);
     for (const BoundView& input : frame.inputs) {

@@ -90,11 +90,12 @@ void rename_overwritten(Draft& draft) {
   }
 }
 
-void place_temporaries(Draft& draft, size_t first_result_slot) {
+// The tensors in the first `guarded_slots` slots must be as they were if a routine fails.
+void place_temporaries(Draft& draft, size_t guarded_slots) {
   struct History {
     size_t touches = 0;
     size_t last_write = 0;
-    // How many routines have run once it is first written.
+    // How many routines can no longer fail once it is first written.
     size_t routines_before = SIZE_MAX;
   };
   std::vector<History> histories(draft.buffers.size());
@@ -103,10 +104,11 @@ void place_temporaries(Draft& draft, size_t first_result_slot) {
   for (const Node& node : draft.nodes) {
     if (node.routine) ++routines;
     for_each_view(node, [&](const View& view) { ++histories[view.buffer].touches; });
+    const size_t settled = routines - (node.can_fail_after_writing() ? 1 : 0);
     for (const View& output : node.outputs) {
       History& history = histories[output.buffer];
       history.last_write = routines_before.size();
-      history.routines_before = std::min(history.routines_before, routines);
+      history.routines_before = std::min(history.routines_before, settled);
     }
     routines_before.push_back(routines);
   }
@@ -124,7 +126,7 @@ void place_temporaries(Draft& draft, size_t first_result_slot) {
     }
     // A routine may refuse its data, and by then the caller's tensor must not have changed.
     const bool may_fail_later = histories[from.buffer].routines_before < routines_before[position];
-    if (may_fail_later && draft.buffers[to.buffer].slot < first_result_slot) continue;
+    if (may_fail_later && draft.buffers[to.buffer].slot < guarded_slots) continue;
     moves[from.buffer] = {to.buffer, to.offset};
     node.outputs.clear();
   }
@@ -148,7 +150,7 @@ Draft make_draft(const Graph& graph, std::span<const View> results, const Arrang
   copy_results(draft, graph.slots(), results, arrangement.strides, mover);
   join_aliases(draft, arrangement.aliases);
   rename_overwritten(draft);
-  place_temporaries(draft, graph.slots());
+  place_temporaries(draft, graph.slots() + (arrangement.guards_results ? results.size() : 0));
   return draft;
 }
 

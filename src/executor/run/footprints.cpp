@@ -20,6 +20,7 @@ Footprints::Footprints(const Graph& graph, std::span<const View> sources,
   for (const Node& node : graph.nodes()) {
     for_each_view(node, [&](const View& view) { cover(view, false); });
     for (const View& output : node.outputs) cover(output, true);
+    can_fail_after_writing_ |= node.can_fail_after_writing();
   }
   for (const View& source : sources) cover(source, false);
   writes_external_ = !written_.empty();
@@ -59,6 +60,7 @@ void Footprints::join(size_t a, size_t b) {
 
 const Arrangement& Footprints::arrangement_of(const Launch& launch, std::span<const View> results) {
   read_layouts(launch.layouts, results);
+  arrangement_.guards_results = can_fail_after_writing_ && !launch.layouts.empty();
   const std::span<std::byte* const> addresses = launch.addresses;
   const auto at = [&](size_t slot) { return static_cast<int64_t>(address_of(addresses[slot])); };
   const auto is_bound = [&](size_t slot) {

@@ -31,6 +31,7 @@ class Footprints {
   std::vector<ByteRange> ranges_;
   std::vector<size_t> written_;
   bool writes_external_ = false;
+  bool can_fail_after_writing_ = false;
   Arrangement arrangement_;
 };
 

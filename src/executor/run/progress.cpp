@@ -58,7 +58,7 @@ std::byte* Progress::scratch_of(const Schedule::Entry& entry) const {
 void Progress::complete() {
   for (const Schedule::Entry& entry : schedule_->steps) {
     if (launch_->observer != nullptr || is_worth_sharing(*entry.step)) {
-      advance_step(INT64_MAX);
+      for (const size_t current = step_; step_ == current;) advance_step(INT64_MAX);
       continue;
     }
     const WorkspaceGuard guard(*schedule_, workspace_, step_++);
@@ -75,7 +75,7 @@ int64_t Progress::advance_step(int64_t work) {
   Step* const step = schedule_->steps[step_].step.get();
   std::byte* const scratch = scratch_of(schedule_->steps[step_]);
   Observer* const observer = launch_->observer;
-  if (next_task_ == 0) {
+  if (tasks_ == 0) {
     if (observer != nullptr) observer->before(schedule_->infos[step_]);
     tasks_ = step->start(bindings_, scratch);
   }
@@ -96,9 +96,13 @@ int64_t Progress::advance_step(int64_t work) {
   }
   if (next_task_ < tasks_) return work;
 
+  next_task_ = 0;
+  if (tasks_ > 0) tasks_ = step->next_phase(bindings_, scratch);
+  // A phase's share of the work is not known, so each counts for all of it.
+  if (tasks_ > 0) return step->work + kWorkPerStep;
+
   step->finish(bindings_, scratch);
   if (observer != nullptr) observer->after(schedule_->infos[step_]);
-  next_task_ = 0;
   ++step_;
   return step->work + kWorkPerStep;
 }

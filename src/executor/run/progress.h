@@ -30,6 +30,7 @@ class Progress {
   Bindings bindings_{};
   size_t step_ = 0;
   size_t next_task_ = 0;
+  // Of the current phase; 0 between steps.
   size_t tasks_ = 0;
 };
 

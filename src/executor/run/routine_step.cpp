@@ -33,10 +33,7 @@ class RoutineStep final : public Step {
 
   size_t start(const Bindings& bindings, std::byte* scratch) override {
     bind(bindings, scratch);
-    StepFrame frame(*this, bindings, scratch);
-    const size_t tasks = start_routine(frame);
-    if (tasks > 0) chain_length = routine_->chain_length(frame);
-    return tasks;
+    return begin_phase(&Routine::start, bindings, scratch);
   }
 
   void run(const Bindings& bindings, std::byte* scratch, size_t first,
@@ -45,16 +42,26 @@ class RoutineStep final : public Step {
     routine_->run(frame, first, last);
   }
 
-  void finish(const Bindings& bindings, std::byte* scratch) noexcept override {
+  size_t next_phase(const Bindings& bindings, std::byte* scratch) override {
+    ++phase_;
+    return begin_phase(&Routine::next_phase, bindings, scratch);
+  }
+
+  void finish(const Bindings& bindings, std::byte* scratch) override {
     StepFrame frame(*this, bindings, scratch);
-    routine_->finish(frame);
+    blaming_caller([&] { routine_->finish(frame); });
   }
 
   [[gnu::flatten]] void run_whole(const Bindings& bindings, std::byte* scratch) override {
     bind(bindings, scratch);
     StepFrame frame(*this, bindings, scratch);
-    if (const size_t tasks = start_routine(frame)) routine_->run(frame, 0, tasks);
-    routine_->finish(frame);
+    blaming_caller([&] {
+      for (size_t tasks = routine_->start(frame); tasks > 0; tasks = routine_->next_phase(frame)) {
+        routine_->run(frame, 0, tasks);
+        ++frame.phase;
+      }
+      routine_->finish(frame);
+    });
   }
 
  private:
@@ -67,6 +74,7 @@ class RoutineStep final : public Step {
       outputs = std::span(step.bound_).subspan(step.input_count_);
       feed_size = step.extent_.size(bindings);
       read_limit = step.feeds_.block;
+      phase = step.phase_;
       scratch = memory + step.feeds_.scratch_bytes;
       shared = step.shared_;
     }
@@ -91,11 +99,21 @@ class RoutineStep final : public Step {
     }
     if (sets_length_) bindings.lengths[*sets_length_] = 0;
     shared_ = scratch + scratch_bytes;
+    phase_ = 0;
   }
 
-  size_t start_routine(Frame& frame) const {
+  size_t begin_phase(size_t (Routine::*begin)(Frame&) const, const Bindings& bindings,
+                     std::byte* scratch) {
+    StepFrame frame(*this, bindings, scratch);
+    size_t tasks = 0;
+    blaming_caller([&] { tasks = ((*routine_).*begin)(frame); });
+    if (tasks > 0) chain_length = routine_->chain_length(frame);
+    return tasks;
+  }
+
+  void blaming_caller(const auto& action) const {
     try {
-      return routine_->start(frame);
+      action();
     } catch (Error& error) {
       error.blame(caller_);
       throw;
@@ -112,6 +130,7 @@ class RoutineStep final : public Step {
   std::vector<BoundView> bound_;
   size_t input_count_;
   std::byte* shared_ = nullptr;
+  size_t phase_ = 0;
 };
 
 }  // namespace

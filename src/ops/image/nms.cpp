@@ -16,6 +16,7 @@ class Nms final : public Routine {
         most_boxes_(boxes.shape[0]),
         width_(boxes.width()) {}
 
+  const char* name() const override { return "nms"; }
   int64_t scratch_bytes() const override {
     return round_up<int64_t>(most_boxes_, kBatch) * kernels::kScratchPerBox * width_;
   }

@@ -59,6 +59,7 @@ class Resize final : public Routine {
     chain_length_ = divide_up(std::min(band_rows, source_rows), rows_per_task_);
   }
 
+  const char* name() const override { return "resize"; }
   int64_t scratch_bytes() const override { return scratch_bytes_; }
   int64_t cost_per_element() const override { return 4; }
 

@@ -18,6 +18,7 @@ class Indexed final : public Routine {
   Indexed(Transfer transfer, size_t dim, const Dims& index_strides, Engine engine)
       : transfer_(transfer), engine_(engine), dim_(dim), index_strides_(index_strides) {}
 
+  const char* name() const override { return transfer_ == Transfer::kTake ? "gather" : "scatter"; }
   int64_t cost_per_element() const override { return 2; }
   // Writes to one place must keep their order.
   size_t chain_length(const Frame& /*frame*/) const override {

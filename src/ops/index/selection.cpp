@@ -89,6 +89,8 @@ class Compact final : public Selection {
   Compact(const View& values, Engine engine)
       : Selection(values, engine, kTaskSize), width_(width_of(values.dtype)) {}
 
+  const char* name() const override { return "compact"; }
+
  private:
   size_t emit(Frame& frame, size_t count, const std::byte* const* feeds,
               size_t selected) const override {
@@ -104,6 +106,7 @@ class Nonzero final : public Selection {
   Nonzero(const View& positions, Engine engine)
       : Selection(positions, engine, kPositions), shape_(positions.shape) {}
 
+  const char* name() const override { return "nonzero"; }
   int64_t scratch_bytes() const override { return kPositions * sizeof(uint32_t); }
 
  private:
@@ -125,6 +128,7 @@ class MaskedScatter final : public Selection {
  public:
   MaskedScatter(const View& positions, Engine engine) : Selection(positions, engine, kPositions) {}
 
+  const char* name() const override { return "maskedScatter"; }
   int64_t scratch_bytes() const override { return kPositions * sizeof(uint32_t); }
 
   size_t start(Frame& frame) const override {

@@ -141,6 +141,7 @@ class Matmul final : public Routine {
   }
 
   int64_t slabs() const { return static_cast<int64_t>(slabs_.count); }
+  const char* name() const override { return "matmul"; }
   int64_t scratch_bytes() const override { return a_bytes_ + b_bytes_; }
   int64_t cost_per_element() const override { return cost_; }
 

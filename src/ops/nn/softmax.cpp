@@ -18,6 +18,7 @@ class SoftmaxRows final : public Routine {
   SoftmaxRows(DType dtype, bool takes_log)
       : kernel_(kernels::softmax(dtype)), width_(width_of(dtype)), takes_log_(takes_log) {}
 
+  const char* name() const override { return "softmax"; }
   int64_t cost_per_element() const override { return 8; }
 
   int64_t scratch_bytes() const override { return sizeof(LongSoftmax); }

@@ -18,6 +18,8 @@ namespace {
 // Writes a uint64 that differs on every run. The clocks tell one process from another.
 class FreshSeed final : public Routine {
  public:
+  const char* name() const override { return "seed"; }
+
   void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
     static std::atomic<uint64_t> next =
         std::rotl(ticks<std::chrono::steady_clock>(), 32) ^ ticks<std::chrono::system_clock>();

@@ -251,6 +251,7 @@ class Reduce final : public Routine {
   explicit Reduce(const ReduceTask& task)
       : task_(task), fullest_(task, task.outer, std::max<size_t>(task.length, 1)) {}
 
+  const char* name() const override { return "reduce"; }
   int64_t scratch_bytes() const override {
     // No level of the stack holds more states than the elements that went into it.
     const int64_t state_bytes = int64_t{task_.kernel->fields} * task_.kernel->field_width;

@@ -24,6 +24,7 @@ class Tally final : public Routine {
         is_weighted_(is_weighted),
         least_length_(least_length) {}
 
+  const char* name() const override { return "tally"; }
   int64_t shared_bytes() const override { return chains_ * (bins_ + 1) * int64_t{sizeof(double)}; }
   int64_t cost_per_element() const override { return 2; }
 

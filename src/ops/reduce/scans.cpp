@@ -19,6 +19,7 @@ class Scan final : public Routine {
         strips_(divide_up(inner, kStrip)),
         steps_per_task_(kTaskElements / std::clamp<size_t>(inner, 1, kStrip)) {}
 
+  const char* name() const override { return "scan"; }
   int64_t scratch_bytes() const override { return kStrip * kMaxWidth; }
   size_t chain_length(const Frame& frame) const override {
     return divide_up(length(frame), steps_per_task_);

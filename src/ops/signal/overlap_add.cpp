@@ -27,6 +27,8 @@ class OverlapAdd final : public Routine {
         width_(width_of(frames.dtype)),
         parts_(width_ / width_of(real_of(frames.dtype))) {}
 
+  const char* name() const override { return "overlapAdd"; }
+
   size_t start(Frame& frame) const override {
     const int64_t signals = frame.outputs[0].view->size() / overlap_.length;
     return static_cast<size_t>(signals * stretches_);
@@ -74,6 +76,8 @@ class OverlapAdd final : public Routine {
 // output, and is left as it is, so that nothing reads it before this has.
 class RequireDivisor final : public Routine {
  public:
+  const char* name() const override { return "checkDivisor"; }
+
   size_t start(Frame& frame) const override {
     if (*frame.inputs[0].as<double>() < kSmallestEnvelope) {
       fail(Status::kInvalidArgument,

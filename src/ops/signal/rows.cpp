@@ -47,6 +47,7 @@ class TransformRows final : public Routine {
         tasks_(divide_up(rows_, rows_per_task_) * chain_length_),
         warms_(rows_ > rows_per_task_ && output_row_bytes_ <= kLongestWarmedRow) {}
 
+  const char* name() const override { return "fft"; }
   int64_t scratch_bytes() const override { return own_bytes() + transform_->scratch_bytes; }
   int64_t cost_per_element() const override { return 16; }
   size_t chain_length(const Frame& /*frame*/) const override { return chain_length_; }

@@ -28,6 +28,7 @@ class Order final : public Routine {
   Order(const OrderPass& pass, int64_t scratch_bytes, Engine engine)
       : pass_(pass), scratch_bytes_(scratch_bytes), engine_(engine) {}
 
+  const char* name() const override { return "sort"; }
   int64_t scratch_bytes() const override { return scratch_bytes_; }
   int64_t cost_per_element() const override { return 16; }
 
@@ -68,6 +69,7 @@ class Take final : public Routine {
   Take(size_t width, const char* name)
       : width_(width), kernel_(kernels::take(width)), name_(name) {}
 
+  const char* name() const override { return "take"; }
   int64_t cost_per_element() const override { return 2; }
 
   size_t start(Frame& frame) const override {
@@ -109,6 +111,8 @@ class Take final : public Routine {
 class Restore final : public Routine {
  public:
   Restore(bool descending, Engine engine) : descending_(descending), engine_(engine) {}
+
+  const char* name() const override { return "restoreValues"; }
 
   size_t start(Frame& frame) const override { return Rows(frame.outputs[0]).pieces(kPerTask); }
 

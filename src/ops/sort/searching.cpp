@@ -13,6 +13,7 @@ class Search final : public Routine {
  public:
   Search(size_t width, bool right) : width_(width), right_(right) {}
 
+  const char* name() const override { return "binarySearch"; }
   int64_t cost_per_element() const override { return 16; }
 
   size_t start(Frame& frame) const override { return Rows(frame.inputs[1]).pieces(kPerTask); }
@@ -68,6 +69,7 @@ class Thinning : public Routine {
 // Input: a dense vector. Outputs: as in Sifting.
 class Sift final : public Thinning {
  public:
+  const char* name() const override { return "sift"; }
   int64_t shared_bytes() const override { return kernels::kSiftingScratchBytes; }
   int64_t cost_per_element() const override { return 2; }
   size_t start(Frame& frame) const override { return stretches(frame); }
@@ -96,6 +98,7 @@ class Group final : public Thinning {
   Group(int64_t rows_to_sort, bool has_nan, Engine engine)
       : rows_to_sort_(rows_to_sort), has_nan_(has_nan), engine_(engine) {}
 
+  const char* name() const override { return "group"; }
   int64_t shared_bytes() const override { return 32 * rows_to_sort_; }
   int64_t cost_per_element() const override { return 4; }
   // An empty tensor may have billions of columns.

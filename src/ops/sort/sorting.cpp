@@ -57,6 +57,8 @@ class Ranks final : public Routine {
   Ranks(Interpolation interpolation, bool is_single, bool refuses_empty)
       : interpolation_(interpolation), is_single_(is_single), refuses_empty_(refuses_empty) {}
 
+  const char* name() const override { return "quantileRanks"; }
+
   size_t start(Frame& frame) const override {
     if (refuses_empty_ && Rows(frame.inputs[0]).length == 0) {
       fail(Status::kShapeMismatch, "'input' has no elements to choose from; expected at least one");

@@ -37,6 +37,8 @@ class Scan final : public Routine {
  public:
   explicit Scan(bool selects) : selects_(selects) {}
 
+  const char* name() const override { return "scan"; }
+
   void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
     auto* const out = frame.outputs[0].as<uint32_t>();
     size_t written = 0;
