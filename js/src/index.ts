@@ -15,5 +15,5 @@ export {
 export type { Complex, FloatScalar, Nested, Scalar, Value } from './values/scalars.ts';
 export type { Stream } from './stream.ts';
 export { type Operand, Tensor } from './tensor.ts';
-export type { TensorData, TensorOptions } from './values/upload.ts';
+export type { TensorData, TensorOptions } from './upload.ts';
 export type { Workspace } from './workspace.ts';

@@ -2,7 +2,7 @@ import type { Context } from './bridge/context.ts';
 import { Tag } from './bridge/request.ts';
 import { callSync, checkOptions, refuseValue, tagOf } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { Handle, HandleKind } from './handle.ts';
+import { Handle, HandleKind } from './bridge/handle.ts';
 import { Stream } from './stream.ts';
 import { matchOut, putTogether, type Structure, takeApart } from './structure.ts';
 import type { Tensor } from './tensor.ts';

@@ -1,7 +1,7 @@
 import { countCores } from '#wasm-source';
 import { Context } from './bridge/context.ts';
 import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
-import { allowUsing } from './handle.ts';
+import { allowUsing } from './bridge/handle.ts';
 import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { addFunctions, addMethods } from './operators.ts';
@@ -13,7 +13,7 @@ import type { ThreadedNative } from './threads/host.ts';
 import { startThreads, threadCount } from './threads/start.ts';
 import type { DType } from './values/dtypes.ts';
 import { type FloatScalar, scalar } from './values/scalars.ts';
-import { type TensorData, type TensorOptions, upload } from './values/upload.ts';
+import { type TensorData, type TensorOptions, upload } from './upload.ts';
 import { Workspace } from './workspace.ts';
 
 /** A table of which engine runs each operator and dtype. */

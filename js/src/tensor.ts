@@ -3,7 +3,7 @@ import { type Layout, readLayout } from './bridge/layout.ts';
 import { owners } from './bridge/lifetimes.ts';
 import { refuse } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { Handle, HandleKind } from './handle.ts';
+import { Handle, HandleKind } from './bridge/handle.ts';
 import type { TensorMethods } from './operators.generated.ts';
 import type { DType, StorageArray } from './values/dtypes.ts';
 import { checkNestedSize, readerOf, readNested, storageView } from './values/elements.ts';

@@ -1,6 +1,6 @@
 // Releases handles: on request, at the end of a scope, or after they are collected.
 import { tagOf } from '../checks.ts';
-import { Handle } from '../handle.ts';
+import { Handle } from './handle.ts';
 import type { Native } from './native.ts';
 
 // The young are swept when this many have joined them, without waiting for a microtask.

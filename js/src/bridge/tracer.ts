@@ -1,5 +1,5 @@
 // Passes the events of src/runtime/tracer.h to the logger and to profiles.
-import type { Handle } from '../handle.ts';
+import type { Handle } from './handle.ts';
 import type { Step } from '../plan.ts';
 import type { Context } from './context.ts';
 

@@ -12,7 +12,7 @@ import {
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
 import type { DType, StorageArray } from '../values/dtypes.ts';
-import type { TensorData } from '../values/upload.ts';
+import type { TensorData } from '../upload.ts';
 
 /** What is read of a scijs `ndarray`. */
 export interface NdarrayView {

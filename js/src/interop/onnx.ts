@@ -4,7 +4,7 @@ import { checkDType, checkRuntime, checkTensor, reportAs, type Substitutes } fro
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
 import { type DType, DTYPES } from '../values/dtypes.ts';
-import type { TensorData } from '../values/upload.ts';
+import type { TensorData } from '../upload.ts';
 
 /** What is read of an ONNX Runtime tensor. */
 export interface OnnxTensor {

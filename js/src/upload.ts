@@ -1,12 +1,12 @@
 // op.tensor: copies JavaScript's data into the heap.
-import type { Context } from '../bridge/context.ts';
-import { MAX_RANK, readAddress, sizeOf } from '../bridge/layout.ts';
-import { checkInteger, checkOptions, refuse, refuseValue, tagOf } from '../checks.ts';
-import { OplaneError } from '../errors.ts';
-import { Tensor } from '../tensor.ts';
-import { type DType, DTYPES, partsOf, type StorageArray, storageOf } from './dtypes.ts';
-import { type Packed, packNested } from './nested.ts';
-import type { Scalar } from './scalars.ts';
+import type { Context } from './bridge/context.ts';
+import { MAX_RANK, readAddress, sizeOf } from './bridge/layout.ts';
+import { checkInteger, checkOptions, refuse, refuseValue, tagOf } from './checks.ts';
+import { OplaneError } from './errors.ts';
+import { Tensor } from './tensor.ts';
+import { type DType, DTYPES, partsOf, type StorageArray, storageOf } from './values/dtypes.ts';
+import { type Packed, packNested } from './values/nested.ts';
+import type { Scalar } from './values/scalars.ts';
 
 /** A typed array of any kind, a scalar, or nested arrays of scalars. */
 export type TensorData = (ArrayBufferView & ArrayLike<number | bigint>) | NestedScalars;

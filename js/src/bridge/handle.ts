@@ -1,8 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { Context } from './bridge/context.ts';
-import type { Layout } from './bridge/layout.ts';
-import { refuse } from './checks.ts';
-import { OplaneError } from './errors.ts';
+import type { Context } from './context.ts';
+import type { Layout } from './layout.ts';
+import { refuse } from '../checks.ts';
+import { OplaneError } from '../errors.ts';
 
 /** @internal In the order of C++'s HandleKind. */
 export enum HandleKind {
