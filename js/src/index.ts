@@ -1,7 +1,8 @@
 /** @module oplane */
+export type { Engine, Step } from './bridge/step.ts';
 export type { DType, StorageArray } from './values/dtypes.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
-export type { Engine, Plan, Region, RunOptions, Step, Tensors } from './plan.ts';
+export type { Plan, Region, RunOptions, Tensors } from './plan.ts';
 export type { Profile, ProfiledStep } from './profile.ts';
 export {
   createRuntime,

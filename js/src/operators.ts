@@ -1,24 +1,12 @@
 // Makes each operator's function and methods from its declaration. No operator has code of its own.
 import type { Context } from './bridge/context.ts';
+import type { Returns } from './bridge/declarations.ts';
 import { Tag } from './bridge/request.ts';
 import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
 import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
+import { tensorOf, tensorsOf } from './results.ts';
 import { Tensor } from './tensor.ts';
 
-/** An operator, as scripts/generate-operators.mjs condenses it. */
-export type Declaration = [
-  name: string,
-  /** Letters: a function, a method, an in-place method, and whether it takes `out`. */
-  forms: string,
-  /** Names between spaces. A '?' marks an optional positional one, and a '*' an option. */
-  parameters: string,
-  /** 'Tensor' if left out, 'Tensor[]', 'boolean', or fields, each `name` or `name if option`. */
-  returns?: Returns,
-  /** The parameter without which, or with which false, it returns one tensor instead. */
-  condition?: string,
-];
-
-type Returns = 'Tensor' | 'Tensor[]' | 'boolean' | string[];
 type Form = 'function' | 'method' | 'inPlace';
 
 const enum Source {
@@ -106,7 +94,12 @@ class Caller {
     if (returns !== 'Tensor') return this.finishOther(context, serial, returns, out);
     if (out !== undefined) request.tensor(Tag.Out, 'out', out);
     const status = context.native.call(this.index, request.end(serial, this.name));
-    return context.tensor(status, this.name, this.inPlace ? receiver : (out as Tensor | undefined));
+    return tensorOf(
+      context,
+      status,
+      this.name,
+      this.inPlace ? receiver : (out as Tensor | undefined),
+    );
   }
 
   /** The rest of a call that returns anything but one tensor. */
@@ -121,7 +114,7 @@ class Caller {
     const outs = out === undefined ? [] : this.listOuts(returns, out);
     for (const tensor of outs) request.tensor(Tag.Out, 'out', tensor);
     const status = context.native.call(this.index, request.end(serial, this.name));
-    const results = context.tensors(status, this.name, outs as Tensor[]);
+    const results = tensorsOf(context, status, this.name, outs as Tensor[]);
 
     if (returns === 'Tensor[]') return results;
     if (returns !== 'boolean') return Object.fromEntries(returns.map((f, i) => [f, results[i]]));

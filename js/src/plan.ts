@@ -1,30 +1,14 @@
 import type { Context } from './bridge/context.ts';
+import { Handle, HandleKind } from './bridge/handle.ts';
 import { Tag } from './bridge/request.ts';
+import type { Step } from './bridge/step.ts';
 import { callSync, checkOptions, refuseValue, tagOf } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { Handle, HandleKind } from './bridge/handle.ts';
+import { tensorOf, tensorsOf, unloggedTensorsOf } from './results.ts';
 import { Stream } from './stream.ts';
 import { matchOut, putTogether, type Structure, takeApart } from './structure.ts';
 import type { Tensor } from './tensor.ts';
-import type { DType } from './values/dtypes.ts';
 import { Workspace } from './workspace.ts';
-
-/** What runs a step: SIMD128 kernels ('aicore') or scalar ones ('aicpu'). */
-export type Engine = 'aicore' | 'aicpu';
-
-/** One pass over memory, in which several operators may be fused. */
-export interface Step {
-  ops: string[];
-  engine: Engine;
-  /** Why it runs on that engine. */
-  reason: string;
-  /** Of its first output. */
-  dtype: DType;
-  /** Of its first output. A size that is known only after the run shows its capacity. */
-  shape: number[];
-  /** Read and written. */
-  bytes: number;
-}
 
 /** A part of the workspace, which the steps from `firstStep` to `lastStep` use. */
 export interface Region {
@@ -79,6 +63,8 @@ export class Plan<Result = unknown> extends Handle {
   /** The bytes that phase 2 needs. */
   readonly workspaceSize: number;
   /** @internal */
+  declare readonly context: Context;
+  /** @internal */
   private readonly inputCount: number;
   /** @internal Undefined if the function returned nothing. */
   private readonly structure: Structure | undefined;
@@ -129,17 +115,17 @@ export class Plan<Result = unknown> extends Handle {
       return this.enqueued(context.native.enqueue(id, workspaceId, length), stream, outs, signal);
     }
     const status = context.native.run(id, workspaceId, length);
-    if (structure === 0) return context.tensor(status, RUN, outs?.[0]) as Result;
-    if (structure === undefined) return context.nothing(status, RUN) as Result;
-    return putTogether(structure, context.tensors(status, RUN, outs)) as Result;
+    if (structure === 0) return tensorOf(context, status, RUN, outs?.[0]) as Result;
+    if (structure === undefined) return context.checkDone(status, RUN) as Result;
+    return putTogether(structure, tensorsOf(context, status, RUN, outs)) as Result;
   }
 
   /** @internal The results of a run that was just queued. */
   private enqueued(status: number, stream: Stream, outs?: Tensor[], signal?: AbortSignal): Result {
     const { context, structure } = this;
-    const results = context.results(status, RUN, outs);
+    const results = unloggedTensorsOf(context, status, RUN, outs);
     context.backlog.add(
-      stream,
+      stream.progress,
       results.filter((tensor, i) => tensor !== outs?.[i]),
       signal,
     );
@@ -203,7 +189,7 @@ export function plan<Result>(
   const made = context.lifetimes.scope(() => {
     try {
       const begun = native.beginPlan(writeTensors(context, 'inputs', inputs));
-      const placeholders = context.tensors(begun, 'plan');
+      const placeholders = tensorsOf(context, begun, 'plan');
       context.planning = true;
       const result = callSync('plan', fn, ...placeholders);
 

@@ -1,6 +1,6 @@
 import type { Context } from './bridge/context.ts';
+import type { Step } from './bridge/step.ts';
 import { callSync } from './checks.ts';
-import type { Step } from './plan.ts';
 
 /** A step that ran. */
 export interface ProfiledStep extends Step {

@@ -1,11 +1,12 @@
 import { countCores } from '#wasm-source';
 import { Context } from './bridge/context.ts';
-import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
 import { allowUsing } from './bridge/handle.ts';
+import type { Engine } from './bridge/step.ts';
+import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
 import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { addFunctions, addMethods } from './operators.ts';
-import { type Engine, type Plan, plan, type Tensors } from './plan.ts';
+import { type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
 import { Stream } from './stream.ts';
 import { Tensor } from './tensor.ts';

@@ -1,15 +1,12 @@
+import { Progress } from './bridge/backlog.ts';
 import type { Context } from './bridge/context.ts';
 
 /** An order of runs that happen later. Make one with `op.stream()`, and give it to `plan.run`. */
 export class Stream {
   /** @internal */
   readonly context: Context;
-  /** @internal Settles, without rejecting, when the last run queued is over. */
-  idle: Promise<void> = Promise.resolve();
-  /** @internal How many runs were queued on it. */
-  queued = 0;
-  /** @internal In order, each with the number of runs that came before. */
-  failures: { run: number; error: unknown }[] = [];
+  /** @internal */
+  readonly progress = new Progress();
   /** @internal The runs before this one were covered by a `synchronize` that has settled. */
   private reported = 0;
   /** @internal */
@@ -25,12 +22,14 @@ export class Stream {
    * not yet reported. A run that fails does not stop later ones; its new results are disposed.
    */
   async synchronize(): Promise<void> {
-    const { reported, queued } = this;
+    const { progress, reported } = this;
+    const { queued } = progress;
     this.waiters++;
-    await this.idle;
-    const first = this.failures.find(({ run }) => run >= reported && run < queued);
+    await progress.idle;
+    const first = progress.failures.find(({ run }) => run >= reported && run < queued);
     this.reported = queued;
-    if (--this.waiters === 0) this.failures = this.failures.filter(({ run }) => run >= queued);
+    if (--this.waiters === 0)
+      progress.failures = progress.failures.filter(({ run }) => run >= queued);
     if (first) throw first.error;
   }
 }

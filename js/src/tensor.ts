@@ -1,10 +1,9 @@
 import type { Context } from './bridge/context.ts';
+import { Handle, HandleKind } from './bridge/handle.ts';
 import { type Layout, readLayout } from './bridge/layout.ts';
 import { owners } from './bridge/lifetimes.ts';
 import { refuse } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { Handle, HandleKind } from './bridge/handle.ts';
-import type { TensorMethods } from './operators.generated.ts';
 import type { DType, StorageArray } from './values/dtypes.ts';
 import { checkNestedSize, readerOf, readNested, storageView } from './values/elements.ts';
 import { printTensor } from './values/print.ts';
@@ -13,12 +12,11 @@ import type { Nested, Scalar, Value } from './values/scalars.ts';
 /** A tensor, or a scalar that stands for one. */
 export type Operand = Tensor | Scalar;
 
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type
-   -- operators.ts adds the methods. */
-export interface Tensor extends TensorMethods {}
-
 /** A handle on a strided view of a storage in the runtime's heap. */
 export class Tensor extends Handle {
+  /** @internal */
+  declare readonly context: Context;
+
   /** @internal */
   constructor(context: Context, id: number) {
     super(context, HandleKind.Tensor, id);

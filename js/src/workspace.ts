@@ -1,6 +1,6 @@
 import type { Context } from './bridge/context.ts';
-import { checkInteger } from './checks.ts';
 import { Handle, HandleKind } from './bridge/handle.ts';
+import { checkInteger } from './checks.ts';
 
 /** Memory for the intermediates of a plan's run. Any plan that needs no more may use it. */
 export class Workspace extends Handle {

@@ -130,7 +130,7 @@ export function operatorTypes(operators, fingerprint) {
       .join('\n');
   return `// Written by scripts/generate-operators.mjs from the declarations in src/ops.
 import type { DType } from './values/dtypes.ts';
-import type { Declaration } from './operators.ts';
+import type { Declaration } from './bridge/declarations.ts';
 import type { Scalar } from './values/scalars.ts';
 import type { Operand, Tensor } from './tensor.ts';
 
@@ -150,6 +150,10 @@ ${membersOf('function')}
 /** The operators, as methods of a tensor. */
 export interface TensorMethods {
 ${membersOf('method', 'inPlace')}
+}
+
+declare module './tensor.ts' {
+  interface Tensor extends TensorMethods {}
 }
 `;
 }

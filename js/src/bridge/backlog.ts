@@ -1,16 +1,32 @@
 // Sees queued runs through: drives or awaits them, and collects each. See runtime/planning/backlog.h.
-import type { Stream } from '../stream.ts';
-import type { Tensor } from '../tensor.ts';
-import type { Context } from './context.ts';
+import type { Threads } from '../threads/start.ts';
+import type { Handle } from './handle.ts';
+import type { Instance } from './instance.ts';
 
 // Well under a frame, so that timers and input wait little.
 const SLICE_MILLISECONDS = 3;
 // A waitAsync does not keep Node alive, so a timer runs beside it.
 const WAIT_MILLISECONDS = 'waitAsync' in Atomics ? 250 : 1;
 
+/** As much of a Context as the backlog needs. */
+interface Owner extends Instance {
+  readonly threads: Threads | undefined;
+  checkDone(status: number, caller: string): void;
+}
+
+/** How far the runs of one stream have got. */
+export class Progress {
+  /** Settles, without rejecting, when the last run queued is over. */
+  idle: Promise<void> = Promise.resolve();
+  /** How many runs were queued. */
+  queued = 0;
+  /** In order, each with the number of runs that came before. */
+  failures: { run: number; error: unknown }[] = [];
+}
+
 interface Run {
   /** The tensors that it made, as opposed to those that it was given. */
-  made: Tensor[];
+  made: Handle[];
   fail(error: unknown): void;
   finish(): void;
 }
@@ -41,14 +57,14 @@ function changeOf(word: Int32Array, seen: number): Promise<unknown> {
 }
 
 export class Backlog {
-  private readonly context: Context;
+  private readonly context: Owner;
   /** Oldest first, by ticket. */
   private readonly runs = new Map<number, Run>();
   private readonly watches = new Map<AbortSignal, Watch>();
   private collected = 0;
   private working = false;
 
-  constructor(context: Context) {
+  constructor(context: Owner) {
     this.context = context;
   }
 
@@ -57,7 +73,7 @@ export class Backlog {
   }
 
   /** Takes charge of the run that was just queued. */
-  add(stream: Stream, made: Tensor[], signal?: AbortSignal): void {
+  add(stream: Progress, made: Handle[], signal?: AbortSignal): void {
     const ticket = this.collected + this.runs.size;
     const run = stream.queued++;
     const fail = (error: unknown) => void stream.failures.push({ run, error });
@@ -125,7 +141,7 @@ export class Backlog {
     const status = context.native.collect();
     if (status < 0) for (const tensor of run.made) tensor.dispose();
     try {
-      context.nothing(status, 'plan.run');
+      context.checkDone(status, 'plan.run');
     } catch (error) {
       run.fail(error);
     }

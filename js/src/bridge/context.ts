@@ -1,32 +1,15 @@
-// One instance of the module, and the state that the wrapper keeps about it.
+// An instance of the module, with all the state that the wrapper keeps about it.
 import { refuse } from '../checks.ts';
-import { type ErrorCode, OplaneError } from '../errors.ts';
-import { Tensor } from '../tensor.ts';
+import { OplaneError } from '../errors.ts';
 import type { Threads } from '../threads/start.ts';
 import { Backlog } from './backlog.ts';
+import { Instance } from './instance.ts';
 import { Lifetimes } from './lifetimes.ts';
-import type { Native } from './native.ts';
 import { Request } from './request.ts';
 import { Tracer } from './tracer.ts';
 
-// In the order of C++'s Status, after its success.
-const CODES: ErrorCode[] = [
-  'INVALID_ARGUMENT',
-  'UNSUPPORTED_DTYPE',
-  'SHAPE_MISMATCH',
-  'INDEX_OUT_OF_RANGE',
-  'OVERLAP',
-  'WORKSPACE_TOO_SMALL',
-  'OUT_OF_MEMORY',
-  'DISPOSED',
-  'BUSY',
-  'ABORTED',
-];
-
-export class Context {
-  readonly native: Native;
-  readonly memory: WebAssembly.Memory;
-  readonly lifetimes: Lifetimes;
+export class Context extends Instance {
+  readonly lifetimes = new Lifetimes(this);
   readonly request = new Request(this);
   readonly tracer = new Tracer(this);
   readonly backlog = new Backlog(this);
@@ -35,55 +18,10 @@ export class Context {
   /** Whether calls are being recorded for `op.plan`. */
   planning = false;
 
-  constructor(native: Native, memory: WebAssembly.Memory) {
-    this.native = native;
-    this.memory = memory;
-    this.lifetimes = new Lifetimes(native);
-  }
-
-  /** Returns what a native function did, or throws its error. */
-  check(status: number, caller: string): number {
-    if (status < 0) this.fail(status, caller);
-    return status;
-  }
-
-  /** The result of a native function that gives one tensor: `target` if it is that. */
-  tensor(status: number, caller: string, target?: Tensor): Tensor {
-    const id = this.check(status, caller);
-    const result = target !== undefined && target.id === id ? target : new Tensor(this, id);
-    if (this.tracer.enabled) this.tracer.deliver(result === target ? [] : [result]);
-    return result;
-  }
-
-  /** The same for any number of tensors. */
-  tensors(status: number, caller: string, targets?: readonly Tensor[]): Tensor[] {
-    const results = this.results(status, caller, targets);
-    if (this.tracer.enabled) this.tracer.deliver(results.filter((t, i) => t !== targets?.[i]));
-    return results;
-  }
-
-  /** The same, without calling the logger. */
-  results(status: number, caller: string, targets?: readonly Tensor[]): Tensor[] {
-    this.check(status, caller);
-    const { native } = this;
-    const ids = new Uint32Array(this.memory.buffer, native.resultsAddress(), native.resultCount());
-    const results: Tensor[] = [];
-    for (let i = 0; i < ids.length; i++) {
-      results.push(targets?.[i]?.id === ids[i] ? targets[i] : new Tensor(this, ids[i]));
-    }
-    return results;
-  }
-
-  /** The same for none. */
-  nothing(status: number, caller: string): undefined {
+  /** Finishes a call that makes no tensor. */
+  checkDone(status: number, caller: string): undefined {
     this.check(status, caller);
     if (this.tracer.enabled) this.tracer.deliver([]);
-  }
-
-  /** The result of a native function that gives JSON. */
-  json<T>(status: number, caller: string): T {
-    this.check(status, caller);
-    return JSON.parse(this.native.UTF8ToString(this.native.textAddress()));
   }
 
   refuseWhilePlanning(caller: string): void {
@@ -114,12 +52,10 @@ export class Context {
     }
   }
 
-  private fail(status: number, caller: string): never {
-    const message = this.native.UTF8ToString(this.native.errorAddress());
-    // An operator's own message starts with its name already.
-    const prefix = new RegExp(`^${caller.replace(/_$/, '')}_?: `);
-    const error = new OplaneError(CODES[-status - 1], `${caller}: ${message.replace(prefix, '')}`);
+  /** A call that fails is logged too. */
+  protected override failure(status: number, caller: string): OplaneError {
+    const error = super.failure(status, caller);
     if (this.tracer.enabled) this.tracer.deliver([]);
-    throw error;
+    return error;
   }
 }

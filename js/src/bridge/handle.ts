@@ -1,8 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { Context } from './context.ts';
-import type { Layout } from './layout.ts';
 import { refuse } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
+import type { Layout } from './layout.ts';
 
 /** @internal In the order of C++'s HandleKind. */
 export enum HandleKind {
@@ -21,17 +20,22 @@ interface State {
   layout: Layout | undefined;
 }
 
+/** @internal As much of a Context as every handle needs. */
+interface Owner {
+  readonly lifetimes: { adopt(handle: Handle): void; release(handle: Handle): void };
+}
+
 /** Something in the runtime's memory. If it is forgotten, the garbage collector releases it. */
 export abstract class Handle {
   /** @internal */
-  declare readonly context: Context;
+  declare readonly context: Owner;
   /** @internal */
   declare readonly kind: HandleKind;
   /** @internal */
   declare readonly state: State;
 
   /** @internal */
-  constructor(context: Context, kind: HandleKind, id: number) {
+  constructor(context: Owner, kind: HandleKind, id: number) {
     this.context = context;
     this.kind = kind;
     this.state = { id, watched: false, layout: undefined };
@@ -62,7 +66,7 @@ export abstract class Handle {
   }
 
   /** @internal Its id, for the argument `name` of a call on `context`. */
-  idFor(context: Context, caller: string, name: string): number {
+  idFor(context: object, caller: string, name: string): number {
     if (this.id === 0 || this.context !== context) this.refuseUse(caller, name);
     return this.id;
   }
@@ -76,6 +80,10 @@ export abstract class Handle {
     );
   }
 }
+
+/** @internal */
+export const isTensor = (value: unknown): value is Handle =>
+  value instanceof Handle && value.kind === HandleKind.Tensor;
 
 /** @internal Lets `using` dispose of it. Without the symbol, compilers and Node 20 have stand-ins. */
 export function allowUsing(target: { dispose(): void }): void {

@@ -1,5 +1,5 @@
 import { type DType, DTYPES } from '../values/dtypes.ts';
-import type { Context } from './context.ts';
+import type { Instance } from './instance.ts';
 
 /** Where a tensor's elements are. Once its size is known, it never changes. */
 export interface Layout {
@@ -20,18 +20,18 @@ export const MAX_RANK = 8;
 export const sizeOf = (shape: readonly number[]): number =>
   shape.reduce((size, extent) => size * extent, 1);
 
-function describe(context: Context, id: number, caller: string): Float64Array {
-  const { native, memory } = context;
-  context.check(native.describeTensor(id), caller);
+function describe(instance: Instance, id: number, caller: string): Float64Array {
+  const { native, memory } = instance;
+  instance.check(native.describeTensor(id), caller);
   return new Float64Array(memory.buffer, native.numbersAddress(), HEADER + 2 * MAX_RANK);
 }
 
 /** Several times cheaper than the whole layout. */
-export const readAddress = (context: Context, id: number, caller: string): number =>
-  describe(context, id, caller)[1];
+export const readAddress = (instance: Instance, id: number, caller: string): number =>
+  describe(instance, id, caller)[1];
 
-export function readLayout(context: Context, id: number, caller: string): Layout {
-  const numbers = describe(context, id, caller);
+export function readLayout(instance: Instance, id: number, caller: string): Layout {
+  const numbers = describe(instance, id, caller);
   const shape: number[] = [];
   const strides: number[] = [];
   for (let dim = 0; dim < numbers[4]; dim++) {

@@ -1,7 +1,7 @@
 // Releases handles: on request, at the end of a scope, or after they are collected.
 import { tagOf } from '../checks.ts';
 import { Handle } from './handle.ts';
-import type { Native } from './native.ts';
+import type { Instance } from './instance.ts';
 
 // The young are swept when this many have joined them, without waiting for a microtask.
 const SWEEP_EVERY = 1024;
@@ -31,7 +31,7 @@ function reachableFrom(root: unknown): Set<unknown> {
  * are synchronous, which makes each one a tail of that same list.
  */
 export class Lifetimes {
-  private readonly native: Native;
+  private readonly instance: Instance;
   private readonly registry: FinalizationRegistry<number>;
   private readonly young: Handle[] = [];
   /** Where the innermost scope starts among the young. */
@@ -40,10 +40,10 @@ export class Lifetimes {
   private sweepAt = SWEEP_EVERY;
   private sweepQueued = false;
 
-  constructor(native: Native) {
-    this.native = native;
+  constructor(instance: Instance) {
+    this.instance = instance;
     this.registry = new FinalizationRegistry((packed) => {
-      native.release(packed & ((1 << KIND_BITS) - 1), packed >>> KIND_BITS);
+      instance.native.release(packed & ((1 << KIND_BITS) - 1), packed >>> KIND_BITS);
     });
   }
 
@@ -56,7 +56,7 @@ export class Lifetimes {
     const { young } = this;
     if (handle.state.watched) this.registry.unregister(handle);
     else if (young.length > this.scopeStart && young[young.length - 1] === handle) young.pop();
-    this.native.release(handle.kind, handle.id);
+    this.instance.native.release(handle.kind, handle.id);
     handle.state.id = 0;
   }
 

@@ -1,8 +1,8 @@
 // Writes a call's arguments into the heap, in the form that src/runtime/request.h reads.
 import { checkLength, refuse, refuseValue } from '../checks.ts';
-import { Tensor } from '../tensor.ts';
 import { FloatScalar, isComplex } from '../values/scalars.ts';
-import type { Context } from './context.ts';
+import { isTensor } from './handle.ts';
+import type { Instance } from './instance.ts';
 
 /** In the order of C++'s Tag. */
 export const enum Tag {
@@ -35,14 +35,14 @@ export class Request {
   private length = 0;
   /** Counts the requests begun, so that `end` can tell if another came between. */
   serial = 0;
-  private readonly context: Context;
+  private readonly instance: Instance;
   private caller = '';
   private capacity = 0;
   /** Empty after the heap has grown. */
   private words = new Int32Array(0);
 
-  constructor(context: Context) {
-    this.context = context;
+  constructor(instance: Instance) {
+    this.instance = instance;
   }
 
   /** Starts over. Errors name `caller`. */
@@ -61,14 +61,14 @@ export class Request {
 
   /** An argument that only a tensor will do for. */
   tensor(tag: Tag, name: string, value: unknown): void {
-    if (!(value instanceof Tensor)) refuseValue(this.caller, name, value, 'a tensor');
-    this.word(tag, value.idFor(this.context, this.caller, name));
+    if (!isTensor(value)) refuseValue(this.caller, name, value, 'a tensor');
+    this.word(tag, value.idFor(this.instance, this.caller, name));
   }
 
   /** An operator's argument, by its JavaScript type. The operator decides whether it will do. */
   argument(name: string, value: unknown): void {
     if (value === undefined || value === null) this.start(Tag.Absent, 0);
-    else if (value instanceof Tensor) this.tensor(Tag.Tensor, name, value);
+    else if (isTensor(value)) this.tensor(Tag.Tensor, name, value);
     else if (typeof value === 'string') this.text(name, value);
     else if (Array.isArray(value)) this.list(name, value);
     else if (!this.scalar(name, value)) {
@@ -122,11 +122,11 @@ export class Request {
   private list(name: string, items: unknown[]): void {
     const { length } = items;
     checkLength(this.caller, name, length);
-    const ofTensors = items[0] instanceof Tensor;
+    const ofTensors = isTensor(items[0]);
     this.word(Tag.List, length);
     for (let i = 0; i < length; i++) {
       const item = items[i];
-      if (ofTensors && item instanceof Tensor) this.tensor(Tag.Tensor, name, item);
+      if (ofTensors && isTensor(item)) this.tensor(Tag.Tensor, name, item);
       else if (ofTensors || !this.scalar(name, item)) {
         refuseValue(this.caller, `${name}[${i}]`, item, 'only numbers or only tensors');
       }
@@ -153,13 +153,13 @@ export class Request {
   }
 
   private makeRoom(): void {
-    const { context } = this;
+    const { instance } = this;
     if (this.length > this.capacity) {
       const capacity = Math.max(2 * this.length, FIRST_CAPACITY);
-      context.check(context.native.reserve(capacity), this.caller);
+      instance.check(instance.native.reserve(capacity), this.caller);
       this.capacity = capacity;
     }
-    const address = context.native.requestAddress();
-    this.words = new Int32Array(context.memory.buffer, address, this.capacity);
+    const address = instance.native.requestAddress();
+    this.words = new Int32Array(instance.memory.buffer, address, this.capacity);
   }
 }

@@ -1,7 +1,7 @@
 // Passes the events of src/runtime/tracer.h to the logger and to profiles.
 import type { Handle } from './handle.ts';
-import type { Step } from '../plan.ts';
-import type { Context } from './context.ts';
+import type { Instance } from './instance.ts';
+import type { Step } from './step.ts';
 
 export interface TraceEvent {
   line: string;
@@ -15,11 +15,11 @@ type Listener = (event: TraceEvent) => void;
 
 export class Tracer {
   enabled = false;
-  private readonly context: Context;
+  private readonly instance: Instance;
   private readonly listeners = new Set<Listener>();
 
-  constructor(context: Context) {
-    this.context = context;
+  constructor(instance: Instance) {
+    this.instance = instance;
   }
 
   /** Returns the function that stops it. */
@@ -34,14 +34,14 @@ export class Tracer {
 
   /** Hands over the last call's events. If a listener throws, what the call `made` is released. */
   deliver(made: Handle[]): void {
-    const { context, listeners } = this;
+    const { instance, listeners } = this;
     // Otherwise a logger that used the runtime would log itself without end.
     this.enable(false);
     try {
-      const status = context.native.takeEvents();
+      const status = instance.native.takeEvents();
       // There is no memory to describe them, which is no reason to fail a call that has worked.
       if (status < 0) return;
-      for (const event of context.json<TraceEvent[]>(status, 'logger')) {
+      for (const event of instance.json<TraceEvent[]>(status, 'logger')) {
         for (const listener of listeners) listener(event);
       }
     } catch (error) {
@@ -54,6 +54,6 @@ export class Tracer {
 
   private enable(enabled: boolean): void {
     this.enabled = enabled;
-    this.context.native.trace(Number(enabled));
+    this.instance.native.trace(Number(enabled));
   }
 }

@@ -1,0 +1,48 @@
+// One instance of the module: its exports, its heap, and how its answers are read.
+import { type ErrorCode, OplaneError } from '../errors.ts';
+import type { Native } from './native.ts';
+
+// In the order of C++'s Status, after its success.
+const CODES: ErrorCode[] = [
+  'INVALID_ARGUMENT',
+  'UNSUPPORTED_DTYPE',
+  'SHAPE_MISMATCH',
+  'INDEX_OUT_OF_RANGE',
+  'OVERLAP',
+  'WORKSPACE_TOO_SMALL',
+  'OUT_OF_MEMORY',
+  'DISPOSED',
+  'BUSY',
+  'ABORTED',
+];
+
+export class Instance {
+  readonly native: Native;
+  readonly memory: WebAssembly.Memory;
+
+  constructor(native: Native, memory: WebAssembly.Memory) {
+    this.native = native;
+    this.memory = memory;
+  }
+
+  /** Returns what a native function did, or throws its error. */
+  check(status: number, caller: string): number {
+    if (status < 0) throw this.failure(status, caller);
+    return status;
+  }
+
+  /** The result of a native function that gives JSON. */
+  json<T>(status: number, caller: string): T {
+    this.check(status, caller);
+    return JSON.parse(this.native.UTF8ToString(this.native.textAddress()));
+  }
+
+  /** The error of the native function that has just failed. */
+  protected failure(status: number, caller: string): OplaneError {
+    const message = this.native.UTF8ToString(this.native.errorAddress());
+    // An operator's own message starts with its name already.
+    const names = [caller, caller.replace(/_$/, ''), `${caller}_`];
+    const prefix = names.map((name) => `${name}: `).find((text) => message.startsWith(text));
+    return new OplaneError(CODES[-status - 1], `${caller}: ${message.slice(prefix?.length)}`);
+  }
+}
