@@ -50,8 +50,12 @@ std::string describe(const Platform& platform, const Operator& op) {
 std::string describe(const StepInfo& step) {
   std::string ops;
   for (const char* name : step.ops) append_item(ops, quoted(name));
-  return format(R"({"ops":[{}],"engine":"{}","reason":{},"dtype":"{}","shape":{},"bytes":{}})", ops,
-                engine_name(step.engine), quoted(step.reason), step.dtype, step.shape, step.bytes);
+  std::string primitives;
+  for (const char* name : step.primitives) append_item(primitives, quoted(name));
+  return format(R"({"ops":[{}],"primitives":[{}],"engine":"{}","reason":{},"dtype":"{}",)"
+                R"("shape":{},"bytes":{}})",
+                ops, primitives, engine_name(step.engine), quoted(step.reason), step.dtype,
+                step.shape, step.bytes);
 }
 
 std::string describe(const Region& region) {

@@ -2,6 +2,7 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/simde.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/hot_files.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/primitives.cmake)
 
 foreach(path IN LISTS OPLANE_LOOP_FILES OPLANE_CALL_PATH_FILES)
   if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${path})
@@ -52,9 +53,14 @@ add_custom_command(
   VERBATIM)
 add_custom_target(oplane_check_layers DEPENDS layers.checked)
 
+# At the top of the build tree, so that ccache sees the same path when this is a subproject.
+set(OPLANE_GENERATED ${CMAKE_BINARY_DIR}/oplane-generated)
+oplane_declare_primitives(${OPLANE_GENERATED}/kernels/primitives.h)
+
 add_library(oplane_headers INTERFACE)
 target_include_directories(oplane_headers INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${OPLANE_GENERATED}>)
 target_link_libraries(oplane_headers INTERFACE $<BUILD_INTERFACE:oplane_simde>)
 add_dependencies(oplane_headers oplane_check_layers)
 if(NOT EMSCRIPTEN)

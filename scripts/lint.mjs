@@ -1,5 +1,5 @@
 // Runs clang-format, clang-tidy, Prettier, ESLint and tsc, and reports all that they find.
-//   npm run lint -- [--changed] [paths]     tsc needs a full `npm run build` first
+//   npm run lint -- [--changed] [paths]     tsc and clang-tidy need a full `npm run build` first
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
@@ -24,6 +24,7 @@ function tidyFlags() {
       `-resource-dir=${resources}`,
     ],
     ...['-iwithsysroot/include/compat', '-Isrc', '-Iinclude', '-Itests/cpp'],
+    '-Ibuild/wasm/oplane-generated',
     ...googletest.map((folder) => `-isystem${folder}/googletest/include`),
     ...googletest.map((folder) => `-isystem${folder}/googlemock/include`),
   ];

@@ -29,6 +29,7 @@ struct Buffer {
 
 // How a node shows in a plan. The strings are static.
 struct Label {
+  // The public operator, or for a mover its kind, such as "cast".
   const char* name = "";
   // The public operator that was called; errors in phase 2 carry this name.
   const char* caller = "";
@@ -36,15 +37,15 @@ struct Label {
   const char* reason = "";
   // Casts and copies are movers. They decide a step's engine only when it has nothing else.
   bool is_mover = false;
-  // Tells the routines of one call from those of another.
+  // Tells the nodes of one call from those of another.
   size_t call = 0;
 };
 
 // A routine, or else an elementwise node: one output with the shape of its feeds, computed by
-// `map`, or copied from its one feed if that is null. No output overlaps what its node reads.
+// `primitive`, or copied from its one feed if that is null. No output overlaps what its node reads.
 struct Node {
   Label label;
-  MapFunction map = nullptr;
+  const Primitive* primitive = nullptr;
   std::shared_ptr<const Routine> routine;
   // Read element by element in logical order, so that what computes them can be fused in. All have
   // one shape and one late dimension, which for a routine follows only dimensions of size 1.
@@ -58,6 +59,14 @@ struct Node {
   // The late length that the routine finds. Without one it may be dropped if its outputs are empty.
   std::optional<LengthId> sets_length;
 
+  // Of what it computes.
+  const char* name() const {
+    if (routine) return routine->name();
+    return primitive != nullptr ? primitive->name : "copy";
+  }
+  // Of an elementwise node with a primitive: the one for its dtypes. Only a first feed may be a
+  // condition, so the last has the compute type.
+  const MapKernel& kernel() const { return *primitive->find(feeds.back().dtype, outputs[0].dtype); }
   bool can_fail_after_writing() const { return routine && routine->can_fail_after_writing(); }
 };
 

@@ -7,6 +7,11 @@ namespace oplane {
 std::string StepInfo::to_string() const {
   std::string names;
   for (const char* name : ops) append_item(names, name, " + ");
+  if (primitives.size() > ops.size()) {
+    std::string parts;
+    for (const char* name : primitives) append_item(parts, name);
+    names += format(" as {}", parts);
+  }
   return format("{} -> {} {} on the {} ({})", names, dtype, shape,
                 engine == Engine::kAiCore ? "AI Core" : "AI CPU", reason);
 }

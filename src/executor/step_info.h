@@ -10,8 +10,10 @@ namespace oplane {
 
 // What users see of one step of a plan.
 struct StepInfo {
-  // The names of the nodes that run in it, in the order they were recorded.
+  // The calls that run in it, with their casts and copies, in the order they were recorded.
   std::vector<const char*> ops;
+  // What each of their nodes computes.
+  std::vector<const char*> primitives;
   Engine engine = Engine::kAiCore;
   const char* reason = "";
   // Of its first output. A late dimension shows its capacity.

@@ -37,16 +37,39 @@ struct Source {
 // partly overlaps one. Any non-zero byte of a bool input is true; a bool output is 0 or 1.
 using MapFunction = void (*)(size_t n, const Source* in, std::byte* out) noexcept;
 
-// One operator at one compute type.
+// One formula at one compute type.
 struct MapKernel {
   DType compute;
   DType result;
+  uint8_t arity;
+  // The first input is bool, whatever the compute type.
+  bool first_is_condition;
   MapFunction ai_core;  // Null where vectors do not win.
   MapFunction ai_cpu;
+
+  // The AI CPU's stands in for one that the AI Core lacks.
+  MapFunction function_for(Engine engine) const {
+    return engine == Engine::kAiCore && ai_core != nullptr ? ai_core : ai_cpu;
+  }
 };
 
-// One operator's kernels, at most one per compute type.
-using MapKernels = std::span<const MapKernel>;
+// What a primitive computes, for those that the planner can do more with than call their kernels.
+enum class Opcode : uint8_t { kOpaque, kAdd, kSub, kMul, kDiv, kCast };
+
+// What an elementwise node computes. Its kernels take the same inputs in different dtypes.
+struct Primitive {
+  const char* name;
+  std::span<const MapKernel> kernels;
+  Opcode opcode = Opcode::kOpaque;
+
+  // Null if there is none.
+  const MapKernel* find(DType compute, DType result) const {
+    for (const MapKernel& kernel : kernels) {
+      if (kernel.compute == compute && kernel.result == result) return &kernel;
+    }
+    return nullptr;
+  }
+};
 
 // Rows of elements. Strides count bytes and may be negative or zero.
 template <class Byte>

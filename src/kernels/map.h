@@ -1,10 +1,10 @@
-// Turns a formula into an operator's kernel table:
+// Turns a formula into a primitive's kernels:
 //
 //   struct Less {
 //     template <simd::Real V>
 //     simd::MaskOf<V> operator()(V a, V b) const { return a < b; }
 //   };
-//   constinit const MapKernels kLess = table<Less, Integers, Floats>;
+//   extern constinit const Primitive kLess = {"less", table<Less, Integers, Floats>};
 //
 // For each element type the AI CPU kernel calls the formula with scalars, and its signature gives
 // the arity and the result dtype. The AI Core kernel calls it with vectors, and is null if no
@@ -166,7 +166,11 @@ struct Loops {
   static constexpr MapKernel kernel() {
     if constexpr (kHasScalarForm) {
       using Result = std::invoke_result_t<Formula, Input<I>...>;
-      MapKernel found{Element<T>::kDType, Element<Result>::kDType, nullptr,
+      MapKernel found{Element<T>::kDType,
+                      Element<Result>::kDType,
+                      sizeof...(I),
+                      TakesCondition<Formula>,
+                      nullptr,
                       scalar_loop<Formula, Result, Input<I>...>};
       if constexpr (kHasTwoPasses) {
         found.ai_core = two_pass_loop<Result>;
@@ -187,8 +191,8 @@ struct Loops {
 template <class Formula, class T>
 inline constexpr MapKernel kernel_of = detail::Loops<Formula, T, 0>::kernel();
 
-// One table from several, for an operator whose formula differs between types. Keep the result in
-// a constexpr variable for MapKernels to point at.
+// One table from several, for a primitive whose formula differs between types. Keep the result in
+// a constexpr variable for the Primitive to point at.
 template <size_t... N>
 constexpr auto join(const std::array<MapKernel, N>&... tables) {
   std::array<MapKernel, (N + ...)> joined{};

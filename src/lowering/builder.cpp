@@ -67,14 +67,15 @@ View Builder::full(const Dims& shape, const Term& value, DType dtype, Late late)
   return result;
 }
 
-View Builder::apply(const MapKernel& kernel, Label label, std::vector<View> feeds) {
+View Builder::apply(const Primitive& primitive, const MapKernel& kernel, Label label,
+                    std::vector<View> feeds) {
   const Route route = vector_route({label.engine, label.reason}, kernel.ai_core != nullptr);
   const View result = temporary(kernel.result, feeds[0].shape, feeds[0].late);
   Node node;
   node.label = label;
   node.label.engine = route.engine;
   node.label.reason = route.reason;
-  node.map = route.engine == Engine::kAiCore ? kernel.ai_core : kernel.ai_cpu;
+  node.primitive = &primitive;
   node.feeds = std::move(feeds);
   node.outputs.push_back(result);
   graph_.add(std::move(node));
@@ -85,7 +86,8 @@ View Builder::cast(const Term& value, DType dtype) {
   if (value.view == nullptr) return constant(value, dtype);
   View result = *value.view;
   while (result.dtype != dtype) {
-    result = apply(kernels::cast_towards(result.dtype, dtype), label("cast", true), {result});
+    const kernels::Hop hop = kernels::cast_towards(result.dtype, dtype);
+    result = apply(*hop.primitive, *hop.kernel, label("cast", true), {result});
   }
   return result;
 }
@@ -126,13 +128,16 @@ View Builder::owned(const View& value) {
   return View::dense(value.dtype, value.shape, value.buffer, value.late);
 }
 
-View Builder::map(const MapKernels& kernels, DType dtype, List<Term> operands,
-                  bool first_is_condition) {
-  const MapKernel* kernel = find_kernel(kernels, dtype);
+View Builder::map(const Primitive& primitive, DType dtype, List<Term> operands) {
+  const MapKernel* kernel = find_kernel(primitive, dtype);
   if (kernel == nullptr) {
     fail(Status::kUnsupportedDType, "the operands are {}; expected another dtype", dtype);
   }
-  const auto is_condition = [&](size_t i) { return i == 0 && first_is_condition; };
+  if (operands.size() != kernel->arity) {
+    fail(Status::kInvalidArgument, "the primitive {} got {} operands; expected {}", primitive.name,
+         operands.size(), kernel->arity);
+  }
+  const auto is_condition = [&](size_t i) { return i == 0 && kernel->first_is_condition; };
   const DType scalar_precision = op_.has(kWideScalars) ? kernel->compute : dtype;
 
   std::vector<View> feeds;
@@ -154,11 +159,12 @@ View Builder::map(const MapKernels& kernels, DType dtype, List<Term> operands,
     feeds[i] = is_condition(i) ? cast(feeds[i], DType::kBool)
                                : cast(cast(feeds[i], precision), kernel->compute);
   }
-  return cast(apply(*kernel, label(op_.name, false), std::move(feeds)), result_of(*kernel, dtype));
+  return cast(apply(primitive, *kernel, label(op_.name, false), std::move(feeds)),
+              result_of(*kernel, dtype));
 }
 
-View Builder::map(const MapKernels& kernels, List<Term> operands) {
-  return map(kernels, result_type(operands), operands);
+View Builder::map(const Primitive& primitive, List<Term> operands) {
+  return map(primitive, result_type(operands), operands);
 }
 
 View Builder::routine(std::unique_ptr<const Routine> routine, const Wiring& wiring) {

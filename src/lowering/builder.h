@@ -71,12 +71,11 @@ class Builder {
   // To one shape and one late dimension.
   std::vector<View> broadcast(List<View> values);
 
-  // Broadcasts the operands, casts them to `dtype` and applies its kernel. Halves go through the
-  // single-precision kernel and are rounded back. With `first_is_condition`, that one becomes bool.
-  View map(const MapKernels& kernels, DType dtype, List<Term> operands,
-           bool first_is_condition = false);
+  // Broadcasts the operands, casts them to `dtype` and applies the primitive. Halves go through the
+  // single-precision kernel and are rounded back. A condition becomes bool.
+  View map(const Primitive& primitive, DType dtype, List<Term> operands);
   // The same, in the operands' common dtype.
-  View map(const MapKernels& kernels, List<Term> operands);
+  View map(const Primitive& primitive, List<Term> operands);
 
   // Records a routine, and returns its first output. Feeds are broadcast together.
   View routine(std::unique_ptr<const Routine> routine, const Wiring& wiring);
@@ -87,7 +86,8 @@ class Builder {
   void write(const char* name, const View& target, const View& value);
 
  private:
-  View apply(const MapKernel& kernel, Label label, std::vector<View> feeds);
+  View apply(const Primitive& primitive, const MapKernel& kernel, Label label,
+             std::vector<View> feeds);
   void copy(const char* name, const View& target, const View& value);
   Label label(const char* name, bool is_mover) const;
   // Gives the late views among `values` one length, to which they broadcast when the plan runs.

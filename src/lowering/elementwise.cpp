@@ -33,7 +33,7 @@ View map_promoted(Builder& builder, std::vector<Term> operands) {
     term = std::copysign(HUGE_VAL, term.scalar().real());
     dtype = DType::kFloat32;
   }
-  return builder.map(*builder.op().kernels, dtype, operands);
+  return builder.map(*builder.op().primitive, dtype, operands);
 }
 
 Results lower_elementwise(Builder& builder, const Arguments& arguments) {
@@ -42,7 +42,7 @@ Results lower_elementwise(Builder& builder, const Arguments& arguments) {
 
 Results lower_or_keep(Builder& builder, const Arguments& arguments) {
   const DType dtype = promote(builder, arguments.operands());
-  if (find_kernel(*builder.op().kernels, dtype) == nullptr) return {arguments.input()};
+  if (find_kernel(*builder.op().primitive, dtype) == nullptr) return {arguments.input()};
   return lower_elementwise(builder, arguments);
 }
 

@@ -32,7 +32,7 @@ struct Elementwise {
   Results (*lower)(Builder&, const Arguments&) = lower_elementwise;
 };
 
-constexpr Operator elementwise(const char* name, const char* signature, const MapKernels& kernels,
+constexpr Operator elementwise(const char* name, const char* signature, const Primitive& primitive,
                                const char* summary, Elementwise options = {}) {
   return {.name = name,
           .signature = signature,
@@ -41,18 +41,18 @@ constexpr Operator elementwise(const char* name, const char* signature, const Ma
           .lower = options.lower,
           .traits = options.traits,
           .max_ulp = options.max_ulp,
-          .kernels = &kernels,
+          .primitive = &primitive,
           .rule = options.rule};
 }
 
-constexpr Operator unary(const char* name, const MapKernels& kernels, const char* summary,
+constexpr Operator unary(const char* name, const Primitive& primitive, const char* summary,
                          Elementwise options = {}) {
-  return elementwise(name, "input: Tensor -> Tensor", kernels, summary, options);
+  return elementwise(name, "input: Tensor -> Tensor", primitive, summary, options);
 }
 
-constexpr Operator binary(const char* name, const MapKernels& kernels, const char* summary,
+constexpr Operator binary(const char* name, const Primitive& primitive, const char* summary,
                           Elementwise options = {}) {
-  return elementwise(name, "input: Tensor, other: Tensor -> Tensor", kernels, summary, options);
+  return elementwise(name, "input: Tensor, other: Tensor -> Tensor", primitive, summary, options);
 }
 
 }  // namespace oplane

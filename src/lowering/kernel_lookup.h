@@ -5,9 +5,9 @@
 namespace oplane {
 
 // The kernel for `dtype`, or else for its compute type. Null if there is neither.
-inline const MapKernel* find_kernel(MapKernels kernels, DType dtype) {
+inline const MapKernel* find_kernel(const Primitive& primitive, DType dtype) {
   const MapKernel* found = nullptr;
-  for (const MapKernel& kernel : kernels) {
+  for (const MapKernel& kernel : primitive.kernels) {
     if (kernel.compute == dtype) return &kernel;
     if (kernel.compute == compute_type_of(dtype)) found = &kernel;
   }

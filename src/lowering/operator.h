@@ -48,7 +48,7 @@ struct Operator {
   uint16_t traits = kFunction | kMethod;
   uint8_t max_ulp = 0;
   // An elementwise operator's kernels, which also tell where it has an AI Core form...
-  const MapKernels* kernels = nullptr;
+  const Primitive* primitive = nullptr;
   // ...and for any other operator, the dtypes that have one.
   DTypeSet ai_core = kAllDTypes;
   Rule rule = Rule::kInput;

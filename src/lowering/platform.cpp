@@ -94,7 +94,7 @@ std::optional<Route> route_for(const Platform& platform, const Operator& op, DTy
                                std::optional<DType> result) {
   if (!op.dtypes.contains(dtype)) return std::nullopt;
   const DType working = op.working_dtype(dtype);
-  const MapKernel* kernel = op.kernels != nullptr ? find_kernel(*op.kernels, working) : nullptr;
+  const MapKernel* kernel = op.primitive != nullptr ? find_kernel(*op.primitive, working) : nullptr;
 
   if (const Support* support = find_support(platform, op.name)) {
     if (!support->accepted.contains(dtype)) return std::nullopt;

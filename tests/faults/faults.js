@@ -38,7 +38,7 @@ export const FAULTS = [
   },
   {
     name: 'a value that is also stored is absorbed into the next kernel',
-    file: 'src/executor/plan/combine.cpp',
+    file: 'src/executor/plan/choose_kernels.cpp',
     text: ' || inner.readers.has_store',
     replacement: '',
     caughtBy: 'tests/js/runtime/programs.test.js',

@@ -6,7 +6,10 @@ export type Engine = 'aicore' | 'aicpu';
 
 /** One pass over memory, in which several operators may be fused. */
 export interface Step {
+  /** The calls that run in it, with their casts and copies. */
   ops: string[];
+  /** What those are made of: `rsqrt`, for one, is `sqrt` and `div`. */
+  primitives: string[];
   engine: Engine;
   /** Why it runs on that engine. */
   reason: string;

@@ -143,7 +143,7 @@ class Compiler {
 
   void choose_map(Expression& result, Instruction& instruction) {
     instruction.kind = kMap;
-    instruction.map = result.map;
+    instruction.map = result.choice.function;
     instruction.arity = static_cast<uint8_t>(result.arity);
     result.home.is_hoisted = may_hoist(result);
     for (size_t i = 0; i < result.arity; ++i) {

@@ -116,7 +116,7 @@ void place_temporaries(Draft& draft, size_t guarded_slots) {
   std::vector<Move> moves = no_moves(draft);
   for (size_t position = 0; position < draft.nodes.size(); ++position) {
     Node& node = draft.nodes[position];
-    if (node.routine || node.map != nullptr) continue;
+    if (node.routine || node.primitive != nullptr) continue;
     const View& from = node.feeds[0];
     const View& to = node.outputs[0];
     if (!draft.is_whole_temporary(from) || !draft.is(kExternal, to) || !to.is_contiguous() ||

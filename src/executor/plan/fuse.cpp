@@ -105,7 +105,7 @@ class Fuser {
       fusion_.expressions[id].operands[i] = operand;
     }
     fusion_.expressions[id].node = &node;
-    fusion_.expressions[id].map = node.map;
+    fusion_.expressions[id].primitive = node.primitive;
     fusion_.expressions[id].arity = node.feeds.size();
     if (const auto engine = required_engine(node)) stage_of(id).engine = engine;
   }
@@ -206,7 +206,7 @@ class Fuser {
 }  // namespace
 
 ExpressionId Fusion::resolve(ExpressionId id) const {
-  while (!expressions[id].is_load() && expressions[id].map == nullptr)
+  while (!expressions[id].is_load() && expressions[id].primitive == nullptr)
     id = expressions[id].operands[0];
   return id;
 }

@@ -24,9 +24,15 @@ StepInfo describe(const Fusion& fusion, const Stage& stage,
   StepInfo info;
   const auto say = [](const Label& label) { return std::pair(!label.is_mover, label.engine); };
   const Label* decisive = &nodes.front()->label;
+  const Label* listed = nullptr;
   for (const Node* node : nodes) {
-    info.ops.push_back(node->label.name);
-    if (say(node->label) > say(*decisive)) decisive = &node->label;
+    const Label& label = node->label;
+    info.primitives.push_back(node->name());
+    // A call is listed once, however many nodes it has. Its casts and copies go by their own names.
+    const bool is_own = std::string_view(label.name) == label.caller;
+    if (!is_own || listed == nullptr || listed->call != label.call) info.ops.push_back(label.name);
+    if (is_own) listed = &label;
+    if (say(label) > say(*decisive)) decisive = &label;
   }
   info.engine = decisive->engine;
   info.reason = decisive->reason;
@@ -58,7 +64,7 @@ class Scheduler {
       for (const View& output : stage.routine->outputs) touch(output);
     }
 
-    combine_kernels(fusion, stage, order);
+    choose_kernels(fusion, stage, order);
     std::unique_ptr<Step> step = compile(fusion, stage, order, draft_, mover_);
     for (const Store& store : stage.stores) {
       if (overlaps_itself(store.target)) step->chain_length = kOneChain;

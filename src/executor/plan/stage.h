@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "executor/plan/draft.h"
+#include "kernels/elementwise/combined.h"
 
 namespace oplane {
 
@@ -19,13 +20,20 @@ struct Visit {
   uint32_t depth = 0;
 };
 
-// What takes an expression's value. `combine_kernels` counts these.
+// What takes an expression's value. `choose_kernels` counts these.
 struct Readers {
   // Kernels and routines that have yet to read it. Compiling counts down, and frees its register.
   uint32_t pending = 0;
   bool has_kernel = false;
   bool has_routine = false;
   bool has_store = false;
+};
+
+// How `choose_kernels` would have an expression computed.
+struct Choice {
+  MapFunction function = nullptr;
+  // The steps that the function does, if more could be combined with them.
+  kernels::Opcodes run = {};
 };
 
 // Where `compile` has put an expression's value.
@@ -35,19 +43,20 @@ struct Home {
   bool is_hoisted = false;
 };
 
-// With no operands, a load of `view`. Otherwise the result of its kernel or, if there is no
-// kernel, simply its operand.
+// With no operands, a load of `view`. Otherwise the result of its primitive or, if it has
+// none, simply its operand.
 struct Expression {
   View view;
   // The position of the node whose stage it was made for.
   size_t owner = 0;
   const Node* node = nullptr;
-  MapFunction map = nullptr;
+  const Primitive* primitive = nullptr;
   size_t arity = 0;
   std::array<ExpressionId, kMaxArity> operands{};
 
   Visit visit = {};
   Readers readers = {};
+  Choice choice = {};
   Home home = {};
 
   bool is_load() const { return arity == 0; }

@@ -1,5 +1,3 @@
-#include "kernels/elementwise/arithmetic.h"
-
 #include "kernels/elementwise/logic.h"
 #include "kernels/elementwise/sharing.h"
 #include "simd/math/complex_arithmetic.h"
@@ -255,26 +253,36 @@ constexpr auto kMinimumRows = join(table<And, bool>, table<Minimum, Integers, Fl
 
 }  // namespace
 
-constinit const MapKernels kAdd = kAddRows;
-constinit const MapKernels kSub = kSubRows;
-constinit const MapKernels kMul = kMulRows;
-constinit const MapKernels kNeg = kNegRows;
-constinit const MapKernels kAbs = kAbsRows;
-constinit const MapKernels kDiv = kDivRows;
-constinit const MapKernels kSqrt = kSqrtRows;
-constinit const MapKernels kLerp = kLerpRows;
-constinit const MapKernels kNanToNum = kNanToNumRows;
-constinit const MapKernels kMaximum = kMaximumRows;
-constinit const MapKernels kMinimum = kMinimumRows;
-constinit const MapKernels kClamp = table<Clamp, uint8_t, int32_t, float>;
-constinit const MapKernels kClampOrNan = table<ClampOrNan, Floats>;
-constinit const MapKernels kFloor = table<Floor, Floats>;
-constinit const MapKernels kCeil = table<Ceil, Floats>;
-constinit const MapKernels kTrunc = table<Trunc, Floats>;
-constinit const MapKernels kFrac = table<Frac, Floats>;
-constinit const MapKernels kRound = table<Round, Floats>;
-constinit const MapKernels kSign = table<Sign, Floats>;
-constinit const MapKernels kRelu = table<Relu, Floats>;
-constinit const MapKernels kCopysign = table<Copysign, Floats>;
+// Every dtype. Integers wrap, here and below. On bool, add is OR and mul is AND.
+extern constinit const Primitive kAdd = {"add", kAddRows, Opcode::kAdd};
+// Every dtype but bool.
+extern constinit const Primitive kSub = {"sub", kSubRows, Opcode::kSub};
+extern constinit const Primitive kMul = {"mul", kMulRows, Opcode::kMul};
+extern constinit const Primitive kNeg = {"neg", kNegRows};
+// Of a complex number, a real one.
+extern constinit const Primitive kAbs = {"abs", kAbsRows};
+extern constinit const Primitive kDiv = {"div", kDivRows, Opcode::kDiv};
+extern constinit const Primitive kSqrt = {"sqrt", kSqrtRows};
+// (from, to, weight)
+extern constinit const Primitive kLerp = {"lerp", kLerpRows};
+// (x, for NaN, for infinity, for -infinity), part by part.
+extern constinit const Primitive kNanToNum = {"nanToNum", kNanToNumRows};
+// NaN wins, and -0 is below +0.
+extern constinit const Primitive kMaximum = {"maximum", kMaximumRows};
+extern constinit const Primitive kMinimum = {"minimum", kMinimumRows};
+// (x, low, high), for the everyday dtypes and bounds that are not NaN.
+extern constinit const Primitive kClamp = {"clamp", table<Clamp, uint8_t, int32_t, float>};
+// The same for any bounds.
+extern constinit const Primitive kClampOrNan = {"clampOrNan", table<ClampOrNan, Floats>};
+extern constinit const Primitive kFloor = {"floor", table<Floor, Floats>};
+extern constinit const Primitive kCeil = {"ceil", table<Ceil, Floats>};
+extern constinit const Primitive kTrunc = {"trunc", table<Trunc, Floats>};
+extern constinit const Primitive kFrac = {"frac", table<Frac, Floats>};
+// Ties go to even.
+extern constinit const Primitive kRound = {"round", table<Round, Floats>};
+// 0 for NaN.
+extern constinit const Primitive kSign = {"sign", table<Sign, Floats>};
+extern constinit const Primitive kRelu = {"relu", table<Relu, Floats>};
+extern constinit const Primitive kCopysign = {"copysign", table<Copysign, Floats>};
 
 }  // namespace oplane::kernels

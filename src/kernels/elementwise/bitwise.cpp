@@ -1,5 +1,3 @@
-#include "kernels/elementwise/bitwise.h"
-
 #include "kernels/elementwise/logic.h"
 #include "kernels/elementwise/sharing.h"
 
@@ -83,7 +81,7 @@ void shift_loop(size_t n, const Source* in, std::byte* out) noexcept {
 
 template <Direction kDirection, class... Ts>
 constexpr std::array<MapKernel, sizeof...(Ts)> shifts(Types<Ts...> /*types*/) {
-  return {MapKernel{Element<Ts>::kDType, Element<Ts>::kDType, shift_loop<kDirection, Ts>,
+  return {MapKernel{Element<Ts>::kDType, Element<Ts>::kDType, 2, false, shift_loop<kDirection, Ts>,
                     kernel_of<UniformShift<kDirection>, Ts>.ai_cpu}...};
 }
 
@@ -93,11 +91,12 @@ constexpr auto kRightShifts = join(shifts<Direction::kRight>(SignedIntegers{}),
 
 }  // namespace
 
-constinit const MapKernels kBitwiseAnd = kBytewise<And>;
-constinit const MapKernels kBitwiseOr = kBytewise<Or>;
-constinit const MapKernels kBitwiseXor = kBytewise<Xor>;
-constinit const MapKernels kBitwiseNot = kBytewise<Not>;
-constinit const MapKernels kLeftShift = kLeftShifts;
-constinit const MapKernels kRightShift = kRightShifts;
+extern constinit const Primitive kBitwiseAnd = {"bitwiseAnd", kBytewise<And>};
+extern constinit const Primitive kBitwiseOr = {"bitwiseOr", kBytewise<Or>};
+extern constinit const Primitive kBitwiseXor = {"bitwiseXor", kBytewise<Xor>};
+extern constinit const Primitive kBitwiseNot = {"bitwiseNot", kBytewise<Not>};
+// A count that is negative, or not below the width, shifts every bit out.
+extern constinit const Primitive kLeftShift = {"bitwiseLeftShift", kLeftShifts};
+extern constinit const Primitive kRightShift = {"bitwiseRightShift", kRightShifts};
 
 }  // namespace oplane::kernels

@@ -42,7 +42,11 @@ template <class From, class To>
 }
 
 template <class From, class To, MapFunction kAiCore = convert_vectors<From, To>>
-constexpr MapKernel kHop = {Element<From>::kDType, Element<To>::kDType, kAiCore,
+constexpr MapKernel kHop = {Element<From>::kDType,
+                            Element<To>::kDType,
+                            1,
+                            false,
+                            kAiCore,
                             scalar_loop<ConvertTo<To>, To, From>};
 
 template <class A, class... Bs>
@@ -67,7 +71,11 @@ void on_parts(size_t n, const Source* in, std::byte* out) noexcept {
 template <const MapKernel& kReal>
 constexpr MapKernel complex_hop() {
   constexpr DType kResult = complex_of(kReal.result);
-  return {complex_of(kReal.compute), kResult, on_parts<kReal.ai_core, width_of(kResult)>,
+  return {complex_of(kReal.compute),
+          kResult,
+          1,
+          false,
+          on_parts<kReal.ai_core, width_of(kResult)>,
           on_parts<kReal.ai_cpu, width_of(kResult)>};
 }
 
@@ -97,21 +105,47 @@ struct WithZeroImaginary {
 };
 
 constexpr MapKernel relabelled(MapKernel kernel, DType from, DType to) {
-  return {from, to, kernel.ai_core, kernel.ai_cpu};
+  kernel.compute = from;
+  kernel.result = to;
+  return kernel;
 }
 
-// Between integers, only a widening depends on a sign, and only on its source's.
-constexpr auto kHops =
+constexpr DType unsigned_of(DType dtype) {
+  if (!kSigned.contains(dtype)) return dtype;
+  return static_cast<DType>(static_cast<int>(DType::kUInt8) + std::countr_zero(width_of(dtype)));
+}
+
+constexpr auto kIntegralLoops =
     join(kFrom<uint8_t, uint8_t, uint16_t, uint32_t, uint64_t>,
          kFrom<uint16_t, uint8_t, uint16_t, uint32_t, uint64_t>,
          kFrom<uint32_t, uint8_t, uint16_t, uint32_t, uint64_t>,
          kFrom<uint64_t, uint8_t, uint16_t, uint32_t, uint64_t>,
          kFrom<int8_t, uint16_t, uint32_t, uint64_t>, kFrom<int16_t, uint32_t, uint64_t>,
-         kFrom<int32_t, uint64_t>, kFrom<bool, uint8_t, float>,
+         kFrom<int32_t, uint64_t>, kFrom<bool, uint8_t>, table<IsNonZero, UnsignedIntegers>);
+
+// From each of the 8 integer dtypes to the 7 others and to bool, and from bool to the 2 of one
+// byte. They share those loops: only a widening depends on a sign, and only on its source's.
+constexpr auto kIntegralHops = [] {
+  std::array<MapKernel, 8 * (7 + 1) + 2> hops{};
+  auto next = hops.begin();
+  for (const DType from : kEveryDType) {
+    for (const DType to : kEveryDType) {
+      const DType source = width_of(to) > width_of(from) ? from : unsigned_of(from);
+      for (const MapKernel& loop : kIntegralLoops) {
+        if (from == to || loop.compute != source || loop.result != unsigned_of(to)) continue;
+        *next++ = relabelled(loop, from, to);
+      }
+    }
+  }
+  return hops;
+}();
+
+constexpr auto kHops =
+    join(kIntegralHops, kFrom<bool, float>,
          kBothWays<float, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t>,
          kBothWays<float, Float16, BFloat16, double>, kBothWays<double, int32_t, uint32_t>,
          kBothWaysScalar<float, int64_t, uint64_t>, kBothWaysScalar<double, int64_t, uint64_t>,
-         table<IsNonZero, UnsignedIntegers, Floats, Complexes>, table<RealPart, Complexes>,
+         table<IsNonZero, Floats, Complexes>, table<RealPart, Complexes>,
          table<WithZeroImaginary, Floats>,
          std::array{
              relabelled(kernel_of<WithZeroImaginary, uint16_t>, DType::kFloat16, DType::kComplex32),
@@ -152,12 +186,16 @@ struct NarrowToOdd {
 };
 
 template <int kDigits>
-constexpr MapKernel kNarrowToOdd = {DType::kFloat64, DType::kFloat32, NarrowToOdd<kDigits>::vectors,
+constexpr MapKernel kNarrowToOdd = {DType::kFloat64,
+                                    DType::kFloat32,
+                                    1,
+                                    false,
+                                    NarrowToOdd<kDigits>::vectors,
                                     scalar_loop<NarrowToOdd<kDigits>, float, double>};
 
 // Few enough bits that float32 holds them exactly even among bfloat16's subnormals.
 constexpr MapKernel kTowardsHalf = kNarrowToOdd<16>;
-constexpr MapKernel kTowardsSmallInteger = kNarrowToOdd<24>;
+constexpr MapKernel kTowardsSmallInteger[] = {kNarrowToOdd<24>};
 
 // A 64-bit integer to float64 on the way to bfloat16.
 struct WidenToOdd {
@@ -169,21 +207,7 @@ struct WidenToOdd {
   }
 };
 
-constexpr DType unsigned_of(DType dtype) {
-  if (!kSigned.contains(dtype)) return dtype;
-  return static_cast<DType>(static_cast<int>(DType::kUInt8) + std::countr_zero(width_of(dtype)));
-}
-
-const MapKernel* find_hop(DType from, DType to) {
-  if (kIntegral.contains(from) && kIntegral.contains(to)) {
-    if (width_of(to) <= width_of(from)) from = unsigned_of(from);
-    to = unsigned_of(to);
-  }
-  for (const MapKernel& kernel : kHops) {
-    if (kernel.compute == from && kernel.result == to) return &kernel;
-  }
-  return nullptr;
-}
+constexpr MapKernel kNarrowingsForHalf[] = {kTowardsHalf, complex_hop<kTowardsHalf>()};
 
 // Where to go first when no hop leads straight to `to`. It is reached without harmful rounding.
 DType stopover(DType from, DType to) {
@@ -200,14 +224,28 @@ DType stopover(DType from, DType to) {
 
 }  // namespace
 
-MapKernel cast_towards(DType from, DType to) {
-  if (const MapKernel* direct = find_hop(from, to)) return relabelled(*direct, from, to);
+// Between the pairs of dtypes that need no stopover. Builder::cast takes any pair.
+extern constinit const Primitive kCast = {"cast", kHops, Opcode::kCast};
+// First hops that round to odd, so that the whole route rounds only once.
+extern constinit const Primitive kNarrowForHalf = {"narrowForHalf", kNarrowingsForHalf};
+extern constinit const Primitive kNarrowForInteger = {"narrowForInteger", kTowardsSmallInteger};
+extern constinit const Primitive kWidenForBFloat16 = {"widenForBFloat16",
+                                                      table<WidenToOdd, int64_t, uint64_t>};
+
+Hop cast_towards(DType from, DType to) {
+  const auto hop = [&](const Primitive& primitive, DType result) {
+    return Hop{&primitive, primitive.find(from, result)};
+  };
+  if (const Hop direct = hop(kCast, to); direct.kernel != nullptr) return direct;
   if (from == DType::kFloat64 && !kComplexes.contains(to)) {
-    return kHalves.contains(to) ? kTowardsHalf : kTowardsSmallInteger;
+    return hop(kHalves.contains(to) ? kNarrowForHalf : kNarrowForInteger, DType::kFloat32);
   }
-  if (from == DType::kComplex128 && to == DType::kComplex32) return complex_hop<kTowardsHalf>();
-  if (from == DType::kInt64 && to == DType::kBFloat16) return kernel_of<WidenToOdd, int64_t>;
-  if (from == DType::kUInt64 && to == DType::kBFloat16) return kernel_of<WidenToOdd, uint64_t>;
+  if (from == DType::kComplex128 && to == DType::kComplex32) {
+    return hop(kNarrowForHalf, DType::kComplex64);
+  }
+  if (kIntegers.contains(from) && width_of(from) == 8 && to == DType::kBFloat16) {
+    return hop(kWidenForBFloat16, DType::kFloat64);
+  }
   return cast_towards(from, stopover(from, to));
 }
 
@@ -215,7 +253,7 @@ MapKernel cast_towards(DType from, DType to) {
   alignas(kMaxWidth) std::array<std::byte, kBatch * kMaxWidth> batch{};
   std::memcpy(batch.data(), element, width_of(from));
   while (from != to) {
-    const MapKernel hop = cast_towards(from, to);
+    const MapKernel& hop = *cast_towards(from, to).kernel;
     alignas(kMaxWidth) const auto before = batch;
     const Source source = Source::run(before.data());
     hop.ai_cpu(kBatch, &source, batch.data());

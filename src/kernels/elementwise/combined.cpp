@@ -2,8 +2,6 @@
 
 #include <functional>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/cast.h"
 #include "kernels/elementwise/convert.h"
 #include "kernels/map.h"
 
@@ -50,39 +48,36 @@ template <class Formula, size_t... I>
   }
 }
 
+struct Combination {
+  Opcodes run;
+  MapFunction function;
+};
+
+using enum Opcode;
+
+// Scaling and shifting, normalising, and two steps of Horner's rule. A longer run is found only if
+// each of its beginnings is here too.
+constexpr Combination kCombinations[] = {
+    {{kAdd, kAdd}, kChain<Add, Add>},
+    {{kAdd, kMul}, kChain<Add, Mul>},
+    {{kSub, kMul}, kChain<Sub, Mul>},
+    {{kSub, kDiv}, kChain<Sub, Div>},
+    {{kMul, kAdd}, kChain<Mul, Add>},
+    {{kMul, kSub}, kChain<Mul, Sub>},
+    {{kMul, kMul}, kChain<Mul, Mul>},
+    {{kDiv, kSub}, kChain<Div, Sub>},
+    {{kDiv, kSub, kDiv}, kChain<Div, Sub, Div>},
+    {{kMul, kAdd, kMul}, kChain<Mul, Add, Mul>},
+    {{kMul, kAdd, kMul, kAdd}, kChain<Mul, Add, Mul, Add>},
+    {{kCast, kMul}, from_bytes<Chain<Mul>, 0>},
+    {{kCast, kMul, kAdd}, from_bytes<Chain<Mul, Add>, 0, 1>},
+};
+
 }  // namespace
 
-MapFunction combined(MapFunction first, MapFunction second, size_t position) {
-  const auto single = [](const MapKernels& kernels) {
-    return std::ranges::find(kernels, DType::kFloat32, &MapKernel::compute)->ai_core;
-  };
-  const MapFunction add = single(kAdd);
-  const MapFunction sub = single(kSub);
-  const MapFunction mul = single(kMul);
-  const MapFunction div = single(kDiv);
-  const MapFunction widen = cast_towards(DType::kUInt8, DType::kFloat32).ai_core;
-  if (position != 0 && second != add && second != mul) return nullptr;
-
-  // Scaling and shifting, normalising, and two steps of Horner's rule.
-  const MapFunction combinations[][3] = {
-      {add, add, kChain<Add, Add>},
-      {add, mul, kChain<Add, Mul>},
-      {sub, mul, kChain<Sub, Mul>},
-      {sub, div, kChain<Sub, Div>},
-      {mul, add, kChain<Mul, Add>},
-      {mul, sub, kChain<Mul, Sub>},
-      {mul, mul, kChain<Mul, Mul>},
-      {div, sub, kChain<Div, Sub>},
-      {kChain<Div, Sub>, div, kChain<Div, Sub, Div>},
-      {kChain<Mul, Add>, mul, kChain<Mul, Add, Mul>},
-      {kChain<Mul, Add, Mul>, add, kChain<Mul, Add, Mul, Add>},
-      {widen, mul, from_bytes<Chain<Mul>, 0>},
-      {from_bytes<Chain<Mul>, 0>, add, from_bytes<Chain<Mul, Add>, 0, 1>},
-  };
-  for (const auto& [before, after, both] : combinations) {
-    if (before == first && after == second) return both;
-  }
-  return nullptr;
+MapFunction combined(const Opcodes& run) {
+  const auto* const found = std::ranges::find(kCombinations, run, &Combination::run);
+  return found != std::end(kCombinations) ? found->function : nullptr;
 }
 
 }  // namespace oplane::kernels

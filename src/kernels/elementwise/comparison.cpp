@@ -1,5 +1,3 @@
-#include "kernels/elementwise/comparison.h"
-
 #include "kernels/elementwise/logic.h"
 #include "kernels/elementwise/sharing.h"
 #include "simd/math/hypot.h"
@@ -112,19 +110,22 @@ constexpr auto kWhereRows =
 
 }  // namespace
 
-constinit const MapKernels kEq = kEqRows;
-constinit const MapKernels kNe = kNeRows;
-constinit const MapKernels kLt = table<Lt, bool, Integers, Floats>;
-constinit const MapKernels kLe = table<Le, bool, Integers, Floats>;
-constinit const MapKernels kWhere = kWhereRows;
-constinit const MapKernels kIsClose = table<IsClose, Floats, Complexes>;
-constinit const MapKernels kIsNan = table<IsNan, Floats>;
-constinit const MapKernels kIsInf = table<IsInf, Floats>;
-constinit const MapKernels kIsFinite = table<IsFinite, Floats>;
-constinit const MapKernels kSignbit = table<Signbit, Floats>;
-constinit const MapKernels kLogicalAnd = table<And, bool>;
-constinit const MapKernels kLogicalOr = table<Or, bool>;
-constinit const MapKernels kLogicalXor = table<Xor, bool>;
-constinit const MapKernels kLogicalNot = table<Not, bool>;
+extern constinit const Primitive kEq = {"eq", kEqRows};
+extern constinit const Primitive kNe = {"ne", kNeRows};
+// For > and >=, swap the operands.
+extern constinit const Primitive kLt = {"lt", table<Lt, bool, Integers, Floats>};
+extern constinit const Primitive kLe = {"le", table<Le, bool, Integers, Floats>};
+// (condition, if true, if false), for every dtype.
+extern constinit const Primitive kWhere = {"where", kWhereRows};
+// (a, b, rtol, atol)
+extern constinit const Primitive kIsClose = {"isclose", table<IsClose, Floats, Complexes>};
+extern constinit const Primitive kIsNan = {"isnan", table<IsNan, Floats>};
+extern constinit const Primitive kIsInf = {"isinf", table<IsInf, Floats>};
+extern constinit const Primitive kIsFinite = {"isfinite", table<IsFinite, Floats>};
+extern constinit const Primitive kSignbit = {"signbit", table<Signbit, Floats>};
+extern constinit const Primitive kLogicalAnd = {"logicalAnd", table<And, bool>};
+extern constinit const Primitive kLogicalOr = {"logicalOr", table<Or, bool>};
+extern constinit const Primitive kLogicalXor = {"logicalXor", table<Xor, bool>};
+extern constinit const Primitive kLogicalNot = {"logicalNot", table<Not, bool>};
 
 }  // namespace oplane::kernels

@@ -1,5 +1,3 @@
-#include "kernels/elementwise/complex.h"
-
 #include "kernels/map.h"
 
 namespace oplane::kernels {
@@ -20,14 +18,18 @@ struct Conj {
   }
 };
 
-constexpr MapKernel kInterleaveHalves = {DType::kFloat16, DType::kComplex32,
+constexpr MapKernel kInterleaveHalves = {DType::kFloat16,
+                                         DType::kComplex32,
+                                         2,
+                                         false,
                                          kernel_of<Interleave, uint16_t>.ai_core,
                                          kernel_of<Interleave, uint16_t>.ai_cpu};
 constexpr auto kInterleave = join(std::array{kInterleaveHalves}, table<Interleave, Floats>);
 
 }  // namespace
 
-constinit const MapKernels kComplex = kInterleave;
-constinit const MapKernels kConj = table<Conj, Complexes>;
+// Interleaves its inputs. It computes nothing, so float16 has a kernel of its own.
+extern constinit const Primitive kComplex = {"complex", kInterleave};
+extern constinit const Primitive kConj = {"conj", table<Conj, Complexes>};
 
 }  // namespace oplane::kernels

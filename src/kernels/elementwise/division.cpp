@@ -1,5 +1,4 @@
-#include "kernels/elementwise/division.h"
-
+// Division to a whole quotient, for integers of 32 and 64 bits and for floats.
 #include "kernels/map.h"
 
 namespace oplane::kernels {
@@ -145,9 +144,13 @@ constexpr auto kRemainderRows = join(table<Remainder, Signed, Floats>, table<Fmo
 
 }  // namespace
 
-constinit const MapKernels kTruncDivide = table<TruncDivide, Signed, Unsigned>;
-constinit const MapKernels kFmod = table<Fmod, Signed, Unsigned, Floats>;
-constinit const MapKernels kFloorDivide = kFloorDivideRows;
-constinit const MapKernels kRemainder = kRemainderRows;
+// The quotient rounded towards zero, and its remainder. Here and below, an integer divided by 0
+// gives 0, as quotient and as remainder, and the lowest one divided by -1 wraps.
+extern constinit const Primitive kTruncDivide = {"truncDivide",
+                                                 table<TruncDivide, Signed, Unsigned>};
+extern constinit const Primitive kFmod = {"fmod", table<Fmod, Signed, Unsigned, Floats>};
+// The quotient rounded down, and its remainder.
+extern constinit const Primitive kFloorDivide = {"floorDivide", kFloorDivideRows};
+extern constinit const Primitive kRemainder = {"remainder", kRemainderRows};
 
 }  // namespace oplane::kernels

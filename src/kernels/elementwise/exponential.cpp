@@ -1,5 +1,4 @@
-#include "kernels/elementwise/exponential.h"
-
+// Exponentials, logarithms and logistic functions.
 #include "kernels/elementwise/complex_math.h"
 #include "kernels/elementwise/in_double.h"
 #include "simd/math/log1p.h"
@@ -99,15 +98,15 @@ struct LogAddExp : BinaryInDouble<scalar::logaddexp, scalar::logaddexp> {
 
 }  // namespace
 
-constinit const MapKernels kExp = table<Exp, Floats, Complexes>;
-constinit const MapKernels kExp2 = table<Exp2, Floats, Complexes>;
-constinit const MapKernels kExpm1 = table<Expm1, Floats, Complexes>;
-constinit const MapKernels kSigmoid = table<Sigmoid, Floats, Complexes>;
-constinit const MapKernels kSilu = table<Silu, Floats, Complexes>;
-constinit const MapKernels kLog = table<Log, Floats, Complexes>;
-constinit const MapKernels kLog2 = table<Log2, Floats, Complexes>;
-constinit const MapKernels kLog10 = table<Log10, Floats, Complexes>;
-constinit const MapKernels kLog1p = table<Log1p, Floats, Complexes>;
-constinit const MapKernels kLogAddExp = table<LogAddExp, Floats, Complexes>;
+extern constinit const Primitive kExp = {"exp", table<Exp, Floats, Complexes>};
+extern constinit const Primitive kExp2 = {"exp2", table<Exp2, Floats, Complexes>};
+extern constinit const Primitive kExpm1 = {"expm1", table<Expm1, Floats, Complexes>};
+extern constinit const Primitive kSigmoid = {"sigmoid", table<Sigmoid, Floats, Complexes>};
+extern constinit const Primitive kSilu = {"silu", table<Silu, Floats, Complexes>};
+extern constinit const Primitive kLog = {"log", table<Log, Floats, Complexes>};
+extern constinit const Primitive kLog2 = {"log2", table<Log2, Floats, Complexes>};
+extern constinit const Primitive kLog10 = {"log10", table<Log10, Floats, Complexes>};
+extern constinit const Primitive kLog1p = {"log1p", table<Log1p, Floats, Complexes>};
+extern constinit const Primitive kLogAddExp = {"logaddexp", table<LogAddExp, Floats, Complexes>};
 
 }  // namespace oplane::kernels

@@ -1,7 +1,7 @@
+// The hyperbolic functions and their inverses.
 #include "simd/math/hyperbolic.h"
 
 #include "kernels/elementwise/complex_math.h"
-#include "kernels/elementwise/exponential.h"
 #include "kernels/elementwise/in_double.h"
 
 namespace oplane::kernels {
@@ -39,11 +39,11 @@ struct Atanh : InDouble<scalar::atanh, scalar::atanh> {
 
 }  // namespace
 
-constinit const MapKernels kSinh = table<Sinh, Floats, Complexes>;
-constinit const MapKernels kCosh = table<Cosh, Floats, Complexes>;
-constinit const MapKernels kTanh = table<Tanh, Floats, Complexes>;
-constinit const MapKernels kAsinh = table<Asinh, Floats, Complexes>;
-constinit const MapKernels kAcosh = table<Acosh, Floats, Complexes>;
-constinit const MapKernels kAtanh = table<Atanh, Floats, Complexes>;
+extern constinit const Primitive kSinh = {"sinh", table<Sinh, Floats, Complexes>};
+extern constinit const Primitive kCosh = {"cosh", table<Cosh, Floats, Complexes>};
+extern constinit const Primitive kTanh = {"tanh", table<Tanh, Floats, Complexes>};
+extern constinit const Primitive kAsinh = {"asinh", table<Asinh, Floats, Complexes>};
+extern constinit const Primitive kAcosh = {"acosh", table<Acosh, Floats, Complexes>};
+extern constinit const Primitive kAtanh = {"atanh", table<Atanh, Floats, Complexes>};
 
 }  // namespace oplane::kernels

@@ -1,5 +1,4 @@
 #include "kernels/elementwise/complex_math.h"
-#include "kernels/elementwise/exponential.h"
 #include "kernels/elementwise/in_double.h"
 #include "simd/math/pow.h"
 
@@ -61,6 +60,7 @@ constexpr auto kPowers = join(table<IntegerPow, Integers>, table<Pow, Floats, Co
 
 }  // namespace
 
-constinit const MapKernels kPow = kPowers;
+// Every dtype but bool. Integers wrap.
+extern constinit const Primitive kPow = {"pow", kPowers};
 
 }  // namespace oplane::kernels

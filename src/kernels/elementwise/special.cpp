@@ -1,5 +1,4 @@
-#include "kernels/elementwise/special.h"
-
+// The error and gamma functions, and GELU.
 #include "kernels/elementwise/in_double.h"
 #include "simd/math/erf.h"
 #include "simd/math/lgamma.h"
@@ -101,10 +100,10 @@ struct Lgamma {
 
 }  // namespace
 
-constinit const MapKernels kErf = table<Erf, Floats>;
-constinit const MapKernels kErfc = table<TwoPasses<Erfc>, Floats>;
-constinit const MapKernels kLgamma = table<Lgamma, Floats>;
-constinit const MapKernels kGelu = table<TwoPasses<Gelu>, Floats>;
-constinit const MapKernels kGeluTanh = table<TwoPasses<GeluTanh>, Floats>;
+extern constinit const Primitive kErf = {"erf", table<Erf, Floats>};
+extern constinit const Primitive kErfc = {"erfc", table<TwoPasses<Erfc>, Floats>};
+extern constinit const Primitive kLgamma = {"lgamma", table<Lgamma, Floats>};
+extern constinit const Primitive kGelu = {"gelu", table<TwoPasses<Gelu>, Floats>};
+extern constinit const Primitive kGeluTanh = {"geluTanh", table<TwoPasses<GeluTanh>, Floats>};
 
 }  // namespace oplane::kernels

@@ -101,18 +101,21 @@ double scalar::sin(double x) noexcept { return both_passes<Sin>(x); }
 double scalar::cos(double x) noexcept { return both_passes<Cos>(x); }
 double scalar::atan2(double y, double x) noexcept { return both_passes<Atan2>(y, x); }
 
-constinit const MapKernels kSin =
-    table<WithComplex<Sin, circular<scalar::sinh>>, Floats, Complexes>;
-constinit const MapKernels kCos = table<WithComplex<Cos, complex_cos>, Floats, Complexes>;
-constinit const MapKernels kTan =
-    table<WithComplex<Tan, circular<scalar::tanh>>, Floats, Complexes>;
-constinit const MapKernels kAsin =
-    table<WithComplex<Asin, circular<scalar::asinh>>, Floats, Complexes>;
-constinit const MapKernels kAcos = table<WithComplex<Acos, complex_acos>, Floats, Complexes>;
-constinit const MapKernels kAtan =
-    table<WithComplex<Atan, circular<scalar::atanh>>, Floats, Complexes>;
-constinit const MapKernels kAtan2 = table<TwoPasses<Atan2>, Floats>;
-constinit const MapKernels kHypot = table<Hypot, Floats>;
-constinit const MapKernels kAngle = table<Angle, Floats, Complexes>;
+extern constinit const Primitive kSin = {
+    "sin", table<WithComplex<Sin, circular<scalar::sinh>>, Floats, Complexes>};
+extern constinit const Primitive kCos = {"cos",
+                                         table<WithComplex<Cos, complex_cos>, Floats, Complexes>};
+extern constinit const Primitive kTan = {
+    "tan", table<WithComplex<Tan, circular<scalar::tanh>>, Floats, Complexes>};
+extern constinit const Primitive kAsin = {
+    "asin", table<WithComplex<Asin, circular<scalar::asinh>>, Floats, Complexes>};
+extern constinit const Primitive kAcos = {
+    "acos", table<WithComplex<Acos, complex_acos>, Floats, Complexes>};
+extern constinit const Primitive kAtan = {
+    "atan", table<WithComplex<Atan, circular<scalar::atanh>>, Floats, Complexes>};
+extern constinit const Primitive kAtan2 = {"atan2", table<TwoPasses<Atan2>, Floats>};
+extern constinit const Primitive kHypot = {"hypot", table<Hypot, Floats>};
+// Real for complex inputs too.
+extern constinit const Primitive kAngle = {"angle", table<Angle, Floats, Complexes>};
 
 }  // namespace oplane::kernels

@@ -1,5 +1,3 @@
-#include "kernels/layout/ramp.h"
-
 #include "kernels/map.h"
 
 namespace oplane::kernels {
@@ -28,6 +26,8 @@ struct Ramp {
 
 }  // namespace
 
-constinit const MapKernels kRamp = table<Ramp, int32_t>;
+// (i, start, step): start + i * step in float64, rounded to float32. A map's inputs share a dtype,
+// here int32, so `start` and `step` each come as two scalars: the low and the high word.
+extern constinit const Primitive kRamp = {"ramp", table<Ramp, int32_t>};
 
 }  // namespace oplane::kernels

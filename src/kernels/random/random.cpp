@@ -1,6 +1,5 @@
+// Random numbers as functions of a position and a key. All inputs are uint64.
 // These are scalar on both engines, because processors emulate a vector's 64-bit multiply.
-#include "kernels/random/random.h"
-
 #include "kernels/map.h"
 
 namespace oplane::kernels {
@@ -56,9 +55,15 @@ struct RandomInteger {
 
 }  // namespace
 
-constinit const MapKernels kRandomBits = table<RandomBits, uint64_t>;
-constinit const MapKernels kRandomFloat = table<RandomFraction<float, int32_t>, uint64_t>;
-constinit const MapKernels kRandomDouble = table<RandomFraction<double, int64_t>, uint64_t>;
-constinit const MapKernels kRandomInteger = table<RandomInteger, uint64_t>;
+// (position, key): output `position` of the SplitMix64 generator whose state starts at `key`.
+extern constinit const Primitive kRandomBits = {"randomBits", table<RandomBits, uint64_t>};
+// (position, key, mask): the top 24 of those bits, masked, as a float32 in [0, 1).
+extern constinit const Primitive kRandomFloat = {"randomFloat",
+                                                 table<RandomFraction<float, int32_t>, uint64_t>};
+// (position, key, mask): the top 53, masked, as a float64 in [0, 1).
+extern constinit const Primitive kRandomDouble = {"randomDouble",
+                                                  table<RandomFraction<double, int64_t>, uint64_t>};
+// (position, key, low, count): one of `count` integers from `low`, all equally likely.
+extern constinit const Primitive kRandomInteger = {"randomInteger", table<RandomInteger, uint64_t>};
 
 }  // namespace oplane::kernels

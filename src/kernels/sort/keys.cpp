@@ -70,7 +70,9 @@ struct Restoration {
 
 }  // namespace
 
-constinit const MapKernels kSortKey = table<SortKey, int32_t, int64_t, Floats>;
+// To unsigned integers of the same width and order. The two zeros get one key, and every NaN gets
+// the largest.
+extern constinit const Primitive kSortKey = {"sortKey", table<SortKey, int32_t, int64_t, Floats>};
 
 void restore_values(size_t n, DType dtype, bool is_inverted, const std::byte* row,
                     const uint32_t* positions, std::byte* keys, Engine engine) noexcept {

@@ -1,4 +1,4 @@
-#include "kernels/elementwise/arithmetic.h"
+#include "kernels/primitives.h"
 
 #include <cfloat>
 
@@ -33,7 +33,7 @@ Results add_or_sub(Builder& b, const Arguments& args) {
   const View input = widened(b, args.operand("input"), dtype);
   const View other = widened(b, args.operand("other"), dtype);
   const View scaled = b.map(kMul, other.dtype, {other, alpha});
-  return {b.cast(b.map(*b.op().kernels, {input, scaled}), dtype)};
+  return {b.cast(b.map(*b.op().primitive, {input, scaled}), dtype)};
 }
 
 Results addcmul(Builder& b, const Arguments& args) {

@@ -1,4 +1,4 @@
-#include "kernels/elementwise/bitwise.h"
+#include "kernels/primitives.h"
 
 #include "ops/family.h"
 

@@ -1,7 +1,7 @@
 #include "ops/elementwise/closeness.h"
 
 #include "core/error.h"
-#include "kernels/elementwise/comparison.h"
+#include "kernels/primitives.h"
 #include "lowering/arguments.h"
 #include "lowering/builder.h"
 #include "lowering/elementwise.h"

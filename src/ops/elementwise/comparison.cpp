@@ -1,5 +1,5 @@
 // Operators that give bools, and those that choose by them.
-#include "kernels/elementwise/comparison.h"
+#include "kernels/primitives.h"
 
 #include "lowering/complex_parts.h"
 #include "ops/elementwise/closeness.h"
@@ -17,10 +17,10 @@ Results swapped(Builder& b, const Arguments& args) {
 Results isclose(Builder& b, const Arguments& args) { return {is_close(b, args)}; }
 
 // Applies the operator's test to each part of a number, and joins two answers with `join`.
-View classify(Builder& b, const Arguments& args, const MapKernels& join, bool for_integers) {
+View classify(Builder& b, const Arguments& args, const Primitive& join, bool for_integers) {
   const DType dtype = promote(b, args.operands());
   const View input = args.input();
-  const MapKernels& test = *b.op().kernels;
+  const Primitive& test = *b.op().primitive;
   if (kIntegral.contains(dtype)) return b.full(input.shape, for_integers, DType::kBool, input.late);
   if (kFloats.contains(dtype)) return b.map(test, {input});
   return b.map(join, {b.map(test, {real_part(input)}), b.map(test, {imag_part(input)})});
@@ -46,7 +46,7 @@ Results where(Builder& b, const Arguments& args) {
   const Term input = args.operand("input");
   const Term other = args.operand("other");
   const DType dtype = promote(b, {input, other});
-  return {b.map(kWhere, dtype, {args.tensor("condition", kMasks), input, other}, true)};
+  return {b.map(kWhere, dtype, {args.tensor("condition", kMasks), input, other})};
 }
 
 Results masked_fill(Builder& b, const Arguments& args) {
@@ -59,7 +59,7 @@ Results masked_fill(Builder& b, const Arguments& args) {
     fail(Status::kShapeMismatch, "'value' has shape {}; expected a scalar or rank 0",
          value.view->shape);
   }
-  return {b.map(kWhere, dtype, {mask, value, input}, true)};
+  return {b.map(kWhere, dtype, {mask, value, input})};
 }
 
 constexpr uint16_t kNotInPlace = kElementwise & ~kInPlace;

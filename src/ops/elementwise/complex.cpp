@@ -1,4 +1,4 @@
-#include "kernels/elementwise/complex.h"
+#include "kernels/primitives.h"
 
 #include "lowering/complex_parts.h"
 #include "ops/family.h"

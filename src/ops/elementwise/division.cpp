@@ -1,6 +1,5 @@
-#include "kernels/elementwise/division.h"
+#include "kernels/primitives.h"
 
-#include "kernels/elementwise/arithmetic.h"
 #include "ops/family.h"
 
 namespace oplane::families {
@@ -11,16 +10,16 @@ using namespace kernels;
 constexpr DTypeSet kDivisible = kIntegers | kFloats;
 
 // Integers narrower than 32 bits borrow the int32 kernel.
-View divide(Builder& b, const MapKernels& kernels, DType dtype, const Arguments& args) {
+View divide(Builder& b, const Primitive& primitive, DType dtype, const Arguments& args) {
   if (!kIntegers.contains(dtype) || width_of(dtype) >= 4)
-    return b.map(kernels, dtype, args.operands());
+    return b.map(primitive, dtype, args.operands());
   const View input = b.cast(args.operand("input"), dtype);
   const View other = b.cast(args.operand("other"), dtype);
-  return b.cast(b.map(kernels, DType::kInt32, {input, other}), dtype);
+  return b.cast(b.map(primitive, DType::kInt32, {input, other}), dtype);
 }
 
 Results lower_division(Builder& b, const Arguments& args) {
-  return {divide(b, *b.op().kernels, promote(b, args.operands()), args)};
+  return {divide(b, *b.op().primitive, promote(b, args.operands()), args)};
 }
 
 Results div(Builder& b, const Arguments& args) {

@@ -1,7 +1,6 @@
-#include "kernels/elementwise/exponential.h"
+#include "kernels/primitives.h"
 
 #include "core/error.h"
-#include "kernels/elementwise/arithmetic.h"
 #include "ops/family.h"
 
 namespace oplane::families {

@@ -1,8 +1,7 @@
 #include <cfloat>
 #include <cstdlib>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/comparison.h"
+#include "kernels/primitives.h"
 #include "ops/family.h"
 
 namespace oplane::families {
@@ -29,8 +28,7 @@ Results round(Builder& b, const Arguments& args) {
   const View scaled = b.map(decimals > 0 ? kMul : kDiv, {input, power});
   const View rounded = b.map(decimals > 0 ? kDiv : kMul, {b.map(kRound, {scaled}), power});
   // A number too large to scale has no digits to drop.
-  return {
-      b.cast(b.map(kWhere, input.dtype, {b.map(kIsInf, {scaled}), input, rounded}, true), dtype)};
+  return {b.cast(b.map(kWhere, input.dtype, {b.map(kIsInf, {scaled}), input, rounded}), dtype)};
 }
 
 constexpr Elementwise kToWhole = {.dtypes = kIntegers | kFloats, .lower = lower_or_keep};

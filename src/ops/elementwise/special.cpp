@@ -1,4 +1,4 @@
-#include "kernels/elementwise/special.h"
+#include "kernels/primitives.h"
 
 #include "ops/family.h"
 

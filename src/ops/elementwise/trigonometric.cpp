@@ -1,7 +1,5 @@
-#include "kernels/elementwise/trigonometric.h"
+#include "kernels/primitives.h"
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/complex.h"
 #include "ops/family.h"
 
 namespace oplane::families {
@@ -18,7 +16,7 @@ Results polar(Builder& b, const Arguments& args) {
   if (angle.view != nullptr) require_dtype(angle, {part});
 
   const DType wide = compute_type_of(part);  // Halves are rounded once, at the end.
-  const auto project = [&](const MapKernels& axis) {
+  const auto project = [&](const Primitive& axis) {
     return b.map(kernels::kMul, wide, {radius, b.map(axis, wide, {angle})});
   };
   const View z = b.map(kernels::kComplex, wide, {project(kernels::kCos), project(kernels::kSin)});

@@ -2,8 +2,7 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/layout/ramp.h"
+#include "kernels/primitives.h"
 #include "ops/family.h"
 
 namespace oplane::families {

@@ -13,8 +13,8 @@ Packer::Packer(DType from, DType to, Engine engine)
       widest_(width_of(from)),
       gather_(kernels::copy(width_of(from), engine)) {
   while (from != to) {
-    const MapKernel hop = kernels::cast_towards(from, to);
-    hops_.push_back(engine == Engine::kAiCore && hop.ai_core != nullptr ? hop.ai_core : hop.ai_cpu);
+    const MapKernel& hop = *kernels::cast_towards(from, to).kernel;
+    hops_.push_back(hop.function_for(engine));
     from = hop.result;
     widest_ = std::max(widest_, width_of(from));
   }

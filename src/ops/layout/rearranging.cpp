@@ -1,7 +1,7 @@
 // Operators that join, cut, extend and mask tensors. They only copy, and have no kernels.
 #include <algorithm>
 
-#include "kernels/elementwise/comparison.h"
+#include "kernels/primitives.h"
 #include "ops/family.h"
 #include "ops/layout/concatenation.h"
 
@@ -202,8 +202,7 @@ Results triangle(Builder& b, const View& input, int64_t boundary, bool keeps_upp
   b.copy_into(diagonals.narrow(0, lower, diagonals.size() - lower), keeps_upper);
   const View mask = diagonals.unfold(0, columns, 1).flip(0);
   b.copy_into(result.narrow(dim, first, height),
-              b.map(kernels::kWhere, input.dtype, {mask, input.narrow(dim, first, height), 0},
-                    /*first_is_condition=*/true));
+              b.map(kernels::kWhere, input.dtype, {mask, input.narrow(dim, first, height), 0}));
   return {result};
 }
 

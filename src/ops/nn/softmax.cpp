@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/exponential.h"
+#include "kernels/primitives.h"
 #include "ops/family.h"
 #include "ops/reduce/fold.h"
 #include "ops/reduce/reduce.h"

@@ -1,15 +1,11 @@
 // Each element is a function of the seed and of its row-major position alone.
-#include "kernels/random/random.h"
+#include "kernels/primitives.h"
 
 #include <atomic>
 #include <bit>
 #include <chrono>
 #include <numbers>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/complex.h"
-#include "kernels/elementwise/exponential.h"
-#include "kernels/elementwise/trigonometric.h"
 #include "ops/family.h"
 
 namespace oplane::families {

@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/comparison.h"
+#include "kernels/primitives.h"
 #include "kernels/reduce/tally.h"
 #include "ops/family.h"
 #include "ops/reduce/reduce.h"
@@ -117,8 +116,8 @@ Results histc(Builder& b, const Arguments& args) {
   low = b.map(kernels::kSub, kWide, {low, margin});
   high = b.map(kernels::kAdd, kWide, {high, margin});
 
-  const auto map = [&](const MapKernels& kernels, List<Term> operands) {
-    return b.map(kernels, x.dtype, operands);
+  const auto map = [&](const Primitive& primitive, List<Term> operands) {
+    return b.map(primitive, x.dtype, operands);
   };
   const View left = b.cast(low, x.dtype);
   const View right = b.cast(high, x.dtype);
@@ -129,7 +128,7 @@ Results histc(Builder& b, const Arguments& args) {
       b.map(kernels::kLogicalAnd, {map(kernels::kLe, {left, x}), map(kernels::kLe, {x, right})});
   const View totals =
       b.routine(std::make_unique<Tally>(x.size(), bins, false, std::nullopt),
-                {.feeds = {b.map(kernels::kWhere, DType::kUInt32, {is_inside, bin, bins}, true)},
+                {.feeds = {b.map(kernels::kWhere, DType::kUInt32, {is_inside, bin, bins})},
                  .inputs = {low, high},
                  .outputs = {b.temporary(kWide, {bins})}});
   return {b.cast(totals, args.input().dtype)};

@@ -1,8 +1,6 @@
 #include <limits>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/comparison.h"
-#include "kernels/elementwise/exponential.h"
+#include "kernels/primitives.h"
 #include "ops/elementwise/closeness.h"
 #include "ops/family.h"
 #include "ops/reduce/reduce.h"
@@ -54,7 +52,7 @@ Results nansum(Builder& b, const Arguments& args) {
   const View input = args.input();
   if (kIntegral.contains(input.dtype)) return lower_sum(b, args);
   const View x = b.widen(input);
-  const View numbers = b.map(kernels::kWhere, x.dtype, {b.map(kernels::kEq, {x, x}), x, 0}, true);
+  const View numbers = b.map(kernels::kWhere, x.dtype, {b.map(kernels::kEq, {x, x}), x, 0});
   const View cast = args.has("dtype") ? b.cast(numbers, args.dtype("dtype")) : numbers;
   return accumulate(b, args, {kernels::kSum, 0.0}, cast);
 }
@@ -178,8 +176,8 @@ Results logsumexp(Builder& b, const Arguments& args) {
   const View x = b.cast(args.input(), compute_type_of(dtype));
   const View reals = b.cast(x, real_of(x.dtype));
   const View greatest = reduce(b, {kernels::kGreatest, 0.0}, reals, over.dims)[0];
-  const View shift = b.map(kernels::kWhere, greatest.dtype,
-                           {b.map(kernels::kIsInf, {greatest}), 0, greatest}, true);
+  const View shift =
+      b.map(kernels::kWhere, greatest.dtype, {b.map(kernels::kIsInf, {greatest}), 0, greatest});
   const View powers = b.map(kernels::kExp, {b.map(kernels::kSub, {x, shift})});
   const View log_sum = b.map(kernels::kLog, {sum(b, powers, over.dims)});
   return {over.shaped(b.map(kernels::kAdd, {log_sum, shift}), dtype)};

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "kernels/elementwise/arithmetic.h"
+#include "kernels/primitives.h"
 #include "kernels/signal/fourier.h"
 #include "ops/reduce/reduce.h"
 

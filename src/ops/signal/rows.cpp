@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/elementwise/arithmetic.h"
 #include "kernels/layout/copy.h"
+#include "kernels/primitives.h"
 #include "kernels/signal/fourier.h"
 #include "lowering/complex_parts.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/elementwise/arithmetic.h"
+#include "kernels/primitives.h"
 #include "lowering/complex_parts.h"
 #include "ops/family.h"
 #include "ops/layout/concatenation.h"

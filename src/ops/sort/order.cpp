@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "kernels/elementwise/arithmetic.h"
+#include "kernels/primitives.h"
 #include "kernels/sort/keys.h"
 #include "kernels/sort/order.h"
 #include "kernels/sort/take.h"

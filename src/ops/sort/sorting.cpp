@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/comparison.h"
+#include "kernels/primitives.h"
 #include "ops/family.h"
 #include "ops/sort/order.h"
 
@@ -169,7 +168,7 @@ Results quantile(Builder& b, const Arguments& args) {
   // Equal ends are the answer, infinite ones too.
   const View between = b.map(kernels::kLerp, wide, {below, above, ranks[1]});
   const View result = all.shaped(
-      b.map(kernels::kWhere, dtype, {b.map(kernels::kEq, {below, above}), below, between}, true));
+      b.map(kernels::kWhere, dtype, {b.map(kernels::kEq, {below, above}), below, between}));
   return {q.rank() == 0 ? result.select(0, 0) : result};
 }
 

@@ -33,6 +33,13 @@ void mix_kernel(size_t n, const Source* in, std::byte* out) noexcept {
   }
 }
 
+constexpr MapKernel kStepKernels[] = {
+    {DType::kUInt32, DType::kUInt32, 1, false, nullptr, step_kernel}};
+constexpr MapKernel kMixKernels[] = {
+    {DType::kUInt32, DType::kUInt32, 2, false, nullptr, mix_kernel}};
+constexpr Primitive kStep = {"step", kStepKernels};
+constexpr Primitive kMix = {"mix", kMixKernels};
+
 class Scan final : public Routine {
  public:
   explicit Scan(bool selects) : selects_(selects) {}
@@ -88,8 +95,8 @@ class Interpreter {
     const Words other = read(node.feeds.back());
     const std::vector<std::byte*> targets = elements(node.outputs[0]);
     for (size_t i = 0; i < targets.size(); ++i) {
-      if (node.map == step_kernel) words[i] = 3 * words[i] + 1;
-      if (node.map == mix_kernel) words[i] = 31 * words[i] + other[i];
+      if (node.primitive == &kStep) words[i] = 3 * words[i] + 1;
+      if (node.primitive == &kMix) words[i] = 31 * words[i] + other[i];
       if (node.routine && !node.sets_length && i > 0) words[i] += words[i - 1];
       set_word(targets[i], words[i]);
     }
@@ -134,22 +141,22 @@ View ToyGraph::scalar(uint32_t value) {
   return graph.constant(DType::kUInt32, {}, reinterpret_cast<const std::byte*>(&value));
 }
 
-View ToyGraph::map(const char* name, MapFunction function, std::vector<View> feeds) {
+View ToyGraph::map(const Primitive* primitive, std::vector<View> feeds) {
   const Dims shape = broadcast_shapes(feeds.front().shape, feeds.back().shape);
   for (View& feed : feeds) feed = feed.expand(shape);
   const Late late = feeds.front().late;
   feeds.back().late = late;
   const View result = graph.temporary(DType::kUInt32, shape, late);
-  Node node = node_named(name, std::move(feeds), result);
-  node.map = function;
-  node.label.is_mover = function == nullptr;
+  Node node = node_named(primitive != nullptr ? primitive->name : "copy", std::move(feeds), result);
+  node.primitive = primitive;
+  node.label.is_mover = primitive == nullptr;
   graph.add(std::move(node));
   return result;
 }
 
-View ToyGraph::step(const View& a) { return map("step", step_kernel, {a}); }
-View ToyGraph::mix(const View& a, const View& b) { return map("mix", mix_kernel, {a, b}); }
-View ToyGraph::copy(const View& a) { return map("copy", nullptr, {a}); }
+View ToyGraph::step(const View& a) { return map(&kStep, {a}); }
+View ToyGraph::mix(const View& a, const View& b) { return map(&kMix, {a, b}); }
+View ToyGraph::copy(const View& a) { return map(nullptr, {a}); }
 
 void ToyGraph::write(const View& target, const View& value) {
   Node node = node_named("write", {copy(value).expand(target.shape)}, target);

@@ -27,7 +27,7 @@ class ToyGraph {
   Graph graph;
 
  private:
-  View map(const char* name, MapFunction function, std::vector<View> feeds);
+  View map(const Primitive* primitive, std::vector<View> feeds);
 };
 
 using Words = std::vector<uint32_t>;

@@ -60,7 +60,7 @@ TEST(Cast, EveryHopKeepsTheContract) {
     const Column inputs = samples(from);
     for (const DType to : kEveryDType) {
       if (to == from) continue;
-      const MapKernel hop = kernels::cast_towards(from, to);
+      const MapKernel& hop = *kernels::cast_towards(from, to).kernel;
       ASSERT_EQ(hop.compute, from);
       if (!seen.insert(hop.ai_cpu).second) continue;
       SCOPED_TRACE(testing::Message() << name_of(from) << " towards " << name_of(to));

@@ -211,13 +211,13 @@ Column map(const MapKernel& kernel, Engine engine, const std::vector<Column>& in
     sources[i] = Source::run(runs[i].data());
   }
   Column result{kernel.result, Bytes(padded * width_of(kernel.result))};
-  function_of(kernel, engine)(padded, sources, result.bytes.data());
+  kernel.function_for(engine)(padded, sources, result.bytes.data());
   return result.slice(0, count);
 }
 
 Column cast(Column column, DType to, Engine engine) {
   while (column.dtype != to)
-    column = map(kernels::cast_towards(column.dtype, to), engine, {column});
+    column = map(*kernels::cast_towards(column.dtype, to).kernel, engine, {column});
   return column;
 }
 

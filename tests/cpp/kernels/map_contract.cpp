@@ -33,7 +33,7 @@ Column run(const MapKernel& kernel, Engine engine, const std::vector<Column>& in
   GuardedBuffer separate(placement.length * width_of(kernel.result), offset(kernel.result, 0));
   GuardedBuffer& out =
       placement.overwritten == kNoInput ? separate : buffers[placement.overwritten];
-  function_of(kernel, engine)(placement.length, sources, out.data());
+  kernel.function_for(engine)(placement.length, sources, out.data());
   return {kernel.result, Bytes(out.data(), out.data() + out.size())};
 }
 

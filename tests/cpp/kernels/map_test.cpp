@@ -1,22 +1,15 @@
 // What holds for every map kernel. A line in kOperators covers all of an operator's dtypes.
 #include <cmath>
 
-#include "kernels/elementwise/arithmetic.h"
-#include "kernels/elementwise/bitwise.h"
-#include "kernels/elementwise/comparison.h"
-#include "kernels/elementwise/complex.h"
-#include "kernels/elementwise/division.h"
-#include "kernels/elementwise/exponential.h"
-#include "kernels/elementwise/special.h"
-#include "kernels/elementwise/trigonometric.h"
 #include "kernels/map_contract.h"
+#include "kernels/primitives.h"
 
 namespace oplane::test {
 namespace {
 
 struct Operator {
   const char* name;
-  const MapKernels* kernels;
+  const Primitive* kernels;
   size_t arity;
   double ulp_between_engines = 0;  // Zero asks for the same bits.
   bool first_is_condition = false;
@@ -100,7 +93,7 @@ std::vector<Column> inputs_for(const Operator& op, DType compute) {
 using EveryMapKernel = testing::TestWithParam<Operator>;
 
 TEST_P(EveryMapKernel, KeepsTheContract) {
-  for (const MapKernel& kernel : *GetParam().kernels) {
+  for (const MapKernel& kernel : GetParam().kernels->kernels) {
     SCOPED_TRACE(name_of(kernel.compute));
     expect_map_contract(kernel, inputs_for(GetParam(), kernel.compute));
   }
@@ -108,7 +101,7 @@ TEST_P(EveryMapKernel, KeepsTheContract) {
 
 TEST_P(EveryMapKernel, AgreesBetweenEngines) {
   const Operator& op = GetParam();
-  for (const MapKernel& kernel : *op.kernels) {
+  for (const MapKernel& kernel : op.kernels->kernels) {
     const std::vector<Column> inputs = inputs_for(op, kernel.compute);
     const Column core = map(kernel, Engine::kAiCore, inputs);
     const Column cpu = map(kernel, Engine::kAiCpu, inputs);
@@ -124,7 +117,7 @@ INSTANTIATE_TEST_SUITE_P(, EveryMapKernel, testing::ValuesIn(kOperators),
                          testing::PrintToStringParamName());
 
 TEST(BitwiseOr, JoinsBitsOfIntegersAndTruthsOfBools) {
-  for (const MapKernel& kernel : kernels::kBitwiseOr) {
+  for (const MapKernel& kernel : kernels::kBitwiseOr.kernels) {
     const Column a = samples(kernel.compute, 0);
     const Column b = samples(kernel.compute, 1);
     Column expected = a;
@@ -137,7 +130,7 @@ TEST(BitwiseOr, JoinsBitsOfIntegersAndTruthsOfBools) {
 }
 
 TEST(Complex, InterleavesWithoutChangingABit) {
-  for (const MapKernel& kernel : kernels::kComplex) {
+  for (const MapKernel& kernel : kernels::kComplex.kernels) {
     const Column re = samples(kernel.compute, 0);
     const Column im = samples(kernel.compute, 1);
     Column parts{kernel.compute};

@@ -6,15 +6,13 @@
 #include <cstdlib>
 #include <numbers>
 
-#include "kernels/elementwise/exponential.h"
-#include "kernels/elementwise/special.h"
-#include "kernels/elementwise/trigonometric.h"
+#include "kernels/primitives.h"
 
 namespace oplane::test {
 
 struct RealFunction {
   const char* name;
-  const MapKernels* kernels;
+  const Primitive* kernels;
   double max_ulp;  // For float32 and float64. Half types are always held to 1.
   double (*in_double)(double);
   long double (*in_long_double)(long double);
@@ -79,16 +77,11 @@ inline constexpr RealFunction kRealFunctions[] = {
     {"silu", &kernels::kSilu, 4, silu<double>, silu<long double>, true},
 };
 
-inline const MapKernel& kernel_for(MapKernels table, DType compute) {
-  for (const MapKernel& kernel : table) {
+inline const MapKernel& kernel_for(const Primitive& primitive, DType compute) {
+  for (const MapKernel& kernel : primitive.kernels) {
     if (kernel.compute == compute) return kernel;
   }
   std::abort();
-}
-
-// The AI Core falls back on the AI CPU, as the default platform does.
-inline MapFunction function_of(const MapKernel& kernel, Engine engine) {
-  return engine == Engine::kAiCore && kernel.ai_core != nullptr ? kernel.ai_core : kernel.ai_cpu;
 }
 
 }  // namespace oplane::test

@@ -39,7 +39,7 @@ struct Findings {
 
 Findings sweep(const RealFunction& function, uint64_t stride) {
   const MapFunction kernel =
-      function_of(kernel_for(*function.kernels, DType::kFloat32), Engine::kAiCore);
+      kernel_for(*function.kernels, DType::kFloat32).function_for(Engine::kAiCore);
   std::array<float, kBlock> inputs{};
   std::array<float, kBlock> results{};
   const Source source = Source::run(reinterpret_cast<const std::byte*>(inputs.data()));

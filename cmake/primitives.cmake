@@ -1,0 +1,28 @@
+# Writes kernels/primitives.h, which declares each primitive that src/kernels defines, under the
+# comment that it has there. So a new one needs no line in a header, and no test can overlook it.
+
+function(oplane_declare_primitives header)
+  set(definition "(//[^\n]*\n)*extern constinit const Primitive (k[A-Za-z0-9]+)")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/kernels/*.cpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  set(declarations "")
+  set(addresses "")
+  foreach(source IN LISTS sources)
+    file(READ ${source} text)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
+    set(heading "\n// ---- ${path} ----\n")
+    # One at a time, because a list of matches would be split at the semicolons in comments.
+    while(text MATCHES "${definition}")
+      string(APPEND addresses "    &${CMAKE_MATCH_2},\n")
+      string(REPLACE "extern constinit" "extern" declaration "${CMAKE_MATCH_0}")
+      string(APPEND declarations "${heading}${declaration};\n")
+      string(REPLACE "${CMAKE_MATCH_0} =" "" shorter "${text}")
+      if(shorter STREQUAL text)
+        message(FATAL_ERROR "${path}: expected ' =' after ${CMAKE_MATCH_2}")
+      endif()
+      set(text "${shorter}")
+      set(heading "")
+    endwhile()
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/primitives.h.in ${header} @ONLY)
+endfunction()
