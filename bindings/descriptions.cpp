@@ -1,6 +1,7 @@
 #include "descriptions.h"
 
 #include "core/format.h"
+#include "lowering/registry.h"
 #include "lowering/signature.h"
 
 namespace oplane::bindings {
@@ -80,7 +81,7 @@ std::string describe_all(const std::vector<T>& items) {
 
 std::string describe_operators(const Platform& platform) {
   std::string list;
-  for (const Operator* op : all_operators()) append_item(list, describe(platform, *op));
+  for (const Operator* op : registry().operators()) append_item(list, describe(platform, *op));
   return format("[{}]", list);
 }
 

@@ -9,7 +9,7 @@
 
 namespace oplane::bindings {
 
-// In the order of `all_operators`.
+// In the order of the registry.
 std::string describe_operators(const Platform& platform);
 std::string describe_executor(const Executor& executor);
 std::string describe_events(const std::vector<Tracer::Event>& events);

@@ -8,6 +8,7 @@
 
 #include "descriptions.h"
 #include "instance.h"
+#include "lowering/registry.h"
 
 namespace oplane::bindings {
 
@@ -60,7 +61,7 @@ int reply(std::string json) {
 }
 
 int open(const std::string& platform) {
-  operators = all_operators();
+  operators = registry().operators();
   runtime = new Runtime(platform_named(platform));
   return 0;
 }
@@ -142,7 +143,7 @@ double workspace_size(int plan) {
 uint32_t fingerprint() {
   uint32_t hash = 0x811C9DC5;
   const auto add = [&](uint32_t value) { hash = (hash ^ value) * 0x01000193; };
-  for (const Operator* op : all_operators()) {
+  for (const Operator* op : registry().operators()) {
     for (const std::string_view part : {op->name, op->signature}) {
       for (const char character : part) add(character);
     }

@@ -3,6 +3,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/simde.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/hot_files.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/primitives.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/families.cmake)
 
 foreach(path IN LISTS OPLANE_LOOP_FILES OPLANE_CALL_PATH_FILES)
   if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${path})
@@ -42,7 +43,7 @@ function(oplane_shorten_sanitized_build layer)
   endif()
 endfunction()
 
-file(GLOB_RECURSE layered_files CONFIGURE_DEPENDS src/*.h src/*.inc src/*.cpp)
+file(GLOB_RECURSE layered_files CONFIGURE_DEPENDS src/*.h src/*.cpp)
 add_custom_command(
   OUTPUT layers.checked
   COMMAND ${CMAKE_COMMAND} "-DLAYERS=${OPLANE_LAYERS}" -DSRC=${PROJECT_SOURCE_DIR}/src
@@ -56,6 +57,10 @@ add_custom_target(oplane_check_layers DEPENDS layers.checked)
 # At the top of the build tree, so that ccache sees the same path when this is a subproject.
 set(OPLANE_GENERATED ${CMAKE_BINARY_DIR}/oplane-generated)
 oplane_declare_primitives(${OPLANE_GENERATED}/kernels/primitives.h)
+
+# Each folder of src/ops is a family.
+file(GLOB OPLANE_FAMILIES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/ops src/ops/*)
+oplane_write_registry(${OPLANE_GENERATED}/families.cpp ${OPLANE_FAMILIES})
 
 add_library(oplane_headers INTERFACE)
 target_include_directories(oplane_headers INTERFACE
@@ -71,13 +76,11 @@ endif()
 set(beneath oplane_headers)
 foreach(layer IN LISTS OPLANE_LAYERS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.cpp)
-  if(sources)
-    add_library(oplane_${layer} STATIC ${sources})
-    target_link_libraries(oplane_${layer} PUBLIC ${beneath})
-  else()
-    add_library(oplane_${layer} INTERFACE)
-    target_link_libraries(oplane_${layer} INTERFACE ${beneath})
+  if(layer STREQUAL "ops")
+    list(APPEND sources ${OPLANE_GENERATED}/families.cpp)
   endif()
+  add_library(oplane_${layer} STATIC ${sources})
+  target_link_libraries(oplane_${layer} PUBLIC ${beneath})
   if(EMSCRIPTEN)
     oplane_optimise_for_wasm(${sources})
   elseif(OPLANE_SANITIZE AND NOT OPLANE_SANITIZE STREQUAL "fuzzer")

@@ -43,6 +43,10 @@ class Builder {
   Engine engine() const { return route_.engine; }
   // For options or shapes that have no vector kernel. `reason` is static.
   void use_ai_cpu(const char* reason);
+  // The same for a dtype that has none.
+  void use_ai_cpu_unless(bool has_vector_kernel) {
+    route_ = vector_route(route_, has_vector_kernel);
+  }
 
   // Uninitialised.
   View temporary(DType dtype, const Dims& shape, Late late = {});

@@ -29,7 +29,7 @@ struct Elementwise {
   uint8_t max_ulp = 0;
   uint16_t traits = kElementwise;
   // For options, or anything else that the plain lowering does not do.
-  Results (*lower)(Builder&, const Arguments&) = lower_elementwise;
+  Lowering* lower = lower_elementwise;
 };
 
 constexpr Operator elementwise(const char* name, const char* signature, const Primitive& primitive,

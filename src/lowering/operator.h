@@ -2,8 +2,6 @@
 // the generic C entry point all come from this record.
 #pragma once
 
-#include <span>
-#include <string_view>
 #include <vector>
 
 #include "core/promotion.h"
@@ -16,6 +14,8 @@ class Arguments;
 class Builder;
 
 using Results = std::vector<View>;
+// Checks a call's arguments and records its nodes. The results are new temporaries, or views.
+using Lowering = Results(Builder&, const Arguments&);
 
 enum Trait : uint16_t {
   kFunction = 1 << 0,  // op.name(...)
@@ -26,12 +26,14 @@ enum Trait : uint16_t {
   kWritesOneValue = 1 << 5,  // So its target may overlap itself.
   kWideScalars = 1 << 6,     // Beside half-precision tensors, scalars keep single precision.
   kErrorGrows = 1 << 7,      // `max_ulp` holds for small inputs; docs/accuracy.md has the rest.
+  kEssential = 1 << 8,       // Like a view, it is also in modules that did not ask for it.
 };
 
-// How an operator finds the dtype that it works in. All but the first call `promote`.
+// How an operator finds the dtype that it works in.
 enum class Rule : uint8_t {
-  kInput,         // That of `input`, which is checked before the operator is lowered.
-  kPromote,       // The operands' common dtype.
+  kInput,    // That of `input`, which is checked before the operator is lowered.
+  kOwn,      // The lowering picks it, and has it checked by `Builder::accept`.
+  kPromote,  // The operands' common dtype. With this and the rest, the lowering calls `promote`.
   kAtLeastFloat,  // The same, but float32 for integers and bool.
   kCompare,       // The common dtype; an integer that it cannot hold still compares by value.
   kLogical,       // bool, whatever the operands are.
@@ -42,27 +44,23 @@ struct Operator {
   const char* signature;
   const char* summary;
   // Of the input, after promotion.
-  DTypeSet dtypes;
-  // Checks the arguments and records the nodes. Results are new temporaries, or views.
-  Results (*lower)(Builder&, const Arguments&);
+  DTypeSet dtypes = kAllDTypes;
+  Lowering* lower;
   uint16_t traits = kFunction | kMethod;
   uint8_t max_ulp = 0;
-  // An elementwise operator's kernels, which also tell where it has an AI Core form...
+  // Of an elementwise operator. Its kernels also tell which dtypes run on the AI Core.
   const Primitive* primitive = nullptr;
-  // ...and for any other operator, the dtypes that have one.
-  DTypeSet ai_core = kAllDTypes;
+  // For any other operator, a look-up in the table of the kernels that it uses. Null stands for all
+  // dtypes. It is only reported: the lowering picks the engine, from the same table.
+  bool (*on_ai_core)(DType) = nullptr;
   Rule rule = Rule::kInput;
 
-  bool has(Trait trait) const { return (traits & trait) != 0; }
+  constexpr bool has(Trait trait) const { return (traits & trait) != 0; }
   // The dtype that it works in, for operands that promote to `dtype`.
   constexpr DType working_dtype(DType dtype) const {
     if (rule == Rule::kLogical) return DType::kBool;
     return rule == Rule::kAtLeastFloat ? at_least_float(dtype) : dtype;
   }
 };
-
-std::span<const Operator* const> all_operators();
-// Null if there is none.
-const Operator* find_operator(std::string_view name);
 
 }  // namespace oplane

@@ -107,8 +107,7 @@ std::optional<Route> route_for(const Platform& platform, const Operator& op, DTy
                                        : "this chip's AI Core lacks the dtype"};
     }
   }
-  return vector_route(mover_route(platform),
-                      kernel != nullptr ? kernel->ai_core != nullptr : op.ai_core.contains(dtype));
+  return vector_route(mover_route(platform), kernel == nullptr || kernel->ai_core != nullptr);
 }
 
 Route vector_route(Route route, bool has_vector_kernel) {
@@ -119,7 +118,7 @@ Route vector_route(Route route, bool has_vector_kernel) {
 std::optional<Engine> engine_for(const Platform& platform, const Operator& op, DType dtype) {
   const std::optional<Route> route = route_for(platform, op, dtype);
   if (!route) return std::nullopt;
-  return route->engine;
+  return vector_route(*route, op.on_ai_core == nullptr || op.on_ai_core(dtype)).engine;
 }
 
 }  // namespace oplane

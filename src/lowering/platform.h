@@ -14,7 +14,7 @@ struct Platform;
 // Refuses an unknown name, and lists the known ones.
 const Platform& platform_named(std::string_view name);
 PlanOptions plan_options(const Platform& platform);
-// Empty where the platform or the operator refuses the dtype.
+// The engine to list for the operator. Empty where the platform or the operator refuses the dtype.
 std::optional<Engine> engine_for(const Platform& platform, const Operator& op, DType dtype);
 
 struct Route {
@@ -24,8 +24,8 @@ struct Route {
 
 // Where casts and copies run.
 Route mover_route(const Platform& platform);
-// `engine_for` with its reason. `result` is the dtype that the caller chose, if the operator lets
-// it.
+// The engine that a call starts on, and why; its lowering may still turn to the AI CPU. `result` is
+// the dtype that the caller chose, if the operator lets it.
 std::optional<Route> route_for(const Platform& platform, const Operator& op, DType dtype,
                                std::optional<DType> result = {});
 // `route`, or the AI CPU for work that has no vector kernel.

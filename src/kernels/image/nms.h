@@ -21,7 +21,11 @@ inline constexpr size_t kScratchPerBox = 5;
 using NmsFunction = size_t (*)(const Candidates&, int64_t* kept, size_t count,
                                std::byte* scratch) noexcept;
 
-// For float32 and float64; only float32 has an AI Core kernel.
+// For float32 and float64.
 NmsFunction nms(DType dtype, Engine engine);
+
+inline bool has_vector_nms(DType dtype) {
+  return nms(dtype, Engine::kAiCore) != nms(dtype, Engine::kAiCpu);
+}
 
 }  // namespace oplane::kernels

@@ -27,7 +27,12 @@ inline constexpr size_t kWidestRow = 4096;
 
 using MatmulFunction = void (*)(const MatmulBlock&) noexcept;
 
-// For int32, int64, float32, float64, complex64 and complex128. int64 has no AI Core kernel.
+// For int32, int64, float32, float64, complex64 and complex128.
 MatmulFunction matmul(DType dtype, MatmulMethod method, Engine engine);
+
+inline bool has_vector_matmul(DType dtype) {
+  return matmul(dtype, MatmulMethod::kTiles, Engine::kAiCore) !=
+         matmul(dtype, MatmulMethod::kTiles, Engine::kAiCpu);
+}
 
 }  // namespace oplane::kernels

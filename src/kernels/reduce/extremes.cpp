@@ -118,7 +118,7 @@ constexpr ReduceKernel kIndexedExtremes[] = {
     scalar_reduction<IndexedExtreme<kIsGreatest, int64_t>>(),
     scalar_reduction<IndexedExtreme<kIsGreatest, uint64_t>>(),
     reduction<IndexedExtreme<kIsGreatest, float>>(),
-    scalar_reduction<IndexedExtreme<kIsGreatest, double>>(),
+    reduction<IndexedExtreme<kIsGreatest, double>>(),
 };
 
 }  // namespace

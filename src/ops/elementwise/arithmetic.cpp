@@ -3,12 +3,13 @@
 #include <cfloat>
 
 #include "lowering/kernel_lookup.h"
-#include "ops/family.h"
+#include "ops/elementwise/lowerings.h"
 
-namespace oplane::families {
-namespace {
+namespace oplane::ops {
 
 using namespace kernels;
+
+namespace {
 
 // A Scalar option that multiplies values of `dtype`.
 Term coefficient(const Arguments& args, const char* name, DType dtype) {
@@ -25,6 +26,25 @@ Term coefficient(const Arguments& args, const char* name, DType dtype) {
 View widened(Builder& b, const Term& term, DType dtype) {
   return b.widen(b.cast(term, term.view != nullptr ? dtype : compute_type_of(dtype)));
 }
+
+View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
+  const auto is_number = [&](const Term& bound) {
+    return !kFloats.contains(dtype) || (bound.view == nullptr && !bound.is_nan());
+  };
+  if (is_number(low) && is_number(high) && find_kernel(kClamp, dtype) != nullptr) {
+    return b.map(kClamp, dtype, {x, low, high});
+  }
+  if (kFloats.contains(dtype)) return b.map(kClampOrNan, dtype, {x, low, high});
+  return b.map(kMinimum, dtype, {b.map(kMaximum, dtype, {x, low}), high});
+}
+
+double largest_finite(DType dtype) {
+  if (dtype == DType::kFloat16) return 0x1.FFCp15;
+  if (dtype == DType::kBFloat16) return 0x1.FEp127;
+  return dtype == DType::kFloat32 ? FLT_MAX : DBL_MAX;
+}
+
+}  // namespace
 
 Results add_or_sub(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
@@ -61,17 +81,6 @@ Results rsqrt(Builder& b, const Arguments& args) {
   return {b.cast(b.map(kDiv, {1, root}), dtype)};
 }
 
-View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
-  const auto is_number = [&](const Term& bound) {
-    return !kFloats.contains(dtype) || (bound.view == nullptr && !bound.is_nan());
-  };
-  if (is_number(low) && is_number(high) && find_kernel(kClamp, dtype) != nullptr) {
-    return b.map(kClamp, dtype, {x, low, high});
-  }
-  if (kFloats.contains(dtype)) return b.map(kClampOrNan, dtype, {x, low, high});
-  return b.map(kMinimum, dtype, {b.map(kMaximum, dtype, {x, low}), high});
-}
-
 Results sign(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   if (kFloats.contains(dtype)) return lower_elementwise(b, args);
@@ -96,12 +105,6 @@ Results clamp(Builder& b, const Arguments& args) {
   return {clamped(b, dtype, operands[0], operands[1], operands[2])};
 }
 
-double largest_finite(DType dtype) {
-  if (dtype == DType::kFloat16) return 0x1.FFCp15;
-  if (dtype == DType::kBFloat16) return 0x1.FEp127;
-  return dtype == DType::kFloat32 ? FLT_MAX : DBL_MAX;
-}
-
 Results nan_to_num(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   if (kIntegral.contains(dtype)) return {args.input()};
@@ -115,53 +118,4 @@ Results nan_to_num(Builder& b, const Arguments& args) {
                  option("neginf", -largest)})};
 }
 
-constexpr DTypeSet kNumbers = kAllDTypes - kBools;
-constexpr uint16_t kScaling = kElementwise | kWideScalars;
-constexpr const char* kWithAlpha = "input: Tensor, other: Tensor, *, alpha: Scalar = 1 -> Tensor";
-
-// The bounds of mul, abs, reciprocal and sqrt are for complex dtypes: real ones round correctly.
-constexpr Operator kOperators[] = {
-    elementwise("add", kWithAlpha, kAdd, "input + alpha * other.", {.lower = add_or_sub}),
-    elementwise("sub", kWithAlpha, kSub, "input - alpha * other.",
-                {.dtypes = kNumbers, .lower = add_or_sub}),
-    binary("mul", kMul, "input * other.", {.max_ulp = 2, .traits = kScaling}),
-    elementwise("addcmul",
-                "input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Scalar = 1 -> Tensor",
-                kMul, "input + value * tensor1 * tensor2.",
-                {.dtypes = kNumbers, .max_ulp = 4, .lower = addcmul}),
-    elementwise("lerp", "input: Tensor, end: Tensor, weight: Tensor -> Tensor", kLerp,
-                "input + weight * (end - input), exact at weights of 0 and 1.",
-                {.dtypes = kInexact, .max_ulp = 4, .traits = kScaling}),
-    unary("neg", kNeg, "-input.", {.dtypes = kNumbers}),
-    unary("abs", kAbs, "The absolute value, or the modulus of a complex number.",
-          {.dtypes = kNumbers, .max_ulp = 2, .lower = lower_or_keep}),
-    unary("sign", kSign, "-1, 0 or 1 by the sign of the input, and 0 for NaN.",
-          {.dtypes = kReals, .lower = sign}),
-    binary("copysign", kCopysign, "The magnitude of input with the sign of other.",
-           {.dtypes = kReals, .rule = Rule::kAtLeastFloat}),
-    unary("square", kMul, "input * input.", {.max_ulp = 2, .lower = square}),
-    unary("reciprocal", kDiv, "1 / input.",
-          {.rule = Rule::kAtLeastFloat, .max_ulp = 4, .lower = reciprocal}),
-    unary("sqrt", kSqrt, "The square root.", {.rule = Rule::kAtLeastFloat, .max_ulp = 2}),
-    unary("rsqrt", kSqrt, "1 / sqrt(input).",
-          {.rule = Rule::kAtLeastFloat, .max_ulp = 4, .lower = rsqrt}),
-    binary("maximum", kMaximum, "The larger of two values, or NaN if either is.",
-           {.dtypes = kReals}),
-    binary("minimum", kMinimum, "The smaller of two values, or NaN if either is.",
-           {.dtypes = kReals}),
-    unary("relu", kRelu, "The input where it is not negative, and otherwise 0.",
-          {.dtypes = kReals - kBools, .lower = relu}),
-    elementwise("clamp", "input: Tensor, *, min?: Tensor, max?: Tensor -> Tensor", kMaximum,
-                "The input, raised to min and then lowered to max.",
-                {.dtypes = kReals - kBools, .lower = clamp}),
-    elementwise(
-        "nanToNum", "input: Tensor, *, nan: Float = 0, posinf?: Float, neginf?: Float -> Tensor",
-        kNanToNum, "Replaces NaN and infinities, by default with 0 and the dtype's finite limits.",
-        {.lower = nan_to_num}),
-};
-
-}  // namespace
-
-constinit const Family kArithmetic = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -1,10 +1,21 @@
 #include "kernels/primitives.h"
 
 #include "lowering/complex_parts.h"
-#include "ops/family.h"
+#include "ops/elementwise/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
+
+// Whether strides that count whole pairs can describe it.
+bool has_adjacent_pairs(const View& view) {
+  const size_t last = view.rank() - 1;
+  for (size_t dim = 0; dim < last; ++dim) {
+    if (view.shape[dim] > 1 && view.strides[dim] % 2 != 0) return false;
+  }
+  return view.strides[last] == 1;
+}
+
+}  // namespace
 
 Results complex(Builder& b, const Arguments& args) {
   const Term real = args.operand("real");
@@ -31,15 +42,6 @@ Results imag(Builder& /*b*/, const Arguments& args) { return {imag_part(args.inp
 
 Results view_as_real(Builder& /*b*/, const Arguments& args) { return {as_pairs(args.input())}; }
 
-// Whether strides that count whole pairs can describe it.
-bool has_adjacent_pairs(const View& view) {
-  const size_t last = view.rank() - 1;
-  for (size_t dim = 0; dim < last; ++dim) {
-    if (view.shape[dim] > 1 && view.strides[dim] % 2 != 0) return false;
-  }
-  return view.strides[last] == 1;
-}
-
 Results view_as_complex(Builder& b, const Arguments& args) {
   const View input = args.input();
   const size_t last = input.rank() - 1;
@@ -54,27 +56,4 @@ Results view_as_complex(Builder& b, const Arguments& args) {
   return {view};
 }
 
-constexpr DTypeSet kParts = kFloats - DTypeSet{DType::kBFloat16};
-constexpr uint16_t kPartView = kFunction | kMethod | kView | kTakesLate;
-constexpr const char* kUnary = "input: Tensor -> Tensor";
-
-constexpr Operator kOperators[] = {
-    elementwise("complex", "real: Tensor, imag: Tensor, *, dtype?: DType -> Tensor",
-                kernels::kComplex, "Complex numbers from real and imaginary parts of one dtype.",
-                {.dtypes = kParts, .traits = kFunction | kTakesLate, .lower = complex}),
-    unary("conj", kernels::kConj, "The complex conjugate, as a new tensor.",
-          {.lower = lower_or_keep}),
-    {"real", kUnary, "A view of the real parts.", kAllDTypes, real, kPartView},
-    {"imag", kUnary, "A view of the imaginary parts.", kComplexes, imag, kPartView},
-    {"viewAsReal", kUnary, "A view with the real and imaginary parts along a new last dimension.",
-     kComplexes, view_as_real, kPartView},
-    {"viewAsComplex", kUnary,
-     "The pairs along the last dimension as complex numbers. Copies only when it must.", kParts,
-     view_as_complex, kPartView},
-};
-
-}  // namespace
-
-constinit const Family kComplex = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -1,11 +1,12 @@
 #include "kernels/primitives.h"
 
-#include "ops/family.h"
+#include "ops/elementwise/lowerings.h"
 
-namespace oplane::families {
-namespace {
+namespace oplane::ops {
 
 using namespace kernels;
+
+namespace {
 
 constexpr DTypeSet kDivisible = kIntegers | kFloats;
 
@@ -17,6 +18,8 @@ View divide(Builder& b, const Primitive& primitive, DType dtype, const Arguments
   const View other = b.cast(args.operand("other"), dtype);
   return b.cast(b.map(primitive, DType::kInt32, {input, other}), dtype);
 }
+
+}  // namespace
 
 Results lower_division(Builder& b, const Arguments& args) {
   return {divide(b, *b.op().primitive, promote(b, args.operands()), args)};
@@ -35,24 +38,4 @@ Results div(Builder& b, const Arguments& args) {
   return {b.map(kTrunc, {divide(b, kDiv, dtype, args)})};
 }
 
-constexpr uint16_t kScaling = kElementwise | kWideScalars;
-
-// The bound of div is for complex dtypes: real ones round correctly.
-constexpr Operator kOperators[] = {
-    elementwise(
-        "div", "input: Tensor, other: Tensor, *, roundingMode?: 'trunc'|'floor' -> Tensor", kDiv,
-        "input / other. With a rounding mode the quotient is whole, and integers stay integers.",
-        {.rule = Rule::kAtLeastFloat, .max_ulp = 4, .traits = kScaling, .lower = div}),
-    binary("floorDivide", kFloorDivide, "input / other, rounded down.",
-           {.dtypes = kDivisible, .traits = kScaling, .lower = lower_division}),
-    binary("remainder", kRemainder, "The remainder of floorDivide, which has the sign of other.",
-           {.dtypes = kDivisible, .lower = lower_division}),
-    binary("fmod", kFmod, "The remainder that has the sign of input, as % gives in JavaScript.",
-           {.dtypes = kDivisible, .lower = lower_division}),
-};
-
-}  // namespace
-
-constinit const Family kDivision = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -1,9 +1,9 @@
 #include "kernels/primitives.h"
 
 #include "core/error.h"
-#include "ops/family.h"
+#include "ops/elementwise/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // x to one of the powers that a few multiplications or a square root give, if it is one.
@@ -19,6 +19,8 @@ std::optional<View> simple_power(Builder& b, const View& x, const Scalar& expone
   if (exponent.equals(-0.5)) return reciprocal(b.map(kernels::kSqrt, {x}));
   return std::nullopt;
 }
+
+}  // namespace
 
 Results pow(Builder& b, const Arguments& args) {
   const Term base = args.operand("input");
@@ -36,37 +38,4 @@ Results pow(Builder& b, const Arguments& args) {
   return {b.map(kernels::kPow, dtype, {base, exponent})};
 }
 
-constexpr Elementwise kWithin2Ulp = {.rule = Rule::kAtLeastFloat, .max_ulp = 2};
-constexpr Elementwise kWithin4Ulp = {.rule = Rule::kAtLeastFloat, .max_ulp = 4};
-
-constexpr Operator kOperators[] = {
-    unary("exp", kernels::kExp, "e to the power of input.", kWithin2Ulp),
-    unary("exp2", kernels::kExp2, "2 to the power of input.", kWithin4Ulp),
-    unary("expm1", kernels::kExpm1, "exp(input) - 1, accurate near 0.", kWithin4Ulp),
-    unary("log", kernels::kLog, "The natural logarithm.", kWithin2Ulp),
-    unary("log1p", kernels::kLog1p, "The natural logarithm of 1 + input, accurate near 0.",
-          kWithin2Ulp),
-    unary("log2", kernels::kLog2, "The logarithm to base 2.", kWithin4Ulp),
-    unary("log10", kernels::kLog10, "The logarithm to base 10.", kWithin4Ulp),
-    unary("sinh", kernels::kSinh, "The hyperbolic sine.", kWithin4Ulp),
-    unary("cosh", kernels::kCosh, "The hyperbolic cosine.", kWithin4Ulp),
-    unary("tanh", kernels::kTanh, "The hyperbolic tangent.", kWithin4Ulp),
-    unary("asinh", kernels::kAsinh, "The inverse hyperbolic sine.", kWithin4Ulp),
-    unary("acosh", kernels::kAcosh, "The inverse hyperbolic cosine.", kWithin4Ulp),
-    unary("atanh", kernels::kAtanh, "The inverse hyperbolic tangent.", kWithin4Ulp),
-    unary("sigmoid", kernels::kSigmoid, "The logistic function, 1 / (1 + exp(-input)).",
-          kWithin4Ulp),
-    unary("silu", kernels::kSilu, "input * sigmoid(input), also called swish.",
-          {.dtypes = kInexact, .max_ulp = 4}),
-    binary("logaddexp", kernels::kLogAddExp, "log(exp(input) + exp(other)), without overflow.",
-           {.dtypes = kInexact, .max_ulp = 4}),
-    elementwise("pow", "input: Tensor, exponent: Tensor -> Tensor", kernels::kPow,
-                "input to the power of exponent.",
-                {.dtypes = kAllDTypes - kBools, .max_ulp = 4, .lower = pow}),
-};
-
-}  // namespace
-
-constinit const Family kExponential = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -2,12 +2,13 @@
 #include <cstdlib>
 
 #include "kernels/primitives.h"
-#include "ops/family.h"
+#include "ops/elementwise/lowerings.h"
 
-namespace oplane::families {
-namespace {
+namespace oplane::ops {
 
 using namespace kernels;
+
+namespace {
 
 // Exact up to 10^22.
 double power_of_ten(int64_t exponent) {
@@ -15,6 +16,8 @@ double power_of_ten(int64_t exponent) {
   while (exponent-- > 0) power *= 10;
   return power;
 }
+
+}  // namespace
 
 Results round(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
@@ -31,20 +34,4 @@ Results round(Builder& b, const Arguments& args) {
   return {b.cast(b.map(kWhere, input.dtype, {b.map(kIsInf, {scaled}), input, rounded}), dtype)};
 }
 
-constexpr Elementwise kToWhole = {.dtypes = kIntegers | kFloats, .lower = lower_or_keep};
-
-constexpr Operator kOperators[] = {
-    unary("floor", kFloor, "The nearest whole number that is not larger.", kToWhole),
-    unary("ceil", kCeil, "The nearest whole number that is not smaller.", kToWhole),
-    unary("trunc", kTrunc, "The nearest whole number towards zero.", kToWhole),
-    elementwise("round", "input: Tensor, *, decimals: Int = 0 -> Tensor", kRound,
-                "The nearest number with that many decimals. Ties go to even.",
-                {.dtypes = kToWhole.dtypes, .lower = round}),
-    unary("frac", kFrac, "input - trunc(input).", {.dtypes = kFloats}),
-};
-
-}  // namespace
-
-constinit const Family kRounding = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

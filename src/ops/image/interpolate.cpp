@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "ops/family.h"
+#include "ops/image/lowerings.h"
 #include "ops/image/resize.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 using Kind = Sampling::Kind;
@@ -66,6 +66,8 @@ Stretch stretch_of(const Arguments& args, const View& input, size_t dim, const S
   return {input.shape[dim], static_cast<int64_t>(to), scale};
 }
 
+}  // namespace
+
 Results interpolate(Builder& b, const Arguments& args) {
   const View input = args.input();
   const Sampling sampling = sampling_of(args, input);
@@ -93,19 +95,4 @@ Results interpolate(Builder& b, const Arguments& args) {
   return {b.cast(b.reshape(result, shape), input.dtype)};
 }
 
-constexpr Operator kOperators[] = {
-    {"interpolate",
-     "input: Tensor, *, size?: Ints, scaleFactor?: Floats, "
-     "mode: 'nearest'|'nearest-exact'|'area'|'linear'|'bilinear'|'bicubic'|'trilinear' = "
-     "'nearest', "
-     "alignCorners: Bool = false, recomputeScaleFactor: Bool = false, antialias: Bool = false "
-     "-> Tensor",
-     "Resizes the dimensions that follow the batch and the channels.",
-     kFloats | DTypeSet{DType::kUInt8}, interpolate, kFunction | kErrorGrows | kMethod, 4},
-};
-
-}  // namespace
-
-constinit const Family kResizing = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

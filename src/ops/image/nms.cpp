@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "kernels/image/nms.h"
-#include "ops/family.h"
+#include "ops/image/lowerings.h"
 #include "ops/sort/order.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // Inputs: the boxes, their order by score, and perhaps their labels. All are row-major.
@@ -65,6 +65,8 @@ class Nms final : public Routine {
   int64_t width_;
 };
 
+}  // namespace
+
 Results nms(Builder& b, const Arguments& args) {
   const View boxes = args.tensor("boxes");
   b.accept("boxes", boxes.dtype);
@@ -85,33 +87,10 @@ Results nms(Builder& b, const Arguments& args) {
     const View labels = checked("idxs", args.tensor("idxs", kIntegers));
     inputs.push_back(b.contiguous(b.cast(labels, DType::kInt64)));
   }
+  b.use_ai_cpu_unless(kernels::has_vector_nms(inputs[0].dtype));
   return {b.routine(
       std::make_unique<Nms>(inputs[0], args.real("iouThreshold"), b.engine()),
       {.inputs = inputs, .outputs = {b.late_temporary(DType::kInt64, {boxes.shape[0]})}})};
 }
 
-constexpr Operator suppression(const char* name, const char* signature, const char* summary) {
-  return {.name = name,
-          .signature = signature,
-          .summary = summary,
-          .dtypes = kFloats,
-          .lower = nms,
-          .traits = kFunction | kTakesLate,
-          .ai_core = kFloats - DTypeSet{DType::kFloat64},
-          .rule = Rule::kPromote};
-}
-
-constexpr Operator kOperators[] = {
-    suppression("nms", "boxes: Tensor, scores: Tensor, iouThreshold: Float -> Tensor",
-                "The int64 indices, best first, of the (x1, y1, x2, y2) boxes that non-maximum "
-                "suppression keeps."),
-    suppression("batchedNms",
-                "boxes: Tensor, scores: Tensor, idxs: Tensor, iouThreshold: Float -> Tensor",
-                "Non-maximum suppression within each of the categories that `idxs` gives."),
-};
-
-}  // namespace
-
-constinit const Family kBoxes = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

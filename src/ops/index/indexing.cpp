@@ -2,9 +2,9 @@
 #include <utility>
 
 #include "kernels/index/indexed.h"
-#include "ops/family.h"
+#include "ops/index/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 using kernels::Transfer;
@@ -112,6 +112,29 @@ void require_positions(const View& input, size_t dim, const View& index) {
        index.shape, dim);
 }
 
+Results scattered(Builder& b, const Arguments& args, Transfer transfer) {
+  const View input = args.input();
+  const View index = at_least_1d(args.tensor("index", kIndices));
+  const Term src = args.operand("src");
+  View source = src.view != nullptr ? at_least_1d(args.tensor("src", {input.dtype}))
+                                    : b.constant(src, input.dtype).expand(index.shape);
+  const size_t dim = args.dim("dim", input.rank());
+  if (index.empty()) return {input};
+  require_within(index, "input", at_least_1d(input), dim);
+  require_within(index, "src", source, kMaxRank);
+  require_positions(at_least_1d(input), dim, index);
+
+  source.shape = index.shape;
+  const DType dtype =
+      transfer == Transfer::kPut ? input.dtype : kernels::accumulator_of(input.dtype);
+  const View result = b.full(input.shape, input, dtype);
+  record(b, transfer, dim, index, b.cast(source.unexpanded(), dtype).expand(index.shape),
+         at_least_1d(result));
+  return {b.cast(result, input.dtype)};
+}
+
+}  // namespace
+
 Results index_select(Builder& b, const Arguments& args) {
   const View input = at_least_1d(args.input());
   View index = at_least_1d(args.tensor("index", kIndices));
@@ -150,27 +173,6 @@ Results gather(Builder& b, const Arguments& args) {
   return {result};
 }
 
-Results scattered(Builder& b, const Arguments& args, Transfer transfer) {
-  const View input = args.input();
-  const View index = at_least_1d(args.tensor("index", kIndices));
-  const Term src = args.operand("src");
-  View source = src.view != nullptr ? at_least_1d(args.tensor("src", {input.dtype}))
-                                    : b.constant(src, input.dtype).expand(index.shape);
-  const size_t dim = args.dim("dim", input.rank());
-  if (index.empty()) return {input};
-  require_within(index, "input", at_least_1d(input), dim);
-  require_within(index, "src", source, kMaxRank);
-  require_positions(at_least_1d(input), dim, index);
-
-  source.shape = index.shape;
-  const DType dtype =
-      transfer == Transfer::kPut ? input.dtype : kernels::accumulator_of(input.dtype);
-  const View result = b.full(input.shape, input, dtype);
-  record(b, transfer, dim, index, b.cast(source.unexpanded(), dtype).expand(index.shape),
-         at_least_1d(result));
-  return {b.cast(result, input.dtype)};
-}
-
 Results scatter(Builder& b, const Arguments& args) {
   if (!args.has("reduce")) return scattered(b, args, Transfer::kPut);
   return scattered(b, args, args.text("reduce") == "add" ? Transfer::kAdd : Transfer::kMultiply);
@@ -180,25 +182,4 @@ Results scatter_add(Builder& b, const Arguments& args) {
   return scattered(b, args, Transfer::kAdd);
 }
 
-constexpr const char* kWithIndex = "input: Tensor, dim: Int, index: Tensor -> Tensor";
-
-constexpr Operator kOperators[] = {
-    {"indexSelect", kWithIndex, "The slices along a dimension that a vector of indices names.",
-     kAllDTypes, index_select, kFunction | kMethod | kTakesLate},
-    {"gather", kWithIndex, "For each index, the element at that position along a dimension.",
-     kAllDTypes, gather},
-    {"scatter",
-     "input: Tensor, dim: Int, index: Tensor, src: Tensor, *, reduce?: 'add'|'multiply' -> Tensor",
-     "The tensor with each element of src put where its index says. The last of equal indices "
-     "wins.",
-     kAllDTypes, scatter, kFunction | kMethod | kInPlace},
-    {"scatterAdd", "input: Tensor, dim: Int, index: Tensor, src: Tensor -> Tensor",
-     "The tensor with each element of src added where its index says, in order.", kAllDTypes,
-     scatter_add, kFunction | kMethod | kInPlace},
-};
-
-}  // namespace
-
-constinit const Family kIndexing = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -5,9 +5,9 @@
 #include "kernels/index/compact.h"
 #include "kernels/index/indexed.h"
 #include "kernels/index/positions.h"
-#include "ops/family.h"
+#include "ops/index/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 constexpr size_t kTaskSize = 1 << 17;
@@ -161,6 +161,8 @@ class MaskedScatter final : public Selection {
 
 constexpr DTypeSet kMasks = {DType::kBool, DType::kUInt8};
 
+}  // namespace
+
 Results masked_select(Builder& b, const Arguments& args) {
   const std::vector<View> feeds = b.broadcast({args.input(), args.tensor("mask", kMasks)});
   const View& values = feeds[0];
@@ -199,21 +201,4 @@ Results masked_scatter(Builder& b, const Arguments& args) {
                      .updates_outputs = true})};
 }
 
-constexpr Operator kOperators[] = {
-    {"maskedSelect", "input: Tensor, mask: Tensor -> Tensor",
-     "The elements where the mask is true, in row-major order, as a 1-D tensor.", kAllDTypes,
-     masked_select, kFunction | kMethod | kTakesLate},
-    {"nonzero", "input: Tensor, *, asTuple?: Bool -> asTuple ? Tensor[] : Tensor",
-     "The int64 coordinates of the elements that are not zero: a row for each, or with asTuple a "
-     "tensor per dimension.",
-     kAllDTypes, nonzero, kFunction | kMethod | kTakesLate},
-    {"maskedScatter", "input: Tensor, mask: Tensor, source: Tensor -> Tensor",
-     "The tensor with the elements of source, in order, wherever the mask is true.", kAllDTypes,
-     masked_scatter, kFunction | kMethod | kInPlace},
-};
-
-}  // namespace
-
-constinit const Family kSelection = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

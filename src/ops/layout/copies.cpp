@@ -1,7 +1,6 @@
-#include "ops/family.h"
+#include "ops/layout/lowerings.h"
 
-namespace oplane::families {
-namespace {
+namespace oplane::ops {
 
 Results cast(Builder& b, const Arguments& args) {
   return {b.cast(args.operand("input"), args.dtype("dtype"))};
@@ -28,27 +27,4 @@ Results fill(Builder& b, const Arguments& args) {
   return {b.full(input.shape, value, input.dtype, input.late)};
 }
 
-constexpr const char* kWithDType = "input: Tensor, dtype: DType -> Tensor";
-
-constexpr Operator kOperators[] = {
-    {"cast", kWithDType, "A copy in another dtype.", kAllDTypes, cast, kFunction | kTakesLate},
-    {"to", kWithDType, "The tensor in a dtype, sharing its storage if that is its own.", kAllDTypes,
-     cast, kMethod | kView | kTakesLate},
-    {"contiguous", "input: Tensor -> Tensor",
-     "The tensor in row-major order, sharing its storage if it already is.", kAllDTypes, contiguous,
-     kMethod | kView | kTakesLate},
-    {"clone", "input: Tensor -> Tensor", "A row-major copy.", kAllDTypes, clone,
-     kFunction | kMethod | kTakesLate},
-    {"copy", "input: Tensor, src: Tensor -> Tensor",
-     "Overwrites the tensor with src, broadcast and cast.", kAllDTypes, copy,
-     kInPlace | kTakesLate},
-    {"fill", "input: Tensor, value: Tensor -> Tensor",
-     "Every element set to a scalar, or to a tensor of shape [] or [1].", kAllDTypes, fill,
-     kElementwise | kWritesOneValue},
-};
-
-}  // namespace
-
-constinit const Family kCopies = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -3,47 +3,18 @@
 #include <cmath>
 
 #include "kernels/primitives.h"
-#include "ops/family.h"
+#include "ops/layout/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
-
-Results empty(Builder& b, const Arguments& args) {
-  return {b.temporary(args.result_dtype(DType::kFloat32), args.ints("shape"))};
-}
 
 Results filled(Builder& b, const Arguments& args, const Term& value, DType fallback) {
   return {b.full(args.ints("shape"), value, args.result_dtype(fallback))};
 }
 
-Results zeros(Builder& b, const Arguments& args) { return filled(b, args, 0, DType::kFloat32); }
-
-Results ones(Builder& b, const Arguments& args) { return filled(b, args, 1, DType::kFloat32); }
-
-Results full(Builder& b, const Arguments& args) {
-  return filled(b, args, args.operand("value"), args.literal_dtype("value"));
-}
-
 Results filled_like(Builder& b, const Arguments& args, const Term& value) {
   const View input = args.input();
   return {b.full(input.shape, value, args.dtype_or("dtype", input.dtype), input.late)};
-}
-
-Results zeros_like(Builder& b, const Arguments& args) { return filled_like(b, args, 0); }
-
-Results ones_like(Builder& b, const Arguments& args) { return filled_like(b, args, 1); }
-
-Results full_like(Builder& b, const Arguments& args) {
-  return filled_like(b, args, args.operand("fillValue"));
-}
-
-Results eye(Builder& b, const Arguments& args) {
-  const int64_t rows = args.integer("n", 0);
-  const int64_t columns = args.has("m") ? args.integer("m", 0) : rows;
-  const View result = b.full({rows, columns}, 0, args.result_dtype(DType::kFloat32));
-  const View flat = b.reshape(result, {result.size()});
-  b.copy_into(flat.narrow(0, 0, std::min(rows, columns), columns + 1), 1);
-  return {result};
 }
 
 // 0, 1, 2, ..., as int32 where they fit, which converts to floats faster than uint32 does.
@@ -70,6 +41,37 @@ View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType
   fail(Status::kInvalidArgument, "'start' is {}, 'end' is {} and 'step' is {}; expected {}",
        args.scalar("start").to_string(), args.scalar("end").to_string(),
        args.scalar("step").to_string(), expected);
+}
+
+}  // namespace
+
+Results empty(Builder& b, const Arguments& args) {
+  return {b.temporary(args.result_dtype(DType::kFloat32), args.ints("shape"))};
+}
+
+Results zeros(Builder& b, const Arguments& args) { return filled(b, args, 0, DType::kFloat32); }
+
+Results ones(Builder& b, const Arguments& args) { return filled(b, args, 1, DType::kFloat32); }
+
+Results full(Builder& b, const Arguments& args) {
+  return filled(b, args, args.operand("value"), args.literal_dtype("value"));
+}
+
+Results zeros_like(Builder& b, const Arguments& args) { return filled_like(b, args, 0); }
+
+Results ones_like(Builder& b, const Arguments& args) { return filled_like(b, args, 1); }
+
+Results full_like(Builder& b, const Arguments& args) {
+  return filled_like(b, args, args.operand("fillValue"));
+}
+
+Results eye(Builder& b, const Arguments& args) {
+  const int64_t rows = args.integer("n", 0);
+  const int64_t columns = args.has("m") ? args.integer("m", 0) : rows;
+  const View result = b.full({rows, columns}, 0, args.result_dtype(DType::kFloat32));
+  const View flat = b.reshape(result, {result.size()});
+  b.copy_into(flat.narrow(0, 0, std::min(rows, columns), columns + 1), 1);
+  return {result};
 }
 
 Results arange(Builder& b, const Arguments& args) {
@@ -134,36 +136,4 @@ Results linspace(Builder& b, const Arguments& args) {
   return {result};
 }
 
-constexpr const char* kLike = "input: Tensor, *, dtype?: DType -> Tensor";
-constexpr const char* kOfShape = "shape: Ints, *, dtype?: DType -> Tensor";
-
-constexpr Operator kOperators[] = {
-    {"empty", kOfShape, "An uninitialised tensor, float32 by default.", kAllDTypes, empty,
-     kFunction},
-    {"zeros", kOfShape, "A tensor of zeros, float32 by default.", kAllDTypes, zeros, kFunction},
-    {"ones", kOfShape, "A tensor of ones, float32 by default.", kAllDTypes, ones, kFunction},
-    {"full", "shape: Ints, value: Scalar, *, dtype?: DType -> Tensor",
-     "A tensor of one value, which also gives the default dtype.", kAllDTypes, full, kFunction},
-    {"zerosLike", kLike, "Zeros, in the shape and by default the dtype of a tensor.", kAllDTypes,
-     zeros_like, kFunction | kTakesLate},
-    {"onesLike", kLike, "Ones, in the shape and by default the dtype of a tensor.", kAllDTypes,
-     ones_like, kFunction | kTakesLate},
-    {"fullLike", "input: Tensor, fillValue: Scalar, *, dtype?: DType -> Tensor",
-     "One value, in the shape and by default the dtype of a tensor.", kAllDTypes, full_like,
-     kFunction | kTakesLate},
-    {"eye", "n: Int, *, m?: Int, dtype?: DType -> Tensor",
-     "A matrix of n rows and m columns, with ones on its diagonal. m is n by default.", kAllDTypes,
-     eye, kFunction},
-    {"arange", "start: Scalar = 0, end: Scalar, step: Scalar = 1, *, dtype?: DType -> Tensor",
-     "Steps from start up to, but without, end: int64 if all three are integers, or else float32.",
-     kIntegers | kFloats, arange, kFunction},
-    {"linspace", "start: Scalar, end: Scalar, steps: Int, *, dtype?: DType -> Tensor",
-     "Evenly spaced values from start to end, both included.", kAllDTypes - kBools, linspace,
-     kFunction},
-};
-
-}  // namespace
-
-constinit const Family kCreation = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "kernels/primitives.h"
-#include "ops/family.h"
 #include "ops/layout/concatenation.h"
+#include "ops/layout/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 void require_rank(const char* name, const View& tensor, size_t lowest) {
@@ -13,6 +13,60 @@ void require_rank(const char* name, const View& tensor, size_t lowest) {
   fail(Status::kShapeMismatch, "'{}' has shape {}; expected a rank of {} or more", name,
        tensor.shape, lowest);
 }
+
+// A view with a new dimension at `dim`, along which it repeats.
+View repeated(const View& view, size_t dim, int64_t times) {
+  Dims shape = view.shape;
+  shape.insert(dim, times);
+  return view.unsqueeze(dim).expand(shape);
+}
+
+// `times` row-major copies. All but the first are made from the first, which is a plain copy.
+View copies_of(Builder& b, const View& block, int64_t times) {
+  const View result = b.temporary(block.dtype, {times, block.size()});
+  const View first = result.select(0, 0);
+  b.copy_into(b.reshape(first, block.shape), block);
+  b.copy_into(result.narrow(0, 1, times - 1), first);
+  return result;
+}
+
+// Keeps the elements on one side of the line where column - row reaches `boundary`.
+Results triangle(Builder& b, const View& input, int64_t boundary, bool keeps_upper) {
+  require_rank("input", input, 2);
+  const View result = b.temporary(input.dtype, input.shape);
+  if (result.empty()) return {result};
+  const size_t dim = input.rank() - 2;
+  const int64_t rows = input.shape[dim];
+  const int64_t columns = input.shape.back();
+
+  // The line crosses only rows [first, last). Where the others are most, they need no mask.
+  int64_t first = std::clamp<int64_t>(1 - boundary, 0, rows);
+  int64_t last = std::clamp<int64_t>(columns - boundary, first, rows);
+  if (2 * (last - first) >= rows) {
+    first = 0;
+    last = rows;
+  }
+  const auto copy_rows = [&](int64_t start, int64_t count, bool is_kept) {
+    const View part = input.narrow(dim, start, count);
+    b.copy_into(result.narrow(dim, start, count), is_kept ? Term(part) : Term(0));
+  };
+  copy_rows(0, first, keeps_upper);
+  copy_rows(last, rows - last, !keeps_upper);
+  if (first == last) return {result};
+
+  // Each row of the mask is the one above it moved by a column, so all are views of one vector.
+  const int64_t height = last - first;
+  const View diagonals = b.temporary(DType::kBool, {height + columns - 1});
+  const int64_t lower = std::clamp<int64_t>(boundary + last - 1, 0, diagonals.size());
+  b.copy_into(diagonals.narrow(0, 0, lower), !keeps_upper);
+  b.copy_into(diagonals.narrow(0, lower, diagonals.size() - lower), keeps_upper);
+  const View mask = diagonals.unfold(0, columns, 1).flip(0);
+  b.copy_into(result.narrow(dim, first, height),
+              b.map(kernels::kWhere, input.dtype, {mask, input.narrow(dim, first, height), 0}));
+  return {result};
+}
+
+}  // namespace
 
 Results cat(Builder& b, const Arguments& args) {
   std::vector<View> parts = args.tensors("tensors");
@@ -103,22 +157,6 @@ Results pad(Builder& b, const Arguments& args) {
   return {padded(b, input, before, after, mode, args.operand("value"))};
 }
 
-// A view with a new dimension at `dim`, along which it repeats.
-View repeated(const View& view, size_t dim, int64_t times) {
-  Dims shape = view.shape;
-  shape.insert(dim, times);
-  return view.unsqueeze(dim).expand(shape);
-}
-
-// `times` row-major copies. All but the first are made from the first, which is a plain copy.
-View copies_of(Builder& b, const View& block, int64_t times) {
-  const View result = b.temporary(block.dtype, {times, block.size()});
-  const View first = result.select(0, 0);
-  b.copy_into(b.reshape(first, block.shape), block);
-  b.copy_into(result.narrow(0, 1, times - 1), first);
-  return result;
-}
-
 Results tile(Builder& b, const Arguments& args) {
   View tiled = args.input();
   Dims times = args.ints("dims");
@@ -170,42 +208,6 @@ Results roll(Builder& b, const Arguments& args) {
   return {b.reshape(rolled(b, source, totals), input.shape)};
 }
 
-// Keeps the elements on one side of the line where column - row reaches `boundary`.
-Results triangle(Builder& b, const View& input, int64_t boundary, bool keeps_upper) {
-  require_rank("input", input, 2);
-  const View result = b.temporary(input.dtype, input.shape);
-  if (result.empty()) return {result};
-  const size_t dim = input.rank() - 2;
-  const int64_t rows = input.shape[dim];
-  const int64_t columns = input.shape.back();
-
-  // The line crosses only rows [first, last). Where the others are most, they need no mask.
-  int64_t first = std::clamp<int64_t>(1 - boundary, 0, rows);
-  int64_t last = std::clamp<int64_t>(columns - boundary, first, rows);
-  if (2 * (last - first) >= rows) {
-    first = 0;
-    last = rows;
-  }
-  const auto copy_rows = [&](int64_t start, int64_t count, bool is_kept) {
-    const View part = input.narrow(dim, start, count);
-    b.copy_into(result.narrow(dim, start, count), is_kept ? Term(part) : Term(0));
-  };
-  copy_rows(0, first, keeps_upper);
-  copy_rows(last, rows - last, !keeps_upper);
-  if (first == last) return {result};
-
-  // Each row of the mask is the one above it moved by a column, so all are views of one vector.
-  const int64_t height = last - first;
-  const View diagonals = b.temporary(DType::kBool, {height + columns - 1});
-  const int64_t lower = std::clamp<int64_t>(boundary + last - 1, 0, diagonals.size());
-  b.copy_into(diagonals.narrow(0, 0, lower), !keeps_upper);
-  b.copy_into(diagonals.narrow(0, lower, diagonals.size() - lower), keeps_upper);
-  const View mask = diagonals.unfold(0, columns, 1).flip(0);
-  b.copy_into(result.narrow(dim, first, height),
-              b.map(kernels::kWhere, input.dtype, {mask, input.narrow(dim, first, height), 0}));
-  return {result};
-}
-
 Results tril(Builder& b, const Arguments& args) {
   return triangle(b, args.input(), args.integer("diagonal") + 1, /*keeps_upper=*/false);
 }
@@ -214,33 +216,4 @@ Results triu(Builder& b, const Arguments& args) {
   return triangle(b, args.input(), args.integer("diagonal"), /*keeps_upper=*/true);
 }
 
-constexpr const char* kOfList = "tensors: Tensor[], *, dim: Int = 0 -> Tensor";
-constexpr const char* kOfMatrices = "input: Tensor, *, diagonal: Int = 0 -> Tensor";
-
-constexpr Operator kOperators[] = {
-    {"cat", kOfList, "The tensors joined along a dimension.", kAllDTypes, cat, kFunction},
-    {"stack", kOfList, "Tensors of one shape joined along a new dimension.", kAllDTypes, stack,
-     kFunction},
-    {"split", "input: Tensor, splitSizeOrSections: Ints, *, dim: Int = 0 -> Tensor[]",
-     "Views of consecutive parts, of one size or of the sizes listed.", kAllDTypes, split,
-     kFunction | kMethod | kView | kTakesLate},
-    {"pad",
-     "input: Tensor, pad: Ints, *, mode: 'constant'|'reflect'|'replicate'|'circular' = 'constant', "
-     "value: Scalar = 0 -> Tensor",
-     "The tensor extended or cropped by a pair of amounts per dimension, the last one first.",
-     kAllDTypes, pad},
-    {"tile", "input: Tensor, dims: Ints -> Tensor",
-     "The tensor repeated along each of its last dimensions.", kAllDTypes, tile},
-    {"roll", "input: Tensor, shifts: Ints, *, dims: Ints = [] -> Tensor",
-     "The elements rotated along dimensions, or else in row-major order.", kAllDTypes, roll},
-    {"tril", kOfMatrices, "Each matrix with zeros above a diagonal.", kAllDTypes, tril,
-     kFunction | kMethod | kInPlace},
-    {"triu", kOfMatrices, "Each matrix with zeros below a diagonal.", kAllDTypes, triu,
-     kFunction | kMethod | kInPlace},
-};
-
-}  // namespace
-
-constinit const Family kLayout = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "lowering/text.h"
-#include "ops/family.h"
+#include "ops/layout/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 using Bound = std::optional<int64_t>;
@@ -38,6 +38,35 @@ size_t existing_dim(const Arguments& args, const char* name, const View& input) 
   }
   return args.dim(name, input.rank());
 }
+
+[[noreturn]] void refuse_index(std::string_view expression) {
+  fail(Status::kInvalidArgument,
+       "'index' is '{}'; expected integers, start:end:step, None and at most one ..., with commas "
+       "between them",
+       abridged(expression));
+}
+
+// Applies an integer or a slice to `dim`, and returns how many dimensions it leaves there.
+size_t apply_item(View& view, size_t dim, std::string_view item, std::string_view expression) {
+  const auto colons = std::ranges::count(item, ':');
+  const auto next = [&] {
+    const std::string_view text = take_until(item, ':');
+    const Bound bound = parse_integer(text);
+    if (!bound && (colons == 0 || !text.empty())) refuse_index(expression);
+    return bound;
+  };
+  if (colons > 2) refuse_index(expression);
+  const Bound start = next();
+  if (colons == 0) {
+    view = select_of(view, dim, *start);
+    return 0;
+  }
+  const Bound end = next();
+  view = slice_of(view, dim, start, end, next().value_or(1));
+  return 1;
+}
+
+}  // namespace
 
 Results slice(Builder& /*b*/, const Arguments& args) {
   const View input = args.input();
@@ -89,33 +118,6 @@ Results diagonal(Builder& /*b*/, const Arguments& args) {
   return {view};
 }
 
-[[noreturn]] void refuse_index(std::string_view expression) {
-  fail(Status::kInvalidArgument,
-       "'index' is '{}'; expected integers, start:end:step, None and at most one ..., with commas "
-       "between them",
-       abridged(expression));
-}
-
-// Applies an integer or a slice to `dim`, and returns how many dimensions it leaves there.
-size_t apply_item(View& view, size_t dim, std::string_view item, std::string_view expression) {
-  const auto colons = std::ranges::count(item, ':');
-  const auto next = [&] {
-    const std::string_view text = take_until(item, ':');
-    const Bound bound = parse_integer(text);
-    if (!bound && (colons == 0 || !text.empty())) refuse_index(expression);
-    return bound;
-  };
-  if (colons > 2) refuse_index(expression);
-  const Bound start = next();
-  if (colons == 0) {
-    view = select_of(view, dim, *start);
-    return 0;
-  }
-  const Bound end = next();
-  view = slice_of(view, dim, start, end, next().value_or(1));
-  return 1;
-}
-
 Results index(Builder& /*b*/, const Arguments& args) {
   View view = args.input();
   const std::string_view expression = trim(args.text("index"));
@@ -145,28 +147,4 @@ Results index(Builder& /*b*/, const Arguments& args) {
   return {view};
 }
 
-constexpr uint16_t kPart = kMethod | kView | kTakesLate;
-
-constexpr Operator kOperators[] = {
-    {"slice", "input: Tensor, dim: Int, start?: Int, end?: Int, step: Int = 1 -> Tensor",
-     "A view of start:end:step along a dimension, as in Python.", kAllDTypes, slice, kPart},
-    {"select", "input: Tensor, dim: Int, index: Int -> Tensor",
-     "A view of one position along a dimension, without that dimension.", kAllDTypes, select,
-     kFunction | kPart},
-    {"narrow", "input: Tensor, dim: Int, start: Int, length: Int -> Tensor",
-     "A view of consecutive positions along a dimension.", kAllDTypes, narrow, kFunction | kPart},
-    {"unfold", "input: Tensor, dim: Int, size: Int, step: Int -> Tensor",
-     "A view of sliding windows along a dimension, which lie in a new last one.", kAllDTypes,
-     unfold, kPart},
-    {"diagonal", "input: Tensor, *, offset: Int = 0, dim1: Int = 0, dim2: Int = 1 -> Tensor",
-     "A view of a diagonal of two dimensions, as the last dimension.", kAllDTypes, diagonal,
-     kFunction | kMethod | kView},
-    {"index", "input: Tensor, index: String -> Tensor",
-     "A view by NumPy's basic indexing, such as '..., ::-1, 0:3'.", kAllDTypes, index, kPart},
-};
-
-}  // namespace
-
-constinit const Family kSlices = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -1,13 +1,15 @@
 // Views that rearrange dimensions.
 #include <algorithm>
 
-#include "ops/family.h"
+#include "ops/layout/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // The size that stands for "whatever fits" in reshape, and for "unchanged" in expand.
 constexpr int64_t kOpen = -1;
+
+}  // namespace
 
 Results reshape(Builder& b, const Arguments& args) {
   const View input = args.input();
@@ -123,41 +125,4 @@ Results as_strided(Builder& b, const Arguments& args) {
   return {view};
 }
 
-constexpr uint16_t kFixedView = kFunction | kMethod | kView;
-constexpr uint16_t kAnyView = kFixedView | kTakesLate;
-constexpr const char* kToShape = "input: Tensor, shape: Ints -> Tensor";
-constexpr const char* kOverDims = "input: Tensor, dims: Ints -> Tensor";
-
-constexpr Operator kOperators[] = {
-    {"reshape", kToShape,
-     "The same elements in another shape, of which one size may be -1. Copies only when it must.",
-     kAllDTypes, reshape, kAnyView},
-    {"flatten", "input: Tensor, *, startDim: Int = 0, endDim: Int = -1 -> Tensor",
-     "A range of dimensions merged into one. Copies only when it must.", kAllDTypes, flatten,
-     kFixedView},
-    {"permute", kOverDims, "A view with the dimensions in another order.", kAllDTypes, permute,
-     kAnyView},
-    {"transpose", "input: Tensor, dim0: Int, dim1: Int -> Tensor",
-     "A view with two dimensions swapped.", kAllDTypes, transpose, kAnyView},
-    {"movedim", "input: Tensor, source: Ints, destination: Ints -> Tensor",
-     "A view with some dimensions moved, and the others in their order.", kAllDTypes, movedim,
-     kAnyView},
-    {"squeeze", "input: Tensor, dim?: Ints -> Tensor",
-     "A view without dimensions of size 1: all of them, or those among dim.", kAllDTypes, squeeze,
-     kAnyView},
-    {"unsqueeze", "input: Tensor, dim: Int -> Tensor", "A view with a new dimension of size 1.",
-     kAllDTypes, unsqueeze, kAnyView},
-    {"expand", kToShape, "A view that repeats dimensions of size 1. A size of -1 is kept.",
-     kAllDTypes, expand, kAnyView & ~kFunction},
-    {"broadcastTo", kToShape, "A view broadcast to a shape.", kAllDTypes, expand, kAnyView},
-    {"flip", kOverDims, "A view with some dimensions reversed.", kAllDTypes, flip, kAnyView},
-    {"asStrided", "input: Tensor, shape: Ints, strides: Ints, offset?: Int -> Tensor",
-     "Any view of the tensor's storage. The offset counts from the start of the storage.",
-     kAllDTypes, as_strided, kFixedView},
-};
-
-}  // namespace
-
-constinit const Family kViews = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -269,6 +269,7 @@ std::optional<View> stacked(const View& view) {
 }
 
 View record(Builder& builder, const View& a, const View& b, DType dtype, const Dims& shape) {
+  builder.use_ai_cpu_unless(kernels::has_vector_matmul(dtype));
   auto routine = std::make_unique<Matmul>(a, b, dtype, builder.engine());
   const int64_t slabs = routine->slabs();
   const View parts = builder.routine(

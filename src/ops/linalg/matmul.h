@@ -4,6 +4,13 @@
 
 namespace oplane {
 
+// The dtype to multiply in. Integers wrap alike whatever their sign, and narrow ones keep the low
+// bits of a wider sum.
+constexpr DType accumulator_of(DType dtype) {
+  if (!kIntegers.contains(dtype)) return compute_type_of(dtype);
+  return width_of(dtype) == 8 ? DType::kInt64 : DType::kInt32;
+}
+
 // The product of [..., m, k] and [..., k, n], which have the same batch shape and any strides.
 // It is computed in `dtype`, one that kernels::matmul takes, and so is the result.
 View multiply_matrices(Builder& builder, const View& a, const View& b, DType dtype);

@@ -1,17 +1,8 @@
-#include "ops/family.h"
+#include "ops/linalg/lowerings.h"
 #include "ops/linalg/matmul.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
-
-constexpr DTypeSet kNumbers = kAllDTypes - kBools;
-constexpr DTypeSet kVectorised = kNumbers - DTypeSet{DType::kInt64, DType::kUInt64};
-
-// Integers wrap alike whatever their sign, and narrow ones keep the low bits of a wider sum.
-DType accumulator_of(DType dtype) {
-  if (!kIntegers.contains(dtype)) return compute_type_of(dtype);
-  return width_of(dtype) == 8 ? DType::kInt64 : DType::kInt32;
-}
 
 Dims batch_shape_of(const View& matrices) {
   Dims shape = matrices.shape;
@@ -25,6 +16,8 @@ View with_batch_shape(const View& matrices, Dims shape) {
   shape.push_back(matrices.shape.back());
   return matrices.expand(shape);
 }
+
+}  // namespace
 
 Results matmul(Builder& b, const Arguments& args) {
   const View input = args.input();
@@ -64,24 +57,4 @@ Results dot(Builder& b, const Arguments& args) {
   return matmul(b, args);
 }
 
-constexpr Operator product(const char* name, const char* summary, decltype(Operator::lower) lower) {
-  return {.name = name,
-          .signature = "input: Tensor, other: Tensor -> Tensor",
-          .summary = summary,
-          .dtypes = kNumbers,
-          .lower = lower,
-          .max_ulp = 4,
-          .ai_core = kVectorised};
-}
-
-constexpr Operator kOperators[] = {
-    product("matmul",
-            "The matrix product. Batch dimensions broadcast; either side may be a vector.", matmul),
-    product("dot", "The sum of the products of two vectors' elements, with no conjugation.", dot),
-};
-
-}  // namespace
-
-constinit const Family kProducts = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

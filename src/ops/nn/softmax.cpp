@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "kernels/primitives.h"
-#include "ops/family.h"
+#include "ops/nn/lowerings.h"
 #include "ops/reduce/fold.h"
 #include "ops/reduce/reduce.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // Along the last dimension, finishing each row while it is in the cache. A long row is a chain
@@ -120,21 +120,9 @@ Results lower_softmax(Builder& b, const Arguments& args, bool takes_log) {
   return {b.cast(result, input.dtype)};
 }
 
+}  // namespace
+
 Results softmax(Builder& b, const Arguments& args) { return lower_softmax(b, args, false); }
 Results log_softmax(Builder& b, const Arguments& args) { return lower_softmax(b, args, true); }
 
-constexpr const char* kSignature = "input: Tensor, dim: Int, *, dtype?: DType -> Tensor";
-constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
-
-constexpr Operator kOperators[] = {
-    {"softmax", kSignature, "Exponentials, scaled to sum to 1 along a dimension.", kFloats, softmax,
-     kTraits | kErrorGrows, 4, nullptr, kFloats, Rule::kPromote},
-    {"logSoftmax", kSignature, "The logarithm of softmax, without its underflow.", kFloats,
-     log_softmax, kTraits, 4, nullptr, kFloats, Rule::kPromote},
-};
-
-}  // namespace
-
-constinit const Family kSoftmax = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -6,9 +6,9 @@
 #include <chrono>
 #include <numbers>
 
-#include "ops/family.h"
+#include "ops/random/lowerings.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // Writes a uint64 that differs on every run. The clocks tell one process from another.
@@ -65,6 +65,25 @@ DType accepted_dtype(Builder& b, const Arguments& args, DType fallback) {
   return dtype;
 }
 
+// Refuses a bound that is no integer, or that `dtype` cannot hold exactly with its neighbours.
+void require_exact(const char* name, const Scalar& bound, const Scalar& drawn, DType dtype) {
+  const int digits = dtype == DType::kFloat64   ? 53
+                     : dtype == DType::kFloat32 ? 24
+                     : dtype == DType::kFloat16 ? 11
+                                                : 8;
+  const int64_t lowest = dtype == DType::kBool ? 0 : -(int64_t{1} << digits);
+  const int64_t highest = dtype == DType::kBool ? 1 : -lowest;
+  const bool fits = kIntegers.contains(dtype)
+                        ? drawn.fits(dtype)
+                        : drawn.dtype() == DType::kInt64 && drawn.integer() >= lowest &&
+                              drawn.integer() <= highest;
+  if (bound.category() == Category::kInteger && fits) return;
+  fail(Status::kInvalidArgument, "'{}' is {}; expected an integer within what {} holds exactly",
+       name, bound.to_string(), dtype);
+}
+
+}  // namespace
+
 Results rand(Builder& b, const Arguments& args) {
   const DType dtype = accepted_dtype(b, args, DType::kFloat32);
   const Dims shape = args.ints("shape");
@@ -92,23 +111,6 @@ Results randn(Builder& b, const Arguments& args) {
   return {b.reshape(b.cast(values, dtype), shape)};
 }
 
-// Refuses a bound that is no integer, or that `dtype` cannot hold exactly with its neighbours.
-void require_exact(const char* name, const Scalar& bound, const Scalar& drawn, DType dtype) {
-  const int digits = dtype == DType::kFloat64   ? 53
-                     : dtype == DType::kFloat32 ? 24
-                     : dtype == DType::kFloat16 ? 11
-                                                : 8;
-  const int64_t lowest = dtype == DType::kBool ? 0 : -(int64_t{1} << digits);
-  const int64_t highest = dtype == DType::kBool ? 1 : -lowest;
-  const bool fits = kIntegers.contains(dtype)
-                        ? drawn.fits(dtype)
-                        : drawn.dtype() == DType::kInt64 && drawn.integer() >= lowest &&
-                              drawn.integer() <= highest;
-  if (bound.category() == Category::kInteger && fits) return;
-  fail(Status::kInvalidArgument, "'{}' is {}; expected an integer within what {} holds exactly",
-       name, bound.to_string(), dtype);
-}
-
 Results randint(Builder& b, const Arguments& args) {
   const DType dtype = accepted_dtype(b, args, DType::kInt64);
   const Scalar& low = args.scalar("low");
@@ -129,30 +131,4 @@ Results randint(Builder& b, const Arguments& args) {
   return {b.cast(kFloats.contains(dtype) ? b.cast(drawn, DType::kInt64) : drawn, dtype)};
 }
 
-constexpr const char* kOfShape = "shape: Ints, *, seed?: Tensor, dtype?: DType -> Tensor";
-
-constexpr Operator kOperators[] = {
-    {.name = "rand",
-     .signature = kOfShape,
-     .summary = "Uniform random numbers in [0, 1), float32 by default.",
-     .dtypes = kInexact,
-     .lower = rand,
-     .traits = kFunction,
-     .ai_core = {}},
-    {"randn", kOfShape, "Normal random numbers of mean 0 and variance 1, float32 by default.",
-     kInexact, randn, kFunction},
-    {.name = "randint",
-     .signature =
-         "low: Scalar = 0, high: Scalar, shape: Ints, *, seed?: Tensor, dtype?: DType -> Tensor",
-     .summary = "Uniform random integers in [low, high), int64 by default.",
-     .dtypes = kReals,
-     .lower = randint,
-     .traits = kFunction,
-     .ai_core = {}},
-};
-
-}  // namespace
-
-constinit const Family kRandom = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -3,10 +3,10 @@
 
 #include "kernels/primitives.h"
 #include "kernels/reduce/tally.h"
-#include "ops/family.h"
+#include "ops/reduce/lowerings.h"
 #include "ops/reduce/reduce.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 constexpr int64_t kMostBins = kMaxElements - 1;
@@ -101,6 +101,8 @@ View extreme(Builder& b, const kernels::ReduceKernels& kernels, const View& valu
   return b.cast(without_dims(found, all), DType::kFloat64);
 }
 
+}  // namespace
+
 Results histc(Builder& b, const Arguments& args) {
   const View x = b.widen(args.input());
   const int64_t bins = args.integer("bins", 1, kMostBins);
@@ -162,19 +164,4 @@ Results bincount(Builder& b, const Arguments& args) {
   return {b.cast(totals, dtype)};
 }
 
-constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
-
-constexpr Operator kOperators[] = {
-    {"histc", "input: Tensor, *, bins: Int = 100, min: Float = 0, max: Float = 0 -> Tensor",
-     "Counts in equal bins from min to max, or over the data's range if those are equal.", kFloats,
-     histc, kTraits},
-    {"bincount", "input: Tensor, *, weights?: Tensor, minlength: Int = 0, capacity?: Int -> Tensor",
-     "How often each value from 0 to the largest occurs, or the sum of its weights.", kIntegers,
-     bincount, kTraits},
-};
-
-}  // namespace
-
-constinit const Family kHistograms = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -72,7 +72,7 @@ View extreme_truth(Builder& builder, const Reduction& reduction, const View& inp
 
 Results reduce(Builder& builder, const Reduction& reduction, const View& input, const Dims& dims) {
   const ReduceKernel& kernel = kernel_for(reduction.kernels, input.dtype);
-  if (kernel.ai_core.across == nullptr) builder.use_ai_cpu("vectors do not win for this dtype");
+  builder.use_ai_cpu_unless(kernel.ai_core.across != nullptr);
   const DimGroups groups = groups_of(input, dims, reduction.gives_indices,
                                      kernel.folds_triples && builder.engine() == Engine::kAiCore);
   const View feed = builder.cast(input.permute(groups.order), kernel.input);

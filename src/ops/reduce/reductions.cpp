@@ -2,10 +2,10 @@
 
 #include "kernels/primitives.h"
 #include "ops/elementwise/closeness.h"
-#include "ops/family.h"
+#include "ops/reduce/lowerings.h"
 #include "ops/reduce/reduce.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -40,6 +40,65 @@ Results accumulate(Builder& b, const Arguments& args, const Reduction& reduction
   return {over.shaped(reduce(b, reduction, input, over.dims)[0], accumulated_dtype(args))};
 }
 
+Results spread(Builder& b, const Arguments& args, bool takes_root) {
+  const View input = args.input();
+  const Over over(b, args);
+  const Reduction reduction = {.kernels = kernels::kVariance,
+                               .of_nothing = std::numeric_limits<double>::quiet_NaN(),
+                               .correction = args.real("correction")};
+  const auto variance_of = [&](const View& x) { return reduce(b, reduction, x, over.dims)[0]; };
+  View result = variance_of(b.cast(input, real_of(input.dtype)));
+  if (kComplexes.contains(input.dtype)) {
+    // Unlike views of the parts, casts fuse with what computes the input.
+    const View turned = b.map(kernels::kMul, {input, Scalar(0.0, 1.0)});
+    result = b.map(kernels::kAdd, {result, variance_of(b.cast(turned, real_of(input.dtype)))});
+  }
+  if (takes_root) result = b.map(kernels::kSqrt, {result});
+  return {over.shaped(result, real_of(input.dtype))};
+}
+
+// The values, the indices or both.
+Results extreme(Builder& b, const Arguments& args, const Reduction& reduction) {
+  const View input = args.input();
+  const Over over(b, args);
+  Results results = reduce(b, reduction, input, over.dims);
+  if (reduction.gives_values) results[0] = over.shaped(results[0], input.dtype);
+  if (reduction.gives_indices) results.back() = over.shaped(results.back(), DType::kInt64);
+  return results;
+}
+
+Results truth(Builder& b, const Arguments& args, decltype(all) quantifier) {
+  const View input = args.input();
+  const Over over(b, args, false);
+  const DType dtype = input.dtype == DType::kUInt8 ? input.dtype : DType::kBool;
+  return {over.shaped(quantifier(b, input, over.dims), dtype)};
+}
+
+View nonzero_count(Builder& b, const View& x, const Dims& dims) {
+  const View words = x.dtype == DType::kInt32 ? x : b.cast(x, DType::kBool);
+  return reduce(b, {kernels::kNonzeroCount, 0.0}, words, dims)[0];
+}
+
+View vector_norm(Builder& b, const View& x, double p, const Dims& dims) {
+  if (p == 0) return nonzero_count(b, x, dims);
+  const bool squares_reals = p == 2 && kFloats.contains(x.dtype);
+  const View size = squares_reals ? x : b.map(kernels::kAbs, {x});
+  if (p == 1) return sum(b, size, dims);
+  if (p == 2) return b.map(kernels::kSqrt, {sum(b, b.map(kernels::kMul, {size, size}), dims)});
+  if (p == kInfinity) return amax(b, size, dims);
+  if (p == -kInfinity) return amin(b, size, dims);
+  // In float64, where a high power of a float32 does not overflow and 1 / p is rounded less.
+  const View powers = b.map(kernels::kPow, DType::kFloat64, {size, p});
+  return b.map(kernels::kPow, {sum(b, powers, dims), 1 / p});
+}
+
+View everywhere(Builder& b, const View& truths) {
+  const Dims dims = Dims::ascending(truths.rank());
+  return without_dims(all(b, truths, dims), dims);
+}
+
+}  // namespace
+
 Results lower_sum(Builder& b, const Arguments& args) {
   return accumulate(b, args, {kernels::kSum, 0.0}, accumulated_input(b, args));
 }
@@ -64,35 +123,8 @@ Results lower_mean(Builder& b, const Arguments& args) {
   return {over.shaped(mean(b, input, over.dims), input.dtype)};
 }
 
-Results spread(Builder& b, const Arguments& args, bool takes_root) {
-  const View input = args.input();
-  const Over over(b, args);
-  const Reduction reduction = {.kernels = kernels::kVariance,
-                               .of_nothing = std::numeric_limits<double>::quiet_NaN(),
-                               .correction = args.real("correction")};
-  const auto variance_of = [&](const View& x) { return reduce(b, reduction, x, over.dims)[0]; };
-  View result = variance_of(b.cast(input, real_of(input.dtype)));
-  if (kComplexes.contains(input.dtype)) {
-    // Unlike views of the parts, casts fuse with what computes the input.
-    const View turned = b.map(kernels::kMul, {input, Scalar(0.0, 1.0)});
-    result = b.map(kernels::kAdd, {result, variance_of(b.cast(turned, real_of(input.dtype)))});
-  }
-  if (takes_root) result = b.map(kernels::kSqrt, {result});
-  return {over.shaped(result, real_of(input.dtype))};
-}
-
 Results var(Builder& b, const Arguments& args) { return spread(b, args, false); }
 Results deviation(Builder& b, const Arguments& args) { return spread(b, args, true); }
-
-// The values, the indices or both.
-Results extreme(Builder& b, const Arguments& args, const Reduction& reduction) {
-  const View input = args.input();
-  const Over over(b, args);
-  Results results = reduce(b, reduction, input, over.dims);
-  if (reduction.gives_values) results[0] = over.shaped(results[0], input.dtype);
-  if (reduction.gives_indices) results.back() = over.shaped(results.back(), DType::kInt64);
-  return results;
-}
 
 Results lower_amax(Builder& b, const Arguments& args) {
   return extreme(b, args, {kernels::kGreatest});
@@ -124,37 +156,12 @@ Results argmin(Builder& b, const Arguments& args) {
   return extreme(b, args, {kernels::kIndexedLeast, {}, false, true});
 }
 
-Results truth(Builder& b, const Arguments& args, decltype(all) quantifier) {
-  const View input = args.input();
-  const Over over(b, args, false);
-  const DType dtype = input.dtype == DType::kUInt8 ? input.dtype : DType::kBool;
-  return {over.shaped(quantifier(b, input, over.dims), dtype)};
-}
-
 Results lower_all(Builder& b, const Arguments& args) { return truth(b, args, all); }
 Results lower_any(Builder& b, const Arguments& args) { return truth(b, args, any); }
-
-View nonzero_count(Builder& b, const View& x, const Dims& dims) {
-  const View words = x.dtype == DType::kInt32 ? x : b.cast(x, DType::kBool);
-  return reduce(b, {kernels::kNonzeroCount, 0.0}, words, dims)[0];
-}
 
 Results count_nonzero(Builder& b, const Arguments& args) {
   const Over over(b, args);
   return {over.shaped(nonzero_count(b, args.input(), over.dims), DType::kInt64)};
-}
-
-View vector_norm(Builder& b, const View& x, double p, const Dims& dims) {
-  if (p == 0) return nonzero_count(b, x, dims);
-  const bool squares_reals = p == 2 && kFloats.contains(x.dtype);
-  const View size = squares_reals ? x : b.map(kernels::kAbs, {x});
-  if (p == 1) return sum(b, size, dims);
-  if (p == 2) return b.map(kernels::kSqrt, {sum(b, b.map(kernels::kMul, {size, size}), dims)});
-  if (p == kInfinity) return amax(b, size, dims);
-  if (p == -kInfinity) return amin(b, size, dims);
-  // In float64, where a high power of a float32 does not overflow and 1 / p is rounded less.
-  const View powers = b.map(kernels::kPow, DType::kFloat64, {size, p});
-  return b.map(kernels::kPow, {sum(b, powers, dims), 1 / p});
 }
 
 Results norm(Builder& b, const Arguments& args) {
@@ -183,11 +190,6 @@ Results logsumexp(Builder& b, const Arguments& args) {
   return {over.shaped(b.map(kernels::kAdd, {log_sum, shift}), dtype)};
 }
 
-View everywhere(Builder& b, const View& truths) {
-  const Dims dims = Dims::ascending(truths.rank());
-  return without_dims(all(b, truths, dims), dims);
-}
-
 Results equal(Builder& b, const Arguments& args) {
   const View input = args.input();
   const View other = args.tensor("other");
@@ -197,72 +199,4 @@ Results equal(Builder& b, const Arguments& args) {
 
 Results allclose(Builder& b, const Arguments& args) { return {everywhere(b, is_close(b, args))}; }
 
-constexpr const char* kOverDims = "input: Tensor, *, dim?: Ints, keepdim: Bool = false -> Tensor";
-constexpr const char* kOverOneDim = "input: Tensor, *, dim?: Int, keepdim: Bool = false -> Tensor";
-constexpr const char* kWithDType =
-    "input: Tensor, *, dim?: Ints, keepdim: Bool = false, dtype?: DType -> Tensor";
-constexpr const char* kWithCorrection =
-    "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false -> Tensor";
-constexpr const char* kWithIndices =
-    "input: Tensor, *, dim?: Int, keepdim: Bool = false -> dim ? {values, indices} : Tensor";
-
-constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
-
-constexpr DTypeSet kVectorSums = kAllDTypes - DTypeSet{DType::kComplex128};
-constexpr DTypeSet kVectorExtremes =
-    kReals - DTypeSet{DType::kUInt32, DType::kInt64, DType::kUInt64};
-constexpr DTypeSet kVectorProducts = kVectorExtremes;
-constexpr DTypeSet kVectorIndices = kVectorExtremes - DTypeSet{DType::kFloat64};
-
-constexpr Operator kOperators[] = {
-    {"sum", kWithDType, "The sum, taken pairwise. Integers give int64.", kAllDTypes, lower_sum,
-     kTraits, 4, nullptr, kVectorSums},
-    {"nansum", kWithDType, "The sum, counting NaN as 0.", kReals, nansum, kTraits, 4, nullptr,
-     kVectorSums},
-    {"prod", kWithDType, "The product. Integers give int64.", kAllDTypes, prod,
-     kTraits | kErrorGrows, 4, nullptr, kVectorProducts},
-    {"mean", kWithDType, "The arithmetic mean. Integers need a `dtype`.", kInexact, lower_mean,
-     kTraits, 4, nullptr, kVectorSums, Rule::kPromote},
-    {"var", kWithCorrection, "The variance, dividing by the count less `correction`.", kInexact,
-     var, kTraits | kErrorGrows, 4},
-    {"std", kWithCorrection, "The square root of the variance.", kInexact, deviation,
-     kTraits | kErrorGrows, 4},
-    {"amax", kOverDims, "The greatest element. NaN wins.", kReals, lower_amax, kTraits, 0, nullptr,
-     kVectorExtremes},
-    {"amin", kOverDims, "The least element. NaN wins.", kReals, lower_amin, kTraits, 0, nullptr,
-     kVectorExtremes},
-    {"aminmax", "input: Tensor, *, dim?: Int, keepdim: Bool = false -> {min, max}",
-     "The least and the greatest element.", kReals, aminmax, kTraits, 0, nullptr, kVectorExtremes},
-    {"max", kWithIndices, "The greatest element and, with `dim`, its first index.", kReals, max,
-     kTraits, 0, nullptr, kVectorExtremes},
-    {"min", kWithIndices, "The least element and, with `dim`, its first index.", kReals, min,
-     kTraits, 0, nullptr, kVectorExtremes},
-    {"argmax", kOverOneDim, "The first index of the greatest element, row-major without `dim`.",
-     kReals - kBools, argmax, kTraits, 0, nullptr, kVectorIndices},
-    {"argmin", kOverOneDim, "The first index of the least element, row-major without `dim`.",
-     kReals - kBools, argmin, kTraits, 0, nullptr, kVectorIndices},
-    {"all", kOverDims, "Whether no element is zero.", kAllDTypes, lower_all, kTraits},
-    {"any", kOverDims, "Whether some element is not zero.", kAllDTypes, lower_any, kTraits},
-    {"countNonzero", "input: Tensor, *, dim?: Ints -> Tensor",
-     "The number of elements that are not zero.", kAllDTypes, count_nonzero, kTraits},
-    {"norm",
-     "input: Tensor, *, p: Float|'fro' = 'fro', dim?: Ints, keepdim: Bool = false, dtype?: DType "
-     "-> Tensor",
-     "The vector p-norm, for any `p` including 0 and the infinities. 'fro' is 2.", kInexact, norm,
-     kTraits | kErrorGrows, 4},
-    {"logsumexp", kOverDims, "The logarithm of the sum of exponentials, without overflow.",
-     kAllDTypes, logsumexp, kTraits, 4, nullptr, kVectorSums},
-    {"equal", "input: Tensor, other: Tensor -> boolean",
-     "Whether the shapes and all elements are equal.", kAllDTypes, equal},
-    {"allclose",
-     "input: Tensor, other: Tensor, *, rtol: Float = 1e-5, atol: Float = 1e-8, equalNan: Bool = "
-     "false -> boolean",
-     "Whether isclose holds everywhere.", kAllDTypes, allclose, kFunction | kMethod, 0, nullptr,
-     kAllDTypes, Rule::kPromote},
-};
-
-}  // namespace
-
-constinit const Family kReductions = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

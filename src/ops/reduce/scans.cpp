@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "kernels/reduce/scan.h"
-#include "ops/family.h"
+#include "ops/reduce/lowerings.h"
 #include "ops/reduce/reduce.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // Scans a feed of [outer, length, inner] along its length. A chain is a strip of some slabs, and
@@ -106,7 +106,7 @@ Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
 
   const kernels::ScanKernel& kernel = kernel_for(table, input.dtype);
   const auto inner = static_cast<size_t>(input.shape.product(dim + 1));
-  if (kernel.ai_core == nullptr) b.use_ai_cpu("vectors do not win for this dtype");
+  b.use_ai_cpu_unless(kernel.ai_core != nullptr);
   if (inner == 1) b.use_ai_cpu("each element waits for its neighbour");
   const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, inner),
                                 {.feeds = {b.cast(input, kernel.input)},
@@ -114,24 +114,12 @@ Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
   return {b.cast(result, dtype)};
 }
 
+}  // namespace
+
 Results cumsum(Builder& b, const Arguments& args) { return scan(b, args, kernels::kRunningSum); }
 
 Results cumprod(Builder& b, const Arguments& args) {
   return scan(b, args, kernels::kRunningProduct);
 }
 
-constexpr const char* kSignature = "input: Tensor, dim: Int, *, dtype?: DType -> Tensor";
-constexpr uint16_t kTraits = kFunction | kMethod | kInPlace | kTakesLate;
-
-constexpr Operator kOperators[] = {
-    {"cumsum", kSignature, "The running sum along a dimension. Integers give int64.", kAllDTypes,
-     cumsum, kTraits, 4, nullptr, kReals},
-    {"cumprod", kSignature, "The running product along a dimension. Integers give int64.",
-     kAllDTypes, cumprod, kTraits | kErrorGrows, 4, nullptr, kFloats},
-};
-
-}  // namespace
-
-constinit const Family kScans = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

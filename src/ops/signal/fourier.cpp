@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "ops/family.h"
+#include "ops/signal/lowerings.h"
 #include "ops/signal/rows.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 using fourier::Kind;
@@ -36,28 +36,14 @@ Results transform(Builder& b, const Arguments& args, Kind kind) {
   return {b.cast(result.move_dim(last, dim), fourier::result_dtype(input.dtype, !gives_reals))};
 }
 
-template <Kind kKind>
-Results lower(Builder& b, const Arguments& args) {
-  return transform(b, args, kKind);
-}
-
-constexpr const char* kSignature =
-    "input: Tensor, *, n?: Int, dim: Int = -1, norm: 'backward'|'forward'|'ortho' = 'backward' "
-    "-> Tensor";
-
-constexpr Operator kOperators[] = {
-    {"fft", kSignature, "The discrete Fourier transform, of any length.", kAllDTypes,
-     lower<Kind::kForward>, kFunction | kMethod, fourier::kMaxUlp},
-    {"ifft", kSignature, "The inverse of fft.", kAllDTypes, lower<Kind::kInverse>,
-     kFunction | kMethod, fourier::kMaxUlp},
-    {"rfft", kSignature, "The Fourier transform of real numbers, without negative frequencies.",
-     kReals, lower<Kind::kForwardReal>, kFunction | kMethod, fourier::kMaxUlp},
-    {"irfft", kSignature, "The inverse of rfft. An odd length needs n.", kAllDTypes,
-     lower<Kind::kInverseReal>, kFunction | kMethod, fourier::kMaxUlp},
-};
-
 }  // namespace
 
-constinit const Family kFourier = kOperators;
+Results fft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kForward); }
 
-}  // namespace oplane::families
+Results ifft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kInverse); }
+
+Results rfft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kForwardReal); }
+
+Results irfft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kInverseReal); }
+
+}  // namespace oplane::ops

@@ -5,13 +5,13 @@
 
 #include "kernels/primitives.h"
 #include "lowering/complex_parts.h"
-#include "ops/family.h"
 #include "ops/layout/concatenation.h"
+#include "ops/signal/lowerings.h"
 #include "ops/signal/overlap_add.h"
 #include "ops/signal/rows.h"
 #include "ops/signal/table.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 using fourier::Kind;
@@ -60,6 +60,21 @@ void require_rank(const View& input, size_t unbatched, const char* layout) {
   fail(Status::kShapeMismatch, "'input' has shape {}; expected [{}] or [batch, {}]", input.shape,
        layout, layout);
 }
+
+// sin^2(pi k / period) up to a quarter turn. Squaring doubles the sine's error, so for a float64
+// result the series is summed in a wider type, which is slow in wasm.
+double sine_squared(int64_t k, int64_t period, DType dtype) {
+  if (dtype != DType::kFloat64) {
+    const double sine = fourier::unit_root(k, 2 * period).im;
+    return sine * sine;
+  }
+  const long double x = std::numbers::pi_v<long double> * k / period;
+  long double ratio = 1;
+  for (int n = 24; n > 0; n -= 2) ratio = 1 - ratio * x * x / (n * (n + 1));
+  return static_cast<double>(x * ratio * x * ratio);
+}
+
+}  // namespace
 
 Results stft(Builder& b, const Arguments& args) {
   View signal = args.input();
@@ -149,19 +164,6 @@ Results istft(Builder& b, const Arguments& args) {
   return {b.cast(signal, fourier::result_dtype(framing.dtype, is_complex))};
 }
 
-// sin^2(pi k / period) up to a quarter turn. Squaring doubles the sine's error, so for a float64
-// result the series is summed in a wider type, which is slow in wasm.
-double sine_squared(int64_t k, int64_t period, DType dtype) {
-  if (dtype != DType::kFloat64) {
-    const double sine = fourier::unit_root(k, 2 * period).im;
-    return sine * sine;
-  }
-  const long double x = std::numbers::pi_v<long double> * k / period;
-  long double ratio = 1;
-  for (int n = 24; n > 0; n -= 2) ratio = 1 - ratio * x * x / (n * (n + 1));
-  return static_cast<double>(x * ratio * x * ratio);
-}
-
 Results hann_window(Builder& b, const Arguments& args) {
   const DType dtype = args.dtype_or("dtype", args.out_dtype().value_or(DType::kFloat32));
   b.accept("dtype", dtype);
@@ -177,25 +179,4 @@ Results hann_window(Builder& b, const Arguments& args) {
   return {b.cast(b.constant(DType::kFloat64, {length}, values.data()), dtype)};
 }
 
-constexpr Operator kOperators[] = {
-    {"stft",
-     "input: Tensor, nFft: Int, *, hopLength?: Int, winLength?: Int, window?: Tensor, "
-     "center: Bool = true, padMode: 'constant'|'reflect'|'replicate'|'circular' = 'reflect', "
-     "normalized: Bool = false, onesided?: Bool, returnComplex: Bool = true, "
-     "alignToWindow?: Bool -> Tensor",
-     "The Fourier transforms of overlapping frames, as [bins, frames].", kInexact, stft,
-     kFunction | kMethod, fourier::kMaxUlp},
-    {"istft",
-     "input: Tensor, nFft: Int, *, hopLength?: Int, winLength?: Int, window?: Tensor, "
-     "center: Bool = true, normalized: Bool = false, onesided?: Bool, length?: Int, "
-     "returnComplex: Bool = false -> Tensor",
-     "The inverse of stft.", kComplexes, istft, kFunction | kMethod, fourier::kMaxUlp},
-    {"hannWindow", "windowLength: Int, *, periodic: Bool = true, dtype?: DType -> Tensor",
-     "The Hann window, float32 by default.", kFloats, hann_window, kFunction, 2},
-};
-
-}  // namespace
-
-constinit const Family kShortTime = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

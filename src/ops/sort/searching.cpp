@@ -2,10 +2,10 @@
 #include <functional>
 
 #include "kernels/sort/groups.h"
-#include "ops/family.h"
+#include "ops/sort/lowerings.h"
 #include "ops/sort/order.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // Inputs: rows of sorted keys, and rows of keys to find.
@@ -142,45 +142,6 @@ class Group final : public Thinning {
   Engine engine_;
 };
 
-Results searchsorted(Builder& b, const Arguments& args) {
-  View sorted = args.tensor("sortedSequence");
-  const DType dtype = promote(b, {sorted, args.operand("input")});
-  const View input = b.cast(args.operand("input"), dtype);
-  const bool is_left = args.has("side") && args.choice("side") == 0;
-  if (is_left && args.flag("right")) {
-    fail(Status::kInvalidArgument, "'side' is 'left'; expected 'right', since 'right' is true");
-  }
-  Dims expected = input.shape;
-  if (input.rank() > 0 && sorted.rank() > 0) expected.back() = sorted.shape.back();
-  if (sorted.rank() == 0 || (sorted.rank() > 1 && sorted.shape != expected)) {
-    fail(Status::kShapeMismatch,
-         "'sortedSequence' has shape {}; expected a vector, or a row for each row of {}",
-         sorted.shape, input.shape);
-  }
-  if (sorted.late && sorted.late.dim + 1 != sorted.rank()) {
-    sorted.require_known_size(sorted.late.dim);
-  }
-  if (input.late && input.late.dim != 0 && input.late.dim + 1 != input.rank()) {
-    input.require_known_size(input.late.dim);
-  }
-  if (args.has("sorter")) {
-    const View sorter = args.tensor("sorter", {DType::kInt64});
-    if (sorter.shape != sorted.shape) {
-      fail(Status::kShapeMismatch, "'sorter' has shape {}; expected {}", sorter.shape,
-           sorted.shape);
-    }
-    sorted = take_checked(b, sorted, b.broadcast({sorted, sorter})[1], "sorter");
-  }
-  const View keys = sort_keys(b, input.rank() == 0 ? input.unsqueeze(0) : input);
-  const bool right = args.flag("right") || (args.has("side") && !is_left);
-  b.use_ai_cpu("a binary search is scalar");
-  const View found = b.routine(std::make_unique<Search>(width_of(keys.dtype), right),
-                               {.inputs = {sort_keys(b, b.cast(sorted, dtype)), keys},
-                                .outputs = {b.temporary(DType::kUInt32, keys.shape, keys.late)}});
-  return {b.cast(input.rank() == 0 ? found.select(0, 0) : found,
-                 args.flag("outInt32") ? DType::kInt32 : DType::kInt64)};
-}
-
 // What is left of some slices when equal ones are merged. The two tables are empty unless asked
 // for.
 struct Merged {
@@ -228,6 +189,47 @@ Merged unique_elements(Builder& b, const Arguments& args, const View& vector) {
   return groups;
 }
 
+}  // namespace
+
+Results searchsorted(Builder& b, const Arguments& args) {
+  View sorted = args.tensor("sortedSequence");
+  const DType dtype = promote(b, {sorted, args.operand("input")});
+  const View input = b.cast(args.operand("input"), dtype);
+  const bool is_left = args.has("side") && args.choice("side") == 0;
+  if (is_left && args.flag("right")) {
+    fail(Status::kInvalidArgument, "'side' is 'left'; expected 'right', since 'right' is true");
+  }
+  Dims expected = input.shape;
+  if (input.rank() > 0 && sorted.rank() > 0) expected.back() = sorted.shape.back();
+  if (sorted.rank() == 0 || (sorted.rank() > 1 && sorted.shape != expected)) {
+    fail(Status::kShapeMismatch,
+         "'sortedSequence' has shape {}; expected a vector, or a row for each row of {}",
+         sorted.shape, input.shape);
+  }
+  if (sorted.late && sorted.late.dim + 1 != sorted.rank()) {
+    sorted.require_known_size(sorted.late.dim);
+  }
+  if (input.late && input.late.dim != 0 && input.late.dim + 1 != input.rank()) {
+    input.require_known_size(input.late.dim);
+  }
+  if (args.has("sorter")) {
+    const View sorter = args.tensor("sorter", {DType::kInt64});
+    if (sorter.shape != sorted.shape) {
+      fail(Status::kShapeMismatch, "'sorter' has shape {}; expected {}", sorter.shape,
+           sorted.shape);
+    }
+    sorted = take_checked(b, sorted, b.broadcast({sorted, sorter})[1], "sorter");
+  }
+  const View keys = sort_keys(b, input.rank() == 0 ? input.unsqueeze(0) : input);
+  const bool right = args.flag("right") || (args.has("side") && !is_left);
+  b.use_ai_cpu("a binary search is scalar");
+  const View found = b.routine(std::make_unique<Search>(width_of(keys.dtype), right),
+                               {.inputs = {sort_keys(b, b.cast(sorted, dtype)), keys},
+                                .outputs = {b.temporary(DType::kUInt32, keys.shape, keys.late)}});
+  return {b.cast(input.rank() == 0 ? found.select(0, 0) : found,
+                 args.flag("outInt32") ? DType::kInt32 : DType::kInt64)};
+}
+
 Results unique(Builder& b, const Arguments& args) {
   const View input = args.input();
   const bool has_dim = args.has("dim") && input.rank() > 0;
@@ -248,26 +250,4 @@ Results unique(Builder& b, const Arguments& args) {
   return results;
 }
 
-constexpr Operator kOperators[] = {
-    {.name = "searchsorted",
-     .signature = "sortedSequence: Tensor, input: Tensor, *, outInt32: Bool = false, right: Bool = "
-                  "false, side?: 'left'|'right', sorter?: Tensor -> Tensor",
-     .summary = "Where each value would go in a sorted row to keep it sorted.",
-     .dtypes = kReals,
-     .lower = searchsorted,
-     .traits = kFunction | kTakesLate,
-     .ai_core = {},
-     .rule = Rule::kPromote},
-    {"unique",
-     "input: Tensor, *, sorted: Bool = true, returnInverse: Bool = false, returnCounts: Bool = "
-     "false, dim?: Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",
-     "The distinct elements, or slices along dim, in ascending order: a bare tensor, unless more "
-     "is asked for. No NaN equals another.",
-     kReals, unique, kFunction | kMethod | kTakesLate},
-};
-
-}  // namespace
-
-constinit const Family kSearching = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

@@ -1,10 +1,10 @@
 #include <cmath>
 
 #include "kernels/primitives.h"
-#include "ops/family.h"
+#include "ops/sort/lowerings.h"
 #include "ops/sort/order.h"
 
-namespace oplane::families {
+namespace oplane::ops {
 namespace {
 
 // The input, with `dim` moved to the end, and the way back for results.
@@ -25,26 +25,6 @@ struct Along {
   bool is_scalar;
   View rows;
 };
-
-Results sort(Builder& b, const Arguments& args) {
-  const Along along(args.input(), args);
-  const Sorted sorted = sorted_values(b, along.rows, args.flag("descending"));
-  return {along.restored(sorted.values), along.indices(b, sorted.positions)};
-}
-
-Results argsort(Builder& b, const Arguments& args) {
-  const Along along(args.input(), args);
-  const View keys = sort_keys(b, along.rows, args.flag("descending"));
-  return {along.indices(b, sorted_positions(b, keys))};
-}
-
-Results topk(Builder& b, const Arguments& args) {
-  const Along along(args.input(), args);
-  const int64_t k = args.integer("k", 0, along.rows.shape.back());
-  const View keys = sort_keys(b, along.rows, args.flag("largest"));
-  const View positions = leading_positions(b, keys, along.is_scalar ? 1 : k);
-  return {along.restored(take_from_rows(b, along.rows, positions)), along.indices(b, positions)};
-}
 
 // In the signature's order.
 enum class Interpolation : uint8_t { kLinear, kLower, kHigher, kMidpoint, kNearest };
@@ -137,6 +117,28 @@ struct Population {
   View keys;
 };
 
+}  // namespace
+
+Results sort(Builder& b, const Arguments& args) {
+  const Along along(args.input(), args);
+  const Sorted sorted = sorted_values(b, along.rows, args.flag("descending"));
+  return {along.restored(sorted.values), along.indices(b, sorted.positions)};
+}
+
+Results argsort(Builder& b, const Arguments& args) {
+  const Along along(args.input(), args);
+  const View keys = sort_keys(b, along.rows, args.flag("descending"));
+  return {along.indices(b, sorted_positions(b, keys))};
+}
+
+Results topk(Builder& b, const Arguments& args) {
+  const Along along(args.input(), args);
+  const int64_t k = args.integer("k", 0, along.rows.shape.back());
+  const View keys = sort_keys(b, along.rows, args.flag("largest"));
+  const View positions = leading_positions(b, keys, along.is_scalar ? 1 : k);
+  return {along.restored(take_from_rows(b, along.rows, positions)), along.indices(b, positions)};
+}
+
 Results median(Builder& b, const Arguments& args) {
   const Population all(b, args);
   const bool is_float = kFloats.contains(all.input.dtype);
@@ -172,35 +174,4 @@ Results quantile(Builder& b, const Arguments& args) {
   return {q.rank() == 0 ? result.select(0, 0) : result};
 }
 
-constexpr uint16_t kTraits = kFunction | kMethod | kTakesLate;
-
-constexpr Operator kOperators[] = {
-    {"sort",
-     "input: Tensor, *, dim: Int = -1, descending: Bool = false, stable: Bool = false -> {values, "
-     "indices}",
-     "The elements in order along a dimension, and where each was. Always stable; NaN is largest.",
-     kReals, sort, kTraits},
-    {"argsort",
-     "input: Tensor, *, dim: Int = -1, descending: Bool = false, stable: Bool = false -> Tensor",
-     "The indices that sort along a dimension. Always stable; NaN is largest.", kReals, argsort,
-     kTraits},
-    {"topk",
-     "input: Tensor, k: Int, *, dim: Int = -1, largest: Bool = true, sorted: Bool = true -> "
-     "{values, indices}",
-     "The k largest or smallest elements along a dimension, in order. Ties go to the lower index.",
-     kReals, topk, kTraits},
-    {"median",
-     "input: Tensor, *, dim?: Int, keepdim: Bool = false -> dim ? {values, indices} : Tensor",
-     "The middle element, or the lower of two; NaN if any is NaN.", kReals, median, kTraits},
-    {"quantile",
-     "input: Tensor, q: Tensor, *, dim?: Int, keepdim: Bool = false, interpolation: "
-     "'linear'|'lower'|'higher'|'midpoint'|'nearest' = 'linear' -> Tensor",
-     "The value below which each fraction q of the elements lies; NaN if any is NaN.", kFloats,
-     quantile, kTraits, 4},
-};
-
-}  // namespace
-
-constinit const Family kSorting = kOperators;
-
-}  // namespace oplane::families
+}  // namespace oplane::ops

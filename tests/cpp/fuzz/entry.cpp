@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fuzz/trial.h"
+#include "lowering/registry.h"
 
 namespace oplane::fuzz {
 namespace {
@@ -17,7 +18,7 @@ struct Tally {
                  operators_run.size(), operators);
   }
 
-  size_t operators = all_operators().size();
+  size_t operators = registry().operators().size();
   size_t inputs = 0;
   size_t runs = 0;
   std::set<const Operator*> operators_run;
@@ -33,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static std::ostream* const log = std::getenv("OPLANE_FUZZ_LOG") != nullptr ? &std::cerr : nullptr;
 
   Choices choices({data, size});
-  const oplane::Operator* op = choices.among(oplane::all_operators());
+  const oplane::Operator* op = choices.among(oplane::registry().operators());
   ++tally.inputs;
   if (try_operator(*op, choices, log) == Outcome::kRan) {
     ++tally.runs;

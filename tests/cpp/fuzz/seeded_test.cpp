@@ -6,6 +6,7 @@
 #include <random>
 
 #include "fuzz/trial.h"
+#include "lowering/registry.h"
 
 namespace oplane::fuzz {
 namespace {
@@ -32,7 +33,8 @@ TEST_P(Seeded, CallsKeepTheirPromises) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryOperator, Seeded,
-                         testing::ValuesIn(all_operators().begin(), all_operators().end()),
+                         testing::ValuesIn(registry().operators().begin(),
+                                           registry().operators().end()),
                          [](const auto& each) { return each.param->name; });
 
 }  // namespace

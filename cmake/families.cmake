@@ -1,0 +1,10 @@
+# Writes the source of `oplane::registry`, which starts with the families named after `source`.
+function(oplane_write_registry source)
+  set(declarations "")
+  set(addresses "")
+  foreach(family IN LISTS ARGN)
+    string(APPEND declarations "extern const OplaneFamily oplane_family_${family};\n")
+    string(APPEND addresses "&oplane_family_${family}, ")
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/families.cpp.in ${source} @ONLY)
+endfunction()

@@ -1,0 +1,71 @@
+// All that a family of operators is written with. See docs/adding-an-operator.md.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "core/error.h"
+#include "lowering/arguments.h"
+#include "lowering/builder.h"
+#include "lowering/elementwise.h"
+#include "lowering/kernel_lookup.h"
+#include "lowering/registry.h"
+
+// Defines the Family `oplane_family_<name>` from a constexpr array of records. C can name it too.
+#define OPLANE_FAMILY(name, records)                                 \
+  extern "C" constinit const ::OplaneFamily oplane_family_##name = { \
+      #name, ::oplane::detail::kLinked<records>}
+
+namespace oplane {
+
+// Values for Operator::on_ai_core.
+template <const Primitive& kPrimitive>
+bool maps_on_ai_core(DType dtype) {
+  const MapKernel* kernel = find_kernel(kPrimitive, dtype);
+  if (kernel == nullptr) kernel = find_kernel(kPrimitive, at_least_float(dtype));
+  return kernel != nullptr && kernel->ai_core != nullptr;
+}
+
+inline bool never_on_ai_core(DType /*dtype*/) { return false; }
+
+namespace detail {
+
+// A smaller module defines OPLANE_ONLY as the names that it wants, in quotes and with commas
+// between them. The linker then drops all that only the other records refer to.
+static constexpr bool is_linked([[maybe_unused]] const Operator& op) {
+#ifdef OPLANE_ONLY
+  constexpr std::string_view kWanted[] = {OPLANE_ONLY};
+  return op.has(kView) || op.has(kEssential) || std::ranges::count(kWanted, op.name) > 0;
+#else
+  return true;
+#endif
+}
+
+// It becomes a JavaScript identifier, to which the in-place form adds an underscore.
+constexpr bool has_plain_name(const Operator& op) {
+  constexpr std::string_view kCharacters =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+  const std::string_view name = op.name;
+  return !name.empty() && name.front() > '9' &&
+         name.find_first_not_of(kCharacters) == std::string_view::npos;
+}
+
+constexpr bool is_complete(const Operator& op) {
+  return op.name != nullptr && op.signature != nullptr && op.summary != nullptr;
+}
+
+template <const auto& kRecords>
+inline constexpr auto kLinked = [] {
+  static_assert(std::ranges::all_of(kRecords, is_complete),
+                "an operator needs a name, a signature and a summary");
+  static_assert(std::ranges::all_of(kRecords, has_plain_name),
+                "an operator's name is a letter, and then letters and digits");
+  std::array<Operator, std::ranges::count_if(kRecords, is_linked)> linked{};
+  std::ranges::copy_if(kRecords, linked.begin(), is_linked);
+  return linked;
+}();
+
+}  // namespace detail
+}  // namespace oplane

@@ -1,0 +1,56 @@
+// Operators that read or write where indices or a mask say.
+#include "ops/index/lowerings.h"
+
+namespace oplane::ops {
+namespace {
+
+constexpr const char* kWithIndex = "input: Tensor, dim: Int, index: Tensor -> Tensor";
+
+constexpr Operator kOperators[] = {
+    {.name = "indexSelect",
+     .signature = kWithIndex,
+     .summary = "The slices along a dimension that a vector of indices names.",
+     .lower = index_select,
+     .traits = kFunction | kMethod | kTakesLate},
+    {.name = "gather",
+     .signature = kWithIndex,
+     .summary = "For each index, the element at that position along a dimension.",
+     .lower = gather},
+    {.name = "scatter",
+     .signature = "input: Tensor, dim: Int, index: Tensor, src: Tensor, *, reduce?: "
+                  "'add'|'multiply' -> Tensor",
+     .summary =
+         "The tensor with each element of src put where its index says. The last of equal indices "
+         "wins.",
+     .lower = scatter,
+     .traits = kFunction | kMethod | kInPlace},
+    {.name = "scatterAdd",
+     .signature = "input: Tensor, dim: Int, index: Tensor, src: Tensor -> Tensor",
+     .summary = "The tensor with each element of src added where its index says, in order.",
+     .lower = scatter_add,
+     .traits = kFunction | kMethod | kInPlace},
+
+    {.name = "maskedSelect",
+     .signature = "input: Tensor, mask: Tensor -> Tensor",
+     .summary = "The elements where the mask is true, in row-major order, as a 1-D tensor.",
+     .lower = masked_select,
+     .traits = kFunction | kMethod | kTakesLate},
+    {.name = "nonzero",
+     .signature = "input: Tensor, *, asTuple?: Bool -> asTuple ? Tensor[] : Tensor",
+     .summary = "The int64 coordinates of the elements that are not zero: a row for each, or with "
+                "asTuple a "
+                "tensor per dimension.",
+     .lower = nonzero,
+     .traits = kFunction | kMethod | kTakesLate},
+    {.name = "maskedScatter",
+     .signature = "input: Tensor, mask: Tensor, source: Tensor -> Tensor",
+     .summary = "The tensor with the elements of source, in order, wherever the mask is true.",
+     .lower = masked_scatter,
+     .traits = kFunction | kMethod | kInPlace},
+};
+
+}  // namespace
+
+OPLANE_FAMILY(index, kOperators);
+
+}  // namespace oplane::ops
