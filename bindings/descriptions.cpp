@@ -48,6 +48,23 @@ std::string describe(const Platform& platform, const Operator& op) {
                 boolean(op.has(kMethod)), boolean(op.has(kInPlace)), boolean(op.has(kView)));
 }
 
+std::string declare(const Operator& op) {
+  const Signature signature = Signature::parse(op.signature);
+  std::string forms;
+  if (op.has(kFunction)) forms += 'f';
+  if (op.has(kMethod)) forms += 'm';
+  if (op.has(kInPlace)) forms += 'i';
+  if (!op.has(kView) && signature.returns != "boolean") forms += 'o';
+
+  std::string parameters;
+  for (const Parameter& each : signature.parameters) {
+    append_item(parameters, each.name, " ");
+    if (!each.is_positional || each.is_optional) parameters += each.is_positional ? '?' : '*';
+  }
+  return format(signature.returns == "Tensor" ? "[{},{},{}]" : "[{},{},{},{}]", quoted(op.name),
+                quoted(forms), quoted(parameters), quoted(signature.returns));
+}
+
 std::string describe(const StepInfo& step) {
   std::string ops;
   for (const char* name : step.ops) append_item(ops, quoted(name));
@@ -82,6 +99,12 @@ std::string describe_all(const std::vector<T>& items) {
 std::string describe_operators(const Platform& platform) {
   std::string list;
   for (const Operator* op : registry().operators()) append_item(list, describe(platform, *op));
+  return format("[{}]", list);
+}
+
+std::string declare_operators() {
+  std::string list;
+  for (const Operator* op : all_operators()) append_item(list, declare(*op));
   return format("[{}]", list);
 }
 

@@ -133,13 +133,15 @@ int plan_to_json(int plan) { return reply(describe_executor(runtime->plans()[pla
 
 int operators_to_json() { return reply(describe_operators(runtime->platform())); }
 
+int declarations_to_json() { return reply(declare_operators()); }
+
 int events_to_json() { return reply(describe_events(runtime->tracer().take())); }
 
 double workspace_size(int plan) {
   return static_cast<double>(runtime->plans()[plan].executor().workspace_size());
 }
 
-// FNV-1a.
+// An FNV-1a hash of all that the operators' declarations depend on.
 uint32_t fingerprint() {
   uint32_t hash = 0x811C9DC5;
   const auto add = [&](uint32_t value) { hash = (hash ^ value) * 0x01000193; };
@@ -165,6 +167,11 @@ EMSCRIPTEN_KEEPALIVE int oplane_run(int plan, int workspace, int length) {
 EMSCRIPTEN_KEEPALIVE void oplane_release(int kind, int handle) { release(kind, handle); }
 }
 
+// The number in this name is the version of the interface: these exports, the imports, and the
+// formats that pass through them. Raise it with any change to those, and INTERFACE_VERSION in
+// js/src/bridge/native.ts with it. A name can be read even from a module that cannot be linked.
+extern "C" EMSCRIPTEN_KEEPALIVE void oplane_interface_1() {}
+
 EMSCRIPTEN_BINDINGS(oplane) {
   using emscripten::function;
   function("open", &Guarded<open>::call);
@@ -179,6 +186,7 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("describeTensor", &Guarded<describe_tensor>::call);
   function("describePlan", &Guarded<plan_to_json>::call);
   function("describeOperators", &Guarded<operators_to_json>::call);
+  function("declareOperators", &Guarded<declarations_to_json>::call);
   function("takeEvents", &Guarded<events_to_json>::call);
 
   function("fingerprint", &fingerprint);

@@ -19,11 +19,20 @@ async function writeTypes(glue, wasm) {
     instantiateWasm: (imports, receive) =>
       receive(new WebAssembly.Instance(module, imports), module),
   });
-  if (native.open('simd128') < 0 || native.describeOperators() < 0) {
-    fail(`cannot read the operators: ${native.UTF8ToString(native.errorAddress())}`);
-  }
-  const operators = JSON.parse(native.UTF8ToString(native.textAddress()));
-  const text = operatorTypes(operators, native.fingerprint());
+  const check = (status) => {
+    if (status < 0)
+      fail(`cannot read the operators: ${native.UTF8ToString(native.errorAddress())}`);
+  };
+  const json = (status) => {
+    check(status);
+    return JSON.parse(native.UTF8ToString(native.textAddress()));
+  };
+  check(native.open('simd128'));
+  const text = operatorTypes({
+    operators: json(native.describeOperators()),
+    declarations: json(native.declareOperators()),
+    fingerprint: native.fingerprint(),
+  });
   writeFileSync(join(root, 'js/src/operators.generated.ts'), text);
 }
 

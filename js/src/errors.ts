@@ -10,6 +10,7 @@ export type ErrorCode =
   | 'DISPOSED'
   | 'BAD_FILE'
   | 'LOAD_FAILED'
+  | 'MISSING_OPERATOR'
   | 'BUSY'
   | 'ABORTED';
 

@@ -2,6 +2,7 @@
 export type { Engine, Step } from './bridge/step.ts';
 export type { DType, StorageArray } from './values/dtypes.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
+export type { OperatorFunctions, TensorMethods } from './operators.generated.ts';
 export type { Plan, Region, RunOptions, Tensors } from './plan.ts';
 export type { Profile, ProfiledStep } from './profile.ts';
 export {

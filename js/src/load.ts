@@ -1,10 +1,15 @@
 // Finds, compiles and instantiates a wasm module.
 import createModule from '#glue';
 import { loadWasm } from '#wasm-source';
-import { type Exports, type Native, nativeOf } from './bridge/native.ts';
+import {
+  type Exports,
+  INTERFACE_VERSION,
+  interfaceVersionOf,
+  type Native,
+  nativeOf,
+} from './bridge/native.ts';
 import { refuseValue, tagOf } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { FINGERPRINT } from './operators.generated.ts';
 import type { ThreadHost } from './threads/host.ts';
 
 const PAGE_BYTES = 2 ** 16;
@@ -102,6 +107,15 @@ async function compile(build: Build, wasm: unknown): Promise<WebAssembly.Module>
   refuseValue('createRuntime', build.option, wasm, 'a URL, bytes or a compiled module');
 }
 
+function checkVersion(build: Build, module: WebAssembly.Module): void {
+  const version = interfaceVersionOf(module);
+  if (version === INTERFACE_VERSION) return;
+  const versions = `its interface version is ${version || '0 (none)'}, and the package's is ${INTERFACE_VERSION}`;
+  throw failure(
+    `the module is not this version's: ${versions}; build it again, or ${supplyIt(build)}`,
+  );
+}
+
 function reserveMemory({ shared }: Build, maxMemory: number): WebAssembly.Memory {
   const maximum = Math.floor(Math.min(maxMemory, MOST_MEMORY) / PAGE_BYTES);
   try {
@@ -125,10 +139,9 @@ async function instantiate(build: Build, module: WebAssembly.Module, memory: Web
       })
       .then(resolve, reject);
   }).catch((cause) => {
-    throw failure(`the module is not this version's; ${supplyIt(build)}`, cause);
+    throw failure(`the module does not fit this package's script; ${supplyIt(build)}`, cause);
   });
-  if (exports.fingerprint?.() === FINGERPRINT) return nativeOf(exports, instance);
-  throw failure(`the module is not this version's; ${supplyIt(build)}`);
+  return nativeOf(exports, instance);
 }
 
 export async function load(
@@ -148,6 +161,7 @@ export async function load(
       cause,
     );
   });
+  checkVersion(build, module);
   const memory = reserveMemory(build, maxMemory);
   return { native: await instantiate(build, module, memory), memory };
 }

@@ -1,162 +1,56 @@
-// Makes each operator's function and methods from its declaration. No operator has code of its own.
+// Gives runtimes and tensors a function or method for each operator. All runtimes share
+// Tensor.prototype, though their modules may differ, so a member finds its operator when called.
 import type { Context } from './bridge/context.ts';
-import type { Returns } from './bridge/declarations.ts';
-import { Tag } from './bridge/request.ts';
-import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
-import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
-import { tensorOf, tensorsOf } from './results.ts';
+import { type Declaration, Form, forEachMember } from './bridge/declarations.ts';
+import type { Instance } from './bridge/instance.ts';
+import { Caller } from './caller.ts';
+import { refuseValue } from './checks.ts';
+import { OplaneError } from './errors.ts';
+import { DECLARATIONS, FINGERPRINT, type OperatorFunctions } from './operators.generated.ts';
 import { Tensor } from './tensor.ts';
 
-type Form = 'function' | 'method' | 'inPlace';
+// Not on a prototype, but taken all the same: `await` and JSON.stringify would call them.
+const HOOKS = ['then', 'toJSON'];
+const TENSOR_FIELDS = ['context', 'kind', 'state'];
 
-const enum Source {
-  Receiver,
-  Position,
-  Option,
+/** The members of Tensor.prototype that are operators, of any module so far. */
+const methods = new Set<string>();
+/** For each module, by a member's key. */
+const callers = new WeakMap<readonly Declaration[], Map<string, Caller>>();
+
+const keyOf = (member: string, form: Form) => (form === Form.Function ? member : `.${member}`);
+
+function newCaller(declarations: readonly Declaration[], member: string, form: Form): Caller {
+  const name = form === Form.InPlace ? member.slice(0, -1) : member;
+  const index = declarations.findIndex(([own, forms]) => own === name && forms.includes(form));
+  if (index >= 0) return new Caller(declarations, index, form);
+  throw new OplaneError(
+    'MISSING_OPERATOR',
+    `${member}: the operator was left out of this runtime's module; build one that includes '${name}', and pass it to createRuntime`,
+  );
 }
 
-interface Parameter {
-  name: string;
-  source: Source;
-  /** It is left out when at least this many positional arguments are. */
-  omittedFrom: number;
-  isCondition: boolean;
+function callerOf({ declarations }: Context, member: string, form: Form): Caller {
+  const known = callers.get(declarations) ?? new Map<string, Caller>();
+  const caller = known.get(keyOf(member, form)) ?? newCaller(declarations, member, form);
+  callers.set(declarations, known.set(keyOf(member, form), caller));
+  return caller;
 }
 
-// Small, unlike Infinity, which V8 would store out of line.
-const NEVER = 99;
-
-/** One way of calling one operator. */
-class Caller {
-  private readonly index: number;
-  private readonly name: string;
-  private readonly inPlace: boolean;
-  private readonly returns: Returns;
-  private readonly hasCondition: boolean;
-  private readonly parameters: Parameter[] = [];
-  /** How many of them come up to the last that is not an option. */
-  private readonly leading: number = 0;
-  private readonly positionals: string[] = [];
-  private readonly options: string[] = [];
-
-  constructor(index: number, form: Form) {
-    const [name, forms, parameters, returns = 'Tensor', condition] = DECLARATIONS[index];
-    this.index = index;
-    this.inPlace = form === 'inPlace';
-    this.name = this.inPlace ? `${name}_` : name;
-    this.returns = returns;
-    this.hasCondition = condition !== undefined;
-
-    let optional = parameters.split('?').length - 1;
-    for (const [, name, mark] of parameters.matchAll(/(\w+)([?*]?)/g)) {
-      let source = mark === '*' ? Source.Option : Source.Position;
-      if (name === 'input' && form !== 'function') source = Source.Receiver;
-      else (source === Source.Option ? this.options : this.positionals).push(name);
-      const omittedFrom = mark === '?' ? optional-- : NEVER;
-      this.parameters.push({ name, source, omittedFrom, isCondition: name === condition });
-      if (source !== Source.Option) this.leading = this.parameters.length;
-    }
-    if (forms.includes('o') && !this.inPlace) this.options.push('out');
-  }
-
-  call(context: Context, receiver: Tensor | undefined, args: unknown[]): unknown {
-    let count = args.length;
-    while (count > 0 && args[count - 1] === undefined) count--;
-    const options = count > 0 ? optionsIn(args[count - 1]) : undefined;
-    if (options !== undefined) {
-      checkOptionNames(this.name, options, this.options);
-      count--;
-    }
-    const omitted = this.positionals.length - count;
-    if (omitted < 0) this.refuseCount(count);
-
-    const request = context.request.begin(this.name);
-    const { serial } = request;
-    const { parameters } = this;
-    let returns = this.hasCondition ? 'Tensor' : this.returns;
-    // C++ takes the parameters that are not written as absent.
-    const written = options === undefined ? this.leading : parameters.length;
-    for (let i = 0, next = 0; i < written; i++) {
-      const { name, source, omittedFrom, isCondition } = parameters[i];
-      if (source === Source.Receiver) {
-        request.tensor(this.inPlace ? Tag.Target : Tag.Tensor, name, receiver);
-        continue;
-      }
-      let value;
-      if (source === Source.Option) value = options?.[name];
-      else if (omitted < omittedFrom && next < count) value = args[next++];
-      if (isCondition && (value ?? false) !== false) returns = this.returns;
-      request.argument(name, value);
-    }
-
-    const out = options?.out ?? undefined;
-    if (typeof returns !== 'string') returns = fieldsAskedFor(returns, options);
-    if (returns !== 'Tensor') return this.finishOther(context, serial, returns, out);
-    if (out !== undefined) request.tensor(Tag.Out, 'out', out);
-    const status = context.native.call(this.index, request.end(serial, this.name));
-    return tensorOf(
-      context,
-      status,
-      this.name,
-      this.inPlace ? receiver : (out as Tensor | undefined),
-    );
-  }
-
-  /** The rest of a call that returns anything but one tensor. */
-  private finishOther(
-    context: Context,
-    serial: number,
-    returns: Exclude<Returns, 'Tensor'>,
-    out: unknown,
-  ) {
-    const { request } = context;
-    if (returns === 'boolean') context.refuseWhilePlanning(this.name);
-    const outs = out === undefined ? [] : this.listOuts(returns, out);
-    for (const tensor of outs) request.tensor(Tag.Out, 'out', tensor);
-    const status = context.native.call(this.index, request.end(serial, this.name));
-    const results = tensorsOf(context, status, this.name, outs as Tensor[]);
-
-    if (returns === 'Tensor[]') return results;
-    if (returns !== 'boolean') return Object.fromEntries(returns.map((f, i) => [f, results[i]]));
-    const answer = results[0].item();
-    results[0].dispose();
-    return answer;
-  }
-
-  private listOuts(returns: Returns, out: unknown): unknown[] {
-    if (Array.isArray(returns)) {
-      if (!isRecord(out)) refuseValue(this.name, 'out', out, `{${returns.join(', ')}}`);
-      checkOptionNames(this.name, out, returns);
-      return returns.map((field) => out[field]);
-    }
-    if (!Array.isArray(out) || out.length === 0) {
-      refuseValue(this.name, 'out', out, 'an array with a tensor for each result');
-    }
-    checkLength(this.name, 'out', out.length);
-    return Array.from(out);
-  }
-
-  private refuseCount(count: number): never {
-    const expected = [...this.positionals];
-    if (this.options.length > 0) expected.push(`{${this.options.join(', ')}}`);
-    refuse(this.name, `got ${count} positional arguments; expected (${expected.join(', ')})`);
-  }
+function methodOf(member: string, form: Form) {
+  let last: Caller | undefined;
+  return function (this: unknown, ...args: unknown[]) {
+    if (!(this instanceof Tensor)) refuseValue(member, 'this', this, 'a tensor');
+    const { context } = this;
+    if (last?.declarations !== context.declarations) last = callerOf(context, member, form);
+    return last.call(context, this, args);
+  };
 }
 
-/** A lone field is returned as it is. */
-function fieldsAskedFor(fields: string[], options: Record<string, unknown> | undefined): Returns {
-  const names = [];
-  for (const field of fields) {
-    const [name, option] = field.split(' if ');
-    if (option === undefined || options?.[option]) names.push(name);
-  }
-  return names.length === 1 ? 'Tensor' : names;
-}
-
-/** The last argument, if it is the options rather than a value. */
-function optionsIn(last: unknown): Record<string, unknown> | undefined {
-  if (typeof last !== 'object' || last instanceof Tensor) return undefined;
-  return isRecord(last) && !('re' in last) ? last : undefined;
+function functionOf(context: Context, member: string) {
+  let caller: Caller | undefined;
+  return (...args: unknown[]) =>
+    (caller ??= callerOf(context, member, Form.Function)).call(context, undefined, args);
 }
 
 // Unlike assignment, this keeps an object with hundreds of properties out of dictionary mode.
@@ -164,33 +58,54 @@ function define(object: object, name: string, value: unknown, enumerable: boolea
   Object.defineProperty(object, name, { value, enumerable, writable: true, configurable: true });
 }
 
-function methodOf(index: number, form: Form) {
-  let caller: Caller | undefined;
-  return function (this: unknown, ...args: unknown[]) {
-    if (!(this instanceof Tensor)) refuseValue(DECLARATIONS[index][0], 'this', this, 'a tensor');
-    return (caller ??= new Caller(index, form)).call(this.context, this, args);
-  };
+/** Those of the package's own module, which exist before any runtime does. */
+export function addPackageMethods(): void {
+  addMethods(DECLARATIONS);
 }
 
-function functionOf(context: Context, index: number) {
-  let caller: Caller | undefined;
-  return (...args: unknown[]) =>
-    (caller ??= new Caller(index, 'function')).call(context, undefined, args);
-}
-
-export function addMethods(prototype: Tensor): void {
-  DECLARATIONS.forEach(([name, forms], index) => {
-    if (forms.includes('m')) define(prototype, name, methodOf(index, 'method'), false);
-    if (forms.includes('i')) define(prototype, `${name}_`, methodOf(index, 'inPlace'), false);
+function addMethods(declarations: readonly Declaration[]): void {
+  forEachMember(declarations, (member, form) => {
+    if (form === Form.Function || methods.has(member)) return;
+    methods.add(member);
+    define(Tensor.prototype, member, methodOf(member, form), false);
   });
 }
 
-export function addFunctions<T extends object>(
+function checkNames(declarations: readonly Declaration[], runtime: object): void {
+  const isOfTensor = (member: string) =>
+    TENSOR_FIELDS.includes(member) || (member in Tensor.prototype && !methods.has(member));
+  forEachMember(declarations, (member, form) => {
+    const owner = form === Form.Function ? 'Runtime' : 'Tensor';
+    const isTaken = form === Form.Function ? member in runtime : isOfTensor(member);
+    if (!isTaken && !HOOKS.includes(member)) return;
+    throw new OplaneError(
+      'LOAD_FAILED',
+      `createRuntime: the name of the module's operator '${member}' is taken by ${owner}; rename the operator`,
+    );
+  });
+}
+
+/** A module's operators. Those of the package's own are known without asking it. */
+export function readDeclarations(instance: Instance): readonly Declaration[] {
+  const { native } = instance;
+  if (native.fingerprint() === FINGERPRINT) return DECLARATIONS;
+  return instance.json(native.declareOperators(), 'createRuntime');
+}
+
+/** Adds the module's operators, and the package's too: those can then say that they are missing. */
+export function addOperators<T extends object>(
   runtime: T,
   context: Context,
 ): T & OperatorFunctions {
-  DECLARATIONS.forEach(([name, forms], index) => {
-    if (forms.includes('f')) define(runtime, name, functionOf(context, index), true);
-  });
+  const addFunction = (member: string, form: Form) => {
+    if (form === Form.Function) define(runtime, member, functionOf(context, member), true);
+  };
+  const { declarations } = context;
+  if (declarations !== DECLARATIONS) {
+    checkNames(declarations, runtime);
+    addMethods(declarations);
+    forEachMember(declarations, addFunction);
+  }
+  forEachMember(DECLARATIONS, addFunction);
   return runtime as T & OperatorFunctions;
 }

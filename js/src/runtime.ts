@@ -5,11 +5,11 @@ import type { Engine } from './bridge/step.ts';
 import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
 import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
-import { addFunctions, addMethods } from './operators.ts';
+import { addOperators, addPackageMethods, readDeclarations } from './operators.ts';
 import { type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
 import { Stream } from './stream.ts';
-import { Tensor } from './tensor.ts';
+import type { Tensor } from './tensor.ts';
 import type { ThreadedNative } from './threads/host.ts';
 import { startThreads, threadCount } from './threads/start.ts';
 import type { DType } from './values/dtypes.ts';
@@ -87,6 +87,7 @@ export interface Runtime extends OperatorFunctions {
   readonly platform: Platform;
   /** The threads that run operators. */
   readonly threads: number;
+  /** Those of its module. */
   readonly operators: readonly OperatorInfo[];
 
   /**
@@ -124,14 +125,14 @@ export interface Runtime extends OperatorFunctions {
 const CREATE = 'createRuntime';
 const OPTIONS = ['platform', 'threads', 'maxMemory', 'wasm', 'threadsWasm', 'logger'];
 
-addMethods(Tensor.prototype);
+addPackageMethods();
 
-function runtimeOf(context: Context, platform: Platform): Runtime {
+function runtimeOf(context: Context, platform: Platform, threads: number): Runtime {
   const { native, memory, lifetimes } = context;
   let operators: OperatorInfo[] | undefined;
   const core: Omit<Runtime, keyof OperatorFunctions | symbol> = {
     platform,
-    threads: context.threads?.count ?? 1,
+    threads,
     get operators() {
       return (operators ??= context.json<OperatorInfo[]>(native.describeOperators(), 'operators'));
     },
@@ -150,7 +151,7 @@ function runtimeOf(context: Context, platform: Platform): Runtime {
     dispose: () => context.dispose(),
   };
   allowUsing(core);
-  return addFunctions(core, context) as Runtime;
+  return addOperators(core, context) as Runtime;
 }
 
 /** Loads a runtime. Each has its own heap, and its tensors belong to it alone. */
@@ -169,9 +170,12 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const { native, memory } = await load(threaded ?? PLAIN_BUILD, wasm, maxMemory);
   const context = new Context(native, memory);
   context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
+  context.declarations = readDeclarations(context);
+  // Before the threads start, since it may fail.
+  const runtime = runtimeOf(context, platform, count);
   if (threaded) {
     context.threads = await startThreads(native as ThreadedNative, memory, threaded, count);
   }
   if (logger) context.tracer.listen(({ line }) => logger(line));
-  return runtimeOf(context, platform);
+  return runtime;
 }

@@ -13,7 +13,7 @@ const TYPES = {
   String: 'string',
 };
 
-/** What an operator returns, as `kind`: a name or a list of fields. See Declaration for `condition`. */
+/** What an operator returns, as `kind`: a name or a list of fields. Without `condition`, one tensor. */
 export function parseReturns({ name, returns }) {
   const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(returns);
   if (kind.startsWith('{')) return { kind: kind.match(/\w+( if \w+)?/g), condition };
@@ -30,20 +30,6 @@ function typeOf({ name, type, literal }) {
   if (choices.length > 0) return [typeOf({ name, type: first }), ...choices].join(' | ');
   if (!TYPES[type]) throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
   return TYPES[type];
-}
-
-function declaration(operator) {
-  const { kind, condition } = parseReturns(operator);
-  const { function: f, method: m, inPlace: i } = operator;
-  const forms = Object.entries({ f, m, i, o: takesOut(operator) }).filter(([, has]) => has);
-  const mark = ({ positional, optional }) => (positional ? (optional ? '?' : '') : '*');
-  return JSON.stringify([
-    operator.name,
-    forms.map(([letter]) => letter).join(''),
-    operator.parameters.map((parameter) => parameter.name + mark(parameter)).join(' '),
-    ...(kind === 'Tensor' ? [] : [kind]),
-    ...(condition ? [condition] : []),
-  ]);
 }
 
 /** The parameter lists that leaving out optional positional parameters gives, the last first. */
@@ -123,11 +109,25 @@ function members(operator, form) {
     });
 }
 
-export function operatorTypes(operators, fingerprint) {
+/** The interfaces OperatorFunctions and TensorMethods. They name DType, Operand, Scalar and Tensor. */
+export function operatorInterfaces(operators) {
   const membersOf = (...forms) =>
     operators
       .flatMap((operator) => forms.flatMap((f) => (operator[f] ? members(operator, f) : [])))
       .join('\n');
+  return `/** The operators, as functions of a runtime. */
+export interface OperatorFunctions {
+${membersOf('function')}
+}
+
+/** The operators, as methods of a tensor. */
+export interface TensorMethods {
+${membersOf('method', 'inPlace')}
+}`;
+}
+
+/** Each of the three is as the module gave it. */
+export function operatorTypes({ operators, declarations, fingerprint }) {
   return `// Written by scripts/generate-operators.mjs from the declarations in src/ops.
 import type { DType } from './values/dtypes.ts';
 import type { Declaration } from './bridge/declarations.ts';
@@ -137,20 +137,12 @@ import type { Operand, Tensor } from './tensor.ts';
 /** @internal Tells the module that this was written from. */
 export const FINGERPRINT = ${fingerprint};
 
-/** @internal */
+/** @internal Spares a runtime the time to ask that module for them. */
 export const DECLARATIONS: Declaration[] = [
-${operators.map((operator) => `  ${declaration(operator)},`).join('\n')}
+${declarations.map((declaration) => `  ${JSON.stringify(declaration)},`).join('\n')}
 ];
 
-/** The operators, as functions of a runtime. */
-export interface OperatorFunctions {
-${membersOf('function')}
-}
-
-/** The operators, as methods of a tensor. */
-export interface TensorMethods {
-${membersOf('method', 'inPlace')}
-}
+${operatorInterfaces(operators)}
 
 declare module './tensor.ts' {
   interface Tensor extends TensorMethods {}

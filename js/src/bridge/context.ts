@@ -3,6 +3,7 @@ import { refuse } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
 import type { Threads } from '../threads/start.ts';
 import { Backlog } from './backlog.ts';
+import type { Declaration } from './declarations.ts';
 import { Instance } from './instance.ts';
 import { Lifetimes } from './lifetimes.ts';
 import { Request } from './request.ts';
@@ -13,6 +14,8 @@ export class Context extends Instance {
   readonly request = new Request(this);
   readonly tracer = new Tracer(this);
   readonly backlog = new Backlog(this);
+  /** The module's operators. */
+  declarations: readonly Declaration[] = [];
   threads: Threads | undefined = undefined;
   disposed = false;
   /** Whether calls are being recorded for `op.plan`. */

@@ -1,14 +1,42 @@
-/** An operator, as scripts/generate-operators.mjs condenses it. */
+// What the wrapper knows of a module's operators.
+
+/** An operator, as bindings/descriptions.cpp condenses it. The module calls it by its position. */
 export type Declaration = [
   name: string,
   /** Letters: a function, a method, an in-place method, and whether it takes `out`. */
   forms: string,
   /** Names between spaces. A '?' marks an optional positional one, and a '*' an option. */
   parameters: string,
-  /** 'Tensor' if left out, 'Tensor[]', 'boolean', or fields, each `name` or `name if option`. */
-  returns?: Returns,
-  /** The parameter without which, or with which false, it returns one tensor instead. */
-  condition?: string,
+  /** As in its signature; see src/lowering/signature.h. 'Tensor' if left out. */
+  returns?: string,
 ];
 
+/** One way of calling an operator, by its letter: `op.name()`, `x.name()` or `x.name_()`. */
+export const enum Form {
+  Function = 'f',
+  Method = 'm',
+  InPlace = 'i',
+}
+
+const FORMS = [Form.Function, Form.Method, Form.InPlace];
+
+/** Calls `visit` for each function and method that the operators have. */
+export function forEachMember(
+  declarations: readonly Declaration[],
+  visit: (member: string, form: Form) => void,
+): void {
+  for (const [name, forms] of declarations) {
+    for (const form of FORMS) {
+      if (forms.includes(form)) visit(form === Form.InPlace ? `${name}_` : name, form);
+    }
+  }
+}
+
+/** The fields of an object are each `name`, or `name if option`. */
 export type Returns = 'Tensor' | 'Tensor[]' | 'boolean' | string[];
+
+/** Without the parameter `condition`, or with false for it, an operator returns one tensor. */
+export function parseReturns(text = 'Tensor'): { returns: Returns; condition?: string } {
+  const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(text) as string[];
+  return { returns: (kind[0] === '{' ? kind.match(/\w+( if \w+)?/g) : kind) as Returns, condition };
+}

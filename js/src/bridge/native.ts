@@ -1,10 +1,19 @@
+/** The version of the interface below. bindings/module.cpp names the module's. */
+export const INTERFACE_VERSION = 1;
+
+/** 0 for a module that names none. */
+export function interfaceVersionOf(module: WebAssembly.Module): number {
+  const names = WebAssembly.Module.exports(module).map(({ name }) => name);
+  return Number(/oplane_interface_(\d+)/.exec(names.join())?.[1] ?? 0);
+}
+
 /**
  * The exports of bindings/module.cpp. A `length` is that of the request, in words. A function that
  * can fail returns a negated status, and leaves its message at `errorAddress`. One that makes
  * tensors returns the first handle, or 0, and leaves them all at `resultsAddress`.
  */
 export interface Native {
-  /** A hash of the operator table. */
+  /** A hash of what `declareOperators` gives, and much quicker. */
   fingerprint(): number;
   open(platform: string): number;
   /** Resizes the request, which keeps its contents but may move. */
@@ -35,9 +44,10 @@ export interface Native {
    * dimension or -1, the rank, and each dimension's size and stride.
    */
   describeTensor(tensor: number): number;
-  /** These three leave JSON at `textAddress`. */
+  /** These four leave JSON at `textAddress`. */
   describePlan(plan: number): number;
   describeOperators(): number;
+  declareOperators(): number;
   takeEvents(): number;
   trace(enabled: number): void;
 

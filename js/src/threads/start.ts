@@ -9,7 +9,6 @@ const MOST_AUTOMATIC = 16;
 
 /** A runtime's workers. */
 export interface Threads {
-  count: number;
   /** Holds the number of queued runs that are over, and wakes those who wait on it. */
   finished: Int32Array;
   stop(): void;
@@ -64,7 +63,7 @@ export async function startThreads(
   for (const worker of PThread.unusedWorkers) worker.unref?.();
 
   const address = native.startThreads(count);
-  if (address !== 0) return { count, finished: new Int32Array(memory.buffer, address, 1), stop };
+  if (address !== 0) return { finished: new Int32Array(memory.buffer, address, 1), stop };
   stop();
   const problem = `there is no memory for ${count} threads; raise 'maxMemory', or ask for fewer`;
   throw new OplaneError('OUT_OF_MEMORY', `createRuntime: ${problem}`);

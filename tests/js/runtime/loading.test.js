@@ -56,12 +56,6 @@ test.each([
   expectLoadFailure({ wasm: source() }, message),
 );
 
-test('refuses a module with other operators', () => {
-  const other = Buffer.from(bytes);
-  other.write('MASK', other.indexOf('mask: Tensor'));
-  return expectLoadFailure({ wasm: other }, /not this version/);
-});
-
 test('names the engines to use where there is no SIMD', async () => {
   const validate = jest.spyOn(WebAssembly, 'validate').mockReturnValue(false);
   await expectLoadFailure({}, /SIMD.*Node 20/).finally(() => validate.mockRestore());

@@ -1,0 +1,160 @@
+// Calls an operator as its declaration says. No operator has code of its own.
+import type { Context } from './bridge/context.ts';
+import { type Declaration, Form, parseReturns, type Returns } from './bridge/declarations.ts';
+import { Tag } from './bridge/request.ts';
+import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
+import { tensorOf, tensorsOf } from './results.ts';
+import { Tensor } from './tensor.ts';
+
+const enum Source {
+  Receiver,
+  Position,
+  Option,
+}
+
+interface Parameter {
+  name: string;
+  source: Source;
+  /** It is left out when at least this many positional arguments are. */
+  omittedFrom: number;
+  isCondition: boolean;
+}
+
+// Small, unlike Infinity, which V8 would store out of line.
+const NEVER = 99;
+
+/** One way of calling one operator, in any runtime whose module has `declarations`. */
+export class Caller {
+  readonly declarations: readonly Declaration[];
+  private readonly index: number;
+  private readonly name: string;
+  private readonly inPlace: boolean;
+  private readonly returns: Returns;
+  private readonly hasCondition: boolean;
+  private readonly parameters: Parameter[] = [];
+  /** How many of them come up to the last that is not an option. */
+  private readonly leading: number = 0;
+  private readonly positionals: string[] = [];
+  private readonly options: string[] = [];
+
+  constructor(declarations: readonly Declaration[], index: number, form: Form) {
+    const [name, forms, parameters, result] = declarations[index];
+    const { returns, condition } = parseReturns(result);
+    this.declarations = declarations;
+    this.index = index;
+    this.inPlace = form === Form.InPlace;
+    this.name = this.inPlace ? `${name}_` : name;
+    this.returns = returns;
+    this.hasCondition = condition !== undefined;
+
+    let optional = parameters.split('?').length - 1;
+    for (const [, name, mark] of parameters.matchAll(/(\w+)([?*]?)/g)) {
+      let source = mark === '*' ? Source.Option : Source.Position;
+      if (name === 'input' && form !== Form.Function) source = Source.Receiver;
+      else (source === Source.Option ? this.options : this.positionals).push(name);
+      const omittedFrom = mark === '?' ? optional-- : NEVER;
+      this.parameters.push({ name, source, omittedFrom, isCondition: name === condition });
+      if (source !== Source.Option) this.leading = this.parameters.length;
+    }
+    if (forms.includes('o') && !this.inPlace) this.options.push('out');
+  }
+
+  call(context: Context, receiver: Tensor | undefined, args: unknown[]): unknown {
+    let count = args.length;
+    while (count > 0 && args[count - 1] === undefined) count--;
+    const options = count > 0 ? optionsIn(args[count - 1]) : undefined;
+    if (options !== undefined) {
+      checkOptionNames(this.name, options, this.options);
+      count--;
+    }
+    const omitted = this.positionals.length - count;
+    if (omitted < 0) this.refuseCount(count);
+
+    const request = context.request.begin(this.name);
+    const { serial } = request;
+    const { parameters } = this;
+    let returns = this.hasCondition ? 'Tensor' : this.returns;
+    // C++ takes the parameters that are not written as absent.
+    const written = options === undefined ? this.leading : parameters.length;
+    for (let i = 0, next = 0; i < written; i++) {
+      const { name, source, omittedFrom, isCondition } = parameters[i];
+      if (source === Source.Receiver) {
+        request.tensor(this.inPlace ? Tag.Target : Tag.Tensor, name, receiver);
+        continue;
+      }
+      let value;
+      if (source === Source.Option) value = options?.[name];
+      else if (omitted < omittedFrom && next < count) value = args[next++];
+      if (isCondition && (value ?? false) !== false) returns = this.returns;
+      request.argument(name, value);
+    }
+
+    const out = options?.out ?? undefined;
+    if (typeof returns !== 'string') returns = fieldsAskedFor(returns, options);
+    if (returns !== 'Tensor') return this.finishOther(context, serial, returns, out);
+    if (out !== undefined) request.tensor(Tag.Out, 'out', out);
+    const status = context.native.call(this.index, request.end(serial, this.name));
+    return tensorOf(
+      context,
+      status,
+      this.name,
+      this.inPlace ? receiver : (out as Tensor | undefined),
+    );
+  }
+
+  /** The rest of a call that returns anything but one tensor. */
+  private finishOther(
+    context: Context,
+    serial: number,
+    returns: Exclude<Returns, 'Tensor'>,
+    out: unknown,
+  ) {
+    const { request } = context;
+    if (returns === 'boolean') context.refuseWhilePlanning(this.name);
+    const outs = out === undefined ? [] : this.listOuts(returns, out);
+    for (const tensor of outs) request.tensor(Tag.Out, 'out', tensor);
+    const status = context.native.call(this.index, request.end(serial, this.name));
+    const results = tensorsOf(context, status, this.name, outs as Tensor[]);
+
+    if (returns === 'Tensor[]') return results;
+    if (returns !== 'boolean') return Object.fromEntries(returns.map((f, i) => [f, results[i]]));
+    const answer = results[0].item();
+    results[0].dispose();
+    return answer;
+  }
+
+  private listOuts(returns: Returns, out: unknown): unknown[] {
+    if (Array.isArray(returns)) {
+      if (!isRecord(out)) refuseValue(this.name, 'out', out, `{${returns.join(', ')}}`);
+      checkOptionNames(this.name, out, returns);
+      return returns.map((field) => out[field]);
+    }
+    if (!Array.isArray(out) || out.length === 0) {
+      refuseValue(this.name, 'out', out, 'an array with a tensor for each result');
+    }
+    checkLength(this.name, 'out', out.length);
+    return Array.from(out);
+  }
+
+  private refuseCount(count: number): never {
+    const expected = [...this.positionals];
+    if (this.options.length > 0) expected.push(`{${this.options.join(', ')}}`);
+    refuse(this.name, `got ${count} positional arguments; expected (${expected.join(', ')})`);
+  }
+}
+
+/** A lone field is returned as it is. */
+function fieldsAskedFor(fields: string[], options: Record<string, unknown> | undefined): Returns {
+  const names = [];
+  for (const field of fields) {
+    const [name, option] = field.split(' if ');
+    if (option === undefined || options?.[option]) names.push(name);
+  }
+  return names.length === 1 ? 'Tensor' : names;
+}
+
+/** The last argument, if it is the options rather than a value. */
+function optionsIn(last: unknown): Record<string, unknown> | undefined {
+  if (typeof last !== 'object' || last instanceof Tensor) return undefined;
+  return isRecord(last) && !('re' in last) ? last : undefined;
+}
