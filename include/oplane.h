@@ -252,6 +252,16 @@ OplaneStatus oplaneRunGetWorkspaceSize(const OplaneCall* call, OplaneTensor* con
 OplaneStatus oplaneRun(void* workspace, uint64_t workspaceSize, OplaneExecutor* executor,
                        OplaneStream* stream);
 
+/* ---- Operators of your own ---- */
+
+/* A C++ file defines the family `oplane_family_<name>` with the macro OPLANE_FAMILY. C declares it
+ * as `extern const OplaneFamily oplane_family_<name>;`. */
+typedef struct OplaneFamily OplaneFamily;
+
+/* Makes the family's operators callable by name, on every thread, for as long as the program runs.
+ * If one of their names is taken, none is added. */
+OplaneStatus oplaneAddFamily(const OplaneFamily* family);
+
 #ifdef __cplusplus
 }
 #endif

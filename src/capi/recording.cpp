@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "capi/operators.h"
 #include "capi/scalar.h"
 #include "capi/status.h"
-#include "lowering/registry.h"
 
 namespace oplane::capi {
 namespace {
@@ -29,7 +29,7 @@ Recording::Recording(const OplaneCall& call, const Platform& platform) : platfor
   std::string_view name = &required(call.name, "name");
   in_place_ = name.ends_with('_');
   if (in_place_) name.remove_suffix(1);
-  op_ = registry().find(name);
+  op_ = find_operator(name);
   if (op_ == nullptr) {
     fail(Status::kInvalidArgument, "no such operator; expected a name from docs/operators.md");
   }
@@ -138,7 +138,7 @@ void Recording::copy_out(Results results, std::span<const View> outs) {
   // An out may overlap a later result, so all are read first. The planner drops needless clones.
   for (View& result : results) {
     const Argument input[] = {one_tensor(result)};
-    result = lower(graph_, platform_, {*registry().find("clone"), input, {}}).front();
+    result = lower(graph_, platform_, {*find_operator("clone"), input, {}}).front();
   }
   for (size_t i = 0; i < outs.size(); ++i) {
     const View& result = results[i];
@@ -150,7 +150,7 @@ void Recording::copy_out(Results results, std::span<const View> outs) {
       fail(Status::kShapeMismatch, "'out' has shape {}; expected {}", out.shape, result.shape);
     }
     const Argument operands[] = {one_tensor(out), one_tensor(result)};
-    lower(graph_, platform_, {*registry().find("copy"), operands, {&out, 1}, true});
+    lower(graph_, platform_, {*find_operator("copy"), operands, {&out, 1}, true});
   }
 }
 
