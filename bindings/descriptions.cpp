@@ -42,10 +42,11 @@ std::string describe(const Platform& platform, const Operator& op) {
   }
   return format(R"({"name":"{}","summary":{},"parameters":[{}],"returns":{},"dtypes":[{}],)"
                 R"("engines":{{}},"maxUlp":{},"errorGrows":{},)"
-                R"("function":{},"method":{},"inPlace":{},"view":{}})",
+                R"("function":{},"method":{},"inPlace":{},"view":{},"elementwise":{}})",
                 op.name, quoted(op.summary), parameters, quoted(signature.returns), dtypes, engines,
                 op.max_ulp, boolean(op.has(kErrorGrows)), boolean(op.has(kFunction)),
-                boolean(op.has(kMethod)), boolean(op.has(kInPlace)), boolean(op.has(kView)));
+                boolean(op.has(kMethod)), boolean(op.has(kInPlace)), boolean(op.has(kView)),
+                boolean(op.primitive != nullptr));
 }
 
 std::string declare(const Operator& op) {

@@ -70,6 +70,8 @@ export interface OperatorInfo {
   inPlace: boolean;
   /** Whether its result may share its input's storage. */
   view: boolean;
+  /** Whether each element of its result comes from the same position of its operands. */
+  elementwise: boolean;
 }
 
 /** What a runtime holds. */
