@@ -105,7 +105,7 @@ std::string describe_operators(const Platform& platform) {
 
 std::string declare_operators() {
   std::string list;
-  for (const Operator* op : all_operators()) append_item(list, declare(*op));
+  for (const Operator* op : registry().operators()) append_item(list, declare(*op));
   return format("[{}]", list);
 }
 
