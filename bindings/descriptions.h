@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "executor/tracer.h"
 #include "lowering/platform.h"
-#include "runtime/tracer.h"
 
 namespace oplane::bindings {
 

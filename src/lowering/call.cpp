@@ -33,17 +33,19 @@ View target_in(const char* name, View out, const View& result, bool in_place) {
   return out;
 }
 
+void check_can_hold(const char* name, const View& out, const View& result) {
+  if (can_cast(result.dtype, out.dtype)) return;
+  fail(Status::kUnsupportedDType, "'{}' is {}; expected a dtype that can hold a {} result", name,
+       out.dtype, result.dtype);
+}
+
 void write_to_outs(Builder& builder, const Call& call, Results& results) {
   const char* name = call.in_place ? "input" : "out";
   const size_t expected = call.op.has(kView) ? 0 : results.size();
   if (call.outs.size() != expected) {
     fail(Status::kInvalidArgument, "'out' has {} tensors; expected {}", call.outs.size(), expected);
   }
-  for (size_t i = 0; i < results.size(); ++i) {
-    if (can_cast(results[i].dtype, call.outs[i].dtype)) continue;
-    fail(Status::kUnsupportedDType, "'{}' is {}; expected a dtype that can hold a {} result", name,
-         call.outs[i].dtype, results[i].dtype);
-  }
+  for (size_t i = 0; i < results.size(); ++i) check_can_hold(name, call.outs[i], results[i]);
   for (size_t i = 0; i < results.size(); ++i) {
     const View target = target_in(name, call.outs[i], results[i], call.in_place);
     builder.write(name, target, results[i]);
@@ -93,6 +95,31 @@ Results lower(Graph& graph, const Platform& platform, const Call& call) {
     graph.roll_back(mark);
     throw;
   }
+}
+
+Results lower_outs(Graph& graph, const Platform& platform, Results results,
+                   std::span<const View> outs) {
+  // A builder works for an operator, but these copies belong to none.
+  static constexpr Operator kNoOperator = {
+      .name = "", .signature = "", .summary = "", .lower = nullptr};
+  Builder builder(graph, platform, kNoOperator);
+  const size_t mark = graph.mark();
+  try {
+    for (View& result : results) {
+      if (graph.buffer_of(result).kind == Buffer::Kind::kExternal) result = builder.clone(result);
+    }
+    for (size_t i = 0; i < results.size(); ++i) {
+      const std::string name = format("outs[{}]", i);
+      check_can_hold(name.c_str(), outs[i], results[i]);
+      const View target = target_in(name.c_str(), outs[i], results[i], /*in_place=*/false);
+      builder.write(name.c_str(), target, results[i]);
+      results[i] = target;
+    }
+  } catch (...) {
+    graph.roll_back(mark);
+    throw;
+  }
+  return results;
 }
 
 }  // namespace oplane

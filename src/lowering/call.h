@@ -23,4 +23,9 @@ struct Call {
 // of it that may be filled. On an Error, which names the operator, the nodes are as they were.
 Results lower(Graph& graph, const Platform& platform, const Call& call);
 
+// Writes each of `results`, which are any views of the graph, to its out by the rules of a call.
+// All are read before any is written. It returns, and fails, as `lower` does with `outs`.
+Results lower_outs(Graph& graph, const Platform& platform, Results results,
+                   std::span<const View> outs);
+
 }  // namespace oplane

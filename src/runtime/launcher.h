@@ -3,8 +3,8 @@
 #include <span>
 
 #include "executor/executor.h"
+#include "executor/tracer.h"
 #include "runtime/reply.h"
-#include "runtime/tracer.h"
 
 namespace oplane {
 

@@ -81,11 +81,11 @@ class Decoder {
 
 }  // namespace
 
-Results lower_request(Graph& graph, const Platform& platform, const Operator& op,
-                      const Request& request, std::span<const View> views, Variables* variables) {
+Results lower_request(Recorder& recorder, const Operator& op, const Request& request,
+                      std::span<const View> views, Variables* variables) {
   Decoder decoder(request.words(), views, variables);
   decoder.decode();
-  return lower(graph, platform, {op, decoder.arguments, decoder.outs, decoder.in_place});
+  return recorder.record({op, decoder.arguments, decoder.outs, decoder.in_place});
 }
 
 }  // namespace oplane

@@ -1,4 +1,4 @@
-// Passes the events of src/runtime/tracer.h to the logger and to profiles.
+// Passes the events of src/executor/tracer.h to the logger and to profiles.
 import type { Handle } from './handle.ts';
 import type { Instance } from './instance.ts';
 import type { Step } from './step.ts';

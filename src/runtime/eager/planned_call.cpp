@@ -20,14 +20,15 @@ size_t estimate_bytes(const Graph& graph) {
 
 PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Request& request,
                          std::span<std::byte* const> addresses) {
-  Graph graph;
+  Recorder recorder(platform);
+  const Graph& graph = recorder.graph();
   std::vector<View> views;
   for (const auto& [handle, tensor] : request.operands()) {
-    views.push_back(graph.external(tensor->view, tensor->storage.size()));
+    views.push_back(recorder.add_input(tensor->view, tensor->storage.size()));
   }
 
   std::vector<View> computed;
-  for (const View& view : lower_request(graph, platform, op, request, views, &variables_)) {
+  for (const View& view : lower_request(recorder, op, request, views, &variables_)) {
     const Buffer& buffer = graph.buffer_of(view);
     results.push_back({std::nullopt, view});
     if (buffer.kind == Buffer::Kind::kExternal) {
@@ -39,7 +40,7 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
   bytes = estimate_bytes(graph) + results.size() * sizeof(Result);
   if (graph.nodes().empty() && computed.empty()) return;
 
-  executor.emplace(std::move(graph), std::move(computed), addresses, plan_options(platform));
+  executor.emplace(std::move(recorder).finish(std::move(computed), addresses));
   if (!variables_.are_fixed()) numbers_.assign(request.numbers().begin(), request.numbers().end());
   size_t next = 0;
   for (Result& result : results) {

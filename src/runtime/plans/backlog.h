@@ -1,9 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "executor/queue.h"
+#include "executor/pending_runs.h"
 #include "runtime/launcher.h"
 
 namespace oplane {
@@ -21,22 +20,23 @@ class Backlog {
   void add(const Executor& executor, const Launcher& launcher, const Reply& reply,
            const Storage* workspace);
   // `age` is 0 for the oldest.
-  void cancel(size_t age);
-  bool can_collect() const;
+  void cancel(size_t age) { pending_.at(age).cancel(); }
+  bool can_collect() const { return pending_.can_collect(); }
   // Lets go of the oldest run, and either gives its late results their sizes or throws its error.
   void collect();
 
  private:
-  struct Entry;
+  struct Held {
+    std::vector<Storage> storages;
+    std::vector<Reply::Made> late_results;
+  };
 
   const Storage& lend(int64_t bytes);
 
   Tensors& tensors_;
   Tracer& tracer_;
   Queue queue_;
-  // Those before `oldest_` are null.
-  std::vector<std::unique_ptr<Entry>> entries_;
-  size_t oldest_ = 0;
+  PendingRuns<Held> pending_;
   // Runs take turns, so one workspace serves all that brought none.
   Storage lent_workspace_;
 };

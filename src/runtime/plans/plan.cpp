@@ -1,6 +1,7 @@
 #include "runtime/plans/plan.h"
 
 #include "core/overlap.h"
+#include "executor/reach.h"
 
 namespace oplane {
 namespace {
@@ -71,13 +72,11 @@ void Plan::check_input(size_t index, const Tensor& input) const {
     fail(Status::kShapeMismatch, "tensor {} of 'inputs' has strides {}; expected {}, as planned",
          index, given.strides, planned.strides);
   }
-  const ByteRange reach = executor_.reach(index);
-  const int64_t begin = given.offset + reach.begin;
-  const int64_t end = given.offset + reach.end;
-  if (!reach.empty() && (begin < 0 || end > input.storage.size())) {
+  const Reach reach(executor_, index, given.offset);
+  if (!reach.fits(input.storage.size())) {
     fail(Status::kIndexOutOfRange,
          "the plan reaches bytes {} to {} of the storage under tensor {} of 'inputs', which has {}",
-         begin, end, index, input.storage.size());
+         reach.bytes.begin, reach.bytes.end, index, input.storage.size());
   }
 }
 

@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "lowering/platform.h"
+#include "lowering/recorder.h"
 #include "runtime/plans/plan.h"
 
 namespace oplane {
 
-// A plan in the making: calls add to its graph and return placeholders.
+// A plan in the making: calls go to its recorder and return placeholders.
 class Recording {
  public:
   // Replies with a placeholder for each operand of `inputs`.
@@ -19,16 +19,13 @@ class Recording {
   Plan finish(const Request& results);
 
  private:
-  View add_external(const Tensor& tensor);
   // Captures a tensor that is not a placeholder.
   View view_of(const Tensor& tensor);
   std::vector<View> views_of(const Request& request);
 
-  const Platform& platform_;
-  Graph graph_;
-  // By slot: the tensor, and what stands for it in the graph.
+  Recorder recorder_;
+  // By slot.
   std::vector<Tensor> externals_;
-  std::vector<View> external_views_;
   size_t inputs_;
 };
 

@@ -1,4 +1,4 @@
-#include "runtime/tracer.h"
+#include "executor/tracer.h"
 
 #include <ctime>
 #include <new>
