@@ -36,6 +36,17 @@ enum {
 /* The message of this thread's latest failure, valid until its next one; "" before the first. */
 const char* oplaneGetLastError(void);
 
+/* ---- Logging ---- */
+
+/* `line` is UTF-8 without a newline, and is valid until the logger returns. */
+typedef void (*OplaneLogger)(const char* line, void* userData);
+
+/* Gives `logger`, or nobody if it is null, a line for each plan and each step of this thread's
+ * later calls. It is called on this thread, as such a call returns. A queued run's lines come when
+ * its stream is synchronised or destroyed, or earlier, when it is given another run. The logger may
+ * call this API, and those calls are not logged. */
+void oplaneSetLogger(OplaneLogger logger, void* userData);
+
 /* ---- Platforms ---- */
 
 /* Chooses the platform for this thread's later phase 1 calls: "simd128" (the default), "scalar",
@@ -251,6 +262,32 @@ OplaneStatus oplaneRunGetWorkspaceSize(const OplaneCall* call, OplaneTensor* con
                                        OplaneExecutor** executor);
 OplaneStatus oplaneRun(void* workspace, uint64_t workspaceSize, OplaneExecutor* executor,
                        OplaneStream* stream);
+
+/* ---- Chains ----
+ *
+ * A chain plans several calls into one executor, which `oplaneRun` runs. Elementwise calls are
+ * fused, and what one call hands to another lies in the workspace, or nowhere.
+ */
+
+typedef struct OplaneChain OplaneChain;
+
+/* The chain keeps the platform that this thread has now. */
+OplaneStatus oplaneCreateChain(OplaneChain** chain);
+
+/* Appends a call, and gives an intermediate for each of its `resultCount` results, which for an
+ * in-place call is 0. An intermediate is a tensor without memory: only this chain and
+ * `oplaneGetTensorInfo` take it, and you may destroy it at any time. A view stays a view, so an
+ * in-place call writes through it. After a failure the chain is as it was. */
+OplaneStatus oplaneAddCall(OplaneChain* chain, const OplaneCall* call, OplaneTensor** results,
+                           size_t resultCount);
+
+/* Phase 1. Each run ends by writing `results[i]` to `outs[i]`, for `count` of them. The outs follow
+ * the rules of the named operators, and may not overlap each other. On success the chain is
+ * finished, and all that is left is to destroy it; after a failure it is as it was. */
+OplaneStatus oplaneChainGetWorkspaceSize(OplaneChain* chain, OplaneTensor* const* results,
+                                         OplaneTensor* const* outs, size_t count,
+                                         uint64_t* workspaceSize, OplaneExecutor** executor);
+void oplaneDestroyChain(OplaneChain* chain);
 
 /* ---- Operators of your own ---- */
 

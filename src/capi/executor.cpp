@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <string_view>
 
+#include "capi/logger.h"
 #include "capi/status.h"
 #include "capi/stream.h"
+#include "executor/reach.h"
 
 namespace oplane::capi {
 namespace {
@@ -26,17 +29,17 @@ std::span<std::byte> checked_workspace(void* workspace, uint64_t size, uint64_t 
   return {static_cast<std::byte*>(workspace), static_cast<size_t>(needed)};
 }
 
-// The tensor may have moved since phase 1, so its memory is checked on every run.
-void check_memory(const Slot& slot, ByteRange reach, std::span<std::byte> workspace) {
+void check_memory(const OplaneExecutor& executor, size_t index, std::span<std::byte> workspace) {
+  const Slot& slot = executor.slots[index];
   const Descriptor& tensor = *slot.tensor;
-  if (reach.empty()) return;
+  const Reach reach(executor.plan, index, tensor.capacity.offset);
+  if (reach.bytes.empty()) return;
   if (tensor.data == nullptr) {
     fail(Status::kInvalidArgument, "'{}' has no memory; expected a call of oplaneSetTensorData",
          slot.parameter);
   }
-  const int64_t begin = tensor.capacity.offset + reach.begin;
-  const int64_t end = tensor.capacity.offset + reach.end;
-  if (end > tensor.bytes) {
+  const auto [begin, end] = reach.bytes;
+  if (!reach.fits(tensor.bytes)) {
     fail(Status::kIndexOutOfRange, "'{}' has {} bytes of memory; expected at least {}",
          slot.parameter, tensor.bytes, end);
   }
@@ -49,9 +52,7 @@ void check_memory(const Slot& slot, ByteRange reach, std::span<std::byte> worksp
 
 void run(OplaneExecutor& executor, void* memory, uint64_t size, OplaneStream* stream) {
   const std::span<std::byte> workspace = checked_workspace(memory, size, executor.workspace_size());
-  for (size_t i = 0; i < executor.slots.size(); ++i) {
-    check_memory(executor.slots[i], executor.plan.reach(i), workspace);
-  }
+  for (size_t i = 0; i < executor.slots.size(); ++i) check_memory(executor, i, workspace);
   if (!std::ranges::equal(executor.slots, executor.addresses, {}, &Slot::address)) {
     require_apart(executor.outputs);
     std::ranges::transform(executor.slots, executor.addresses.begin(), &Slot::address);
@@ -69,7 +70,8 @@ void run(OplaneExecutor& executor, void* memory, uint64_t size, OplaneStream* st
 OplaneStatus run_named(const char* name, void* workspace, uint64_t workspace_size,
                        OplaneExecutor* executor, OplaneStream* stream) {
   return guarded(name, [&] {
-    const std::string_view planned = required(executor, "executor").op->name;
+    const LogOnReturn log;
+    const std::string_view planned = required(executor, "executor").name;
     if (planned != name) {
       fail(Status::kInvalidArgument, "'executor' was planned for {}; expected one for {}", planned,
            name);
@@ -84,7 +86,7 @@ using namespace oplane::capi;
 
 OplaneStatus oplaneRun(void* workspace, uint64_t workspaceSize, OplaneExecutor* executor,
                        OplaneStream* stream) {
-  const char* name = executor == nullptr ? __func__ : executor->op->name;
+  const char* name = executor == nullptr ? __func__ : executor->name;
   return run_named(name, workspace, workspaceSize, executor, stream);
 }
 

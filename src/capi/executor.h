@@ -5,21 +5,22 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "capi/outputs.h"
 #include "capi/tensor.h"
 #include "executor/executor.h"
-#include "lowering/operator.h"
 
 namespace oplane::capi {
+
+// Stands where the executor of a single call has its operator's name.
+inline constexpr char kChainName[] = "chain";
 
 // The caller's tensor behind one external of a graph.
 struct Slot {
   std::shared_ptr<Descriptor> tensor;
-  std::string_view parameter;
-  View view;
+  // For messages: the first parameter that it was given to.
+  std::string parameter;
 
   std::byte* address() const { return tensor->first_element(); }
 };
@@ -31,7 +32,7 @@ OplaneStatus run_named(const char* name, void* workspace, uint64_t workspace_siz
 }  // namespace oplane::capi
 
 struct OplaneExecutor {
-  const oplane::Operator* op;
+  const char* name;
   oplane::Executor plan;
   std::vector<oplane::capi::Slot> slots;
   std::vector<oplane::capi::Output> outputs;

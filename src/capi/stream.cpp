@@ -1,14 +1,15 @@
 #include "capi/stream.h"
 
-#include <deque>
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <string_view>
 #include <utility>
 
+#include "capi/logger.h"
 #include "capi/status.h"
 #include "capi/threads.h"
-#include "executor/queue.h"
+#include "executor/pending_runs.h"
 
 namespace oplane::capi {
 namespace {
@@ -21,9 +22,10 @@ class Dispatcher {
     return dispatcher;
   }
 
-  void push(QueuedRun& run) {
+  // Starts the queue's thread, the first time.
+  Queue& queue() {
     if (kHasThreads) std::call_once(started_, [&] { thread_.emplace(queue_); });
-    queue_.push(run);
+    return queue_;
   }
 
   // For `run` or, if it is null, for all.
@@ -39,17 +41,23 @@ class Dispatcher {
   std::optional<QueueThread> thread_;
 };
 
-struct Pending {
-  Pending(const OplaneExecutor& executor, const Launch& launch, std::vector<View> written)
-      : name(executor.op->name),
-        outputs(executor.outputs),
-        run(executor.plan, launch, std::move(written)) {}
-
+// What a queued run still needs if the caller destroys its executor.
+struct Held {
   const char* name;
   std::vector<Output> outputs;
-  std::shared_ptr<Pool> pool = chosen_pool();
-  QueuedRun run;
+  std::shared_ptr<Pool> pool;
 };
+
+// An executor's name replaces the operator's in a message. For a chain both are of use, so its
+// errors are made anew, with the operator's name as part of their text.
+void keeping_operator_name(const char* executor_name, const auto& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    if (executor_name != std::string_view(kChainName)) throw;
+    throw Error(error.status(), error.what());
+  }
+}
 
 }  // namespace
 }  // namespace oplane::capi
@@ -58,38 +66,41 @@ using namespace oplane;
 using namespace oplane::capi;
 
 struct OplaneStream {
-  std::deque<Pending> pending;
-  const char* failed_operator = "";
+  PendingRuns<Held> pending;
+  const char* failed_executor = "";
   std::exception_ptr first_error;
 
   // Lets go of the runs that are over, and refreshes the shapes of their outputs.
   void collect() {
-    for (; !pending.empty() && pending.front().run.is_over(); pending.pop_front()) {
-      const Pending& done = pending.front();
+    while (pending.can_collect()) {
+      const auto done = pending.collect();
+      const Held& held = done->held;
+      log_collected(done->tracer);
       try {
-        done.run.check();
-        for (size_t i = 0; i < done.outputs.size(); ++i) {
-          done.outputs[i].tensor->shape = done.run.late_views()[i].shape;
+        keeping_operator_name(held.name, [&] { done->run.check(); });
+        for (size_t i = 0; i < held.outputs.size(); ++i) {
+          held.outputs[i].tensor->shape = done->run.late_views()[i].shape;
         }
       } catch (...) {
         if (first_error) continue;
         first_error = std::current_exception();
-        failed_operator = done.name;
+        failed_executor = held.name;
       }
     }
   }
 
   void finish() {
-    if (!pending.empty()) Dispatcher::instance().wait(&pending.back().run);
+    if (!pending.empty()) Dispatcher::instance().wait(&pending.newest());
     collect();
   }
 };
 
 void oplane::capi::submit(OplaneExecutor& executor, Launch launch, OplaneStream* stream) {
   launch.workers = chosen_pool().get();
+  launch.observer = active_tracer();
   if (stream == nullptr) {
     Dispatcher::instance().wait(nullptr);
-    executor.plan.run(launch);
+    keeping_operator_name(executor.name, [&] { executor.plan.run(launch); });
     for (const Output& output : executor.outputs) {
       output.tensor->shape = executor.plan.actual(output.written).shape;
     }
@@ -100,13 +111,9 @@ void oplane::capi::submit(OplaneExecutor& executor, Launch launch, OplaneStream*
   std::vector<View> written;
   written.reserve(executor.outputs.size());
   for (const Output& output : executor.outputs) written.push_back(output.written);
-  QueuedRun& run = stream->pending.emplace_back(executor, launch, std::move(written)).run;
-  try {
-    Dispatcher::instance().push(run);
-  } catch (...) {
-    stream->pending.pop_back();
-    throw;
-  }
+  stream->pending.add(Dispatcher::instance().queue(),
+                      {executor.name, executor.outputs, chosen_pool()}, executor.plan, launch,
+                      std::move(written));
 }
 
 OplaneStatus oplaneCreateStream(OplaneStream** stream) {
@@ -119,12 +126,14 @@ OplaneStatus oplaneCreateStream(OplaneStream** stream) {
 OplaneStatus oplaneSynchronizeStream(OplaneStream* stream) {
   if (stream == nullptr) return OPLANE_OK;
   stream->finish();
-  return guarded(stream->failed_operator, [&] {
+  return guarded(stream->failed_executor, [&] {
+    const LogOnReturn log;
     if (stream->first_error) std::rethrow_exception(std::exchange(stream->first_error, nullptr));
   });
 }
 
 void oplaneDestroyStream(OplaneStream* stream) {
+  const LogOnReturn log;
   if (stream != nullptr) stream->finish();
   delete stream;
 }

@@ -47,6 +47,7 @@ Descriptor make_tensor(void* data, uint64_t bytes, const OplaneTensorInfo& info,
 }
 
 void move_tensor(Descriptor& tensor, void* data, uint64_t bytes) {
+  refuse_intermediate(tensor, "tensor");
   const int64_t size = checked_memory(data, bytes, tensor.capacity.dtype);
   const int64_t needed = tensor.capacity.span().end;
   if (size < needed) {
@@ -62,6 +63,14 @@ View Descriptor::view() const {
   View view = capacity;
   view.shape = shape;
   return view;
+}
+
+void refuse_intermediate(const Descriptor& tensor, std::string_view name) {
+  if (tensor.chain == kNoChain) return;
+  fail(Status::kInvalidArgument,
+       "'{}' is an intermediate of a chain, and has no memory; expected a tensor from "
+       "oplaneCreateTensor",
+       name);
 }
 
 OplaneTensorInfo info_of(const View& view) {
