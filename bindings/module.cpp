@@ -13,6 +13,7 @@
 namespace oplane::bindings {
 
 Runtime* runtime = nullptr;
+HostOperators* host_operators = nullptr;
 
 namespace {
 
@@ -63,6 +64,7 @@ int reply(std::string json) {
 int open(const std::string& platform) {
   operators = registry().operators();
   runtime = new Runtime(platform_named(platform));
+  host_operators = new HostOperators(oplane_call_host);
   return 0;
 }
 
@@ -80,6 +82,12 @@ int allocate_workspace(double bytes) {
 }
 
 int call(int index, int length) { return reply(runtime->call(*operators[index], words(length))); }
+
+int define(const std::string& name) { return static_cast<int>(host_operators->intern(name)); }
+
+int call_defined(int index, int length) {
+  return reply(runtime->call((*host_operators)[index], words(length)));
+}
 
 int begin_plan(int length) { return reply(runtime->begin_plan(words(length))); }
 
@@ -178,6 +186,8 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("reserve", &Guarded<reserve>::call);
   function("allocate", &Guarded<allocate>::call);
   function("allocateWorkspace", &Guarded<allocate_workspace>::call);
+  function("define", &Guarded<define>::call);
+  function("callDefined", &Guarded<call_defined>::call);
   function("beginPlan", &Guarded<begin_plan>::call);
   function("finishPlan", &Guarded<finish_plan>::call);
   function("enqueue", &Guarded<enqueue>::call);

@@ -10,7 +10,10 @@ target_compile_options(oplane_bindings PRIVATE -Oz)
 # Compiled as the runtime is, so that the linker can inline a call into its export.
 set_source_files_properties(bindings/module.cpp PROPERTIES COMPILE_OPTIONS "-O2;-flto")
 target_compile_definitions(oplane_bindings PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+set(call_host ${PROJECT_SOURCE_DIR}/bindings/call_host.js)
+set_target_properties(oplane_bindings PROPERTIES INTERFACE_LINK_DEPENDS ${call_host})
 target_link_options(oplane_bindings INTERFACE
+  --js-library=${call_host}
   --no-entry -sMODULARIZE -sEXPORT_NAME=createModule -sFILESYSTEM=0
   # No code is built from strings, so the module runs under a strict Content Security Policy.
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT

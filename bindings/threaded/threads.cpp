@@ -2,7 +2,9 @@
 #include <emscripten/bind.h>
 #include <emscripten/threading.h>
 
+#include <atomic>
 #include <climits>
+#include <cmath>
 
 #include "../instance.h"
 #include "executor/run/pool.h"
@@ -10,19 +12,48 @@
 namespace oplane::bindings {
 namespace {
 
-void* finished_word() {
-  return const_cast<std::atomic<uint32_t>*>(&runtime->backlog().queue().finished());
+// Counts what the main thread must attend to: runs that are over, and questions. It waits for a
+// change from the count that it last saw, so it misses none.
+std::atomic<uint32_t> news;
+
+// The queue's thread has no access to the host's callbacks, so it asks the main thread.
+struct Question {
+  uint32_t ticket;
+  std::byte* const* addresses;
+  bool succeeded;
+  std::atomic<uint32_t> is_open;
+} question;
+
+void announce() {
+  ++news;
+  emscripten_futex_wake(&news, INT_MAX);
+}
+
+bool call_on_main_thread(uint32_t ticket, std::byte* const* addresses) {
+  if (emscripten_is_main_runtime_thread()) return oplane_call_host(ticket, addresses);
+  question.ticket = ticket;
+  question.addresses = addresses;
+  question.is_open = 1;
+  announce();
+  while (question.is_open != 0) emscripten_futex_wait(&question.is_open, 1, INFINITY);
+  return question.succeeded;
+}
+
+void answer() {
+  question.succeeded = oplane_call_host(question.ticket, question.addresses);
+  question.is_open = 0;
+  emscripten_futex_wake(&question.is_open, 1);
 }
 
 // Takes `threads` workers that the wrapper has loaded: the pool's helpers, and one for the queue.
-// They end when the wrapper terminates them. Returns the address of the count of finished runs,
-// whose waiters are woken, or 0 if there is no memory for the threads.
+// They end when the wrapper terminates them. Returns the address of `news`, or 0 if there is no
+// memory for the threads.
 uint32_t start_threads(int threads) noexcept {
   try {
-    new QueueThread(runtime->backlog().queue(),
-                    [] { emscripten_futex_wake(finished_word(), INT_MAX); });
+    host_operators->callback = call_on_main_thread;
+    new QueueThread(runtime->backlog().queue(), announce);
     runtime->use_workers(*new Pool(threads));
-    return reinterpret_cast<uintptr_t>(finished_word());
+    return reinterpret_cast<uintptr_t>(&news);
   } catch (...) {
     return 0;
   }
@@ -30,6 +61,11 @@ uint32_t start_threads(int threads) noexcept {
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(oplane_threads) { emscripten::function("startThreads", &start_threads); }
+EMSCRIPTEN_BINDINGS(oplane_threads) {
+  using emscripten::function;
+  function("startThreads", &start_threads);
+  function("isAsked", +[]() -> uint32_t { return question.is_open; });
+  function("answer", &answer);
+}
 
 }  // namespace oplane::bindings

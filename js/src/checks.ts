@@ -1,5 +1,6 @@
 // Checks of JavaScript values. Rules about shapes and dtypes live in C++.
 import { OplaneError } from './errors.ts';
+import type { StorageArray } from './values/dtypes.ts';
 
 /** Of a caller's text, in a message. */
 export const LONGEST_QUOTE = 40;
@@ -63,6 +64,24 @@ export function checkLength(caller: string, name: string, length: number): void 
   refuse(caller, `'${name}' has ${length} items; expected at most ${LONGEST_LIST}`);
 }
 
+/** Refuses a typed array whose buffer is gone, which would otherwise pass for an empty one. */
+export function checkAttached(caller: string, name: string, array: StorageArray): void {
+  try {
+    if (array.length === 0) array.at(0);
+  } catch {
+    refuse(caller, `'${name}' is detached; if it is a tensor's data, read that property again`);
+  }
+}
+
+/** What the user's function `name` returned, unless that says that it is not done. */
+export function settled<Result>(caller: string, name: string, result: Result): Result {
+  const pending = result as Partial<PromiseLike<unknown>> | null | undefined;
+  if (typeof pending?.then !== 'function') return result;
+  // It is bound to fail on its disposed tensors, which must not end the process.
+  pending.then(undefined, () => {});
+  refuse(caller, `'${name}' returned a promise; expected a synchronous function`);
+}
+
 /** Calls a user's function, which must be done when it returns. */
 export function callSync<Args extends unknown[], Result>(
   caller: string,
@@ -72,12 +91,5 @@ export function callSync<Args extends unknown[], Result>(
   if (typeof fn !== 'function' || tagOf(fn) === 'AsyncFunction') {
     refuseValue(caller, 'fn', fn, 'a synchronous function');
   }
-  const result = fn(...args);
-  const pending = result as Partial<PromiseLike<unknown>> | null | undefined;
-  if (typeof pending?.then === 'function') {
-    // It is bound to fail on its disposed tensors, which must not end the process.
-    pending.then(undefined, () => {});
-    refuse(caller, "'fn' returned a promise; expected a synchronous function");
-  }
-  return result;
+  return settled(caller, 'fn', fn(...args));
 }

@@ -1,6 +1,7 @@
 /** @module oplane */
 export type { Engine, Step } from './bridge/step.ts';
-export type { DType, StorageArray } from './values/dtypes.ts';
+export type { DType, StorageArray, StorageOf } from './values/dtypes.ts';
+export type { DefinedOperator, Definition, Elements, TensorDescription } from './definition.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
 export type { OperatorFunctions, TensorMethods } from './operators.generated.ts';
 export type { Plan, Region, RunOptions, Tensors } from './plan.ts';

@@ -1,3 +1,4 @@
+import type { Callback } from './bridge/callbacks.ts';
 import type { Context } from './bridge/context.ts';
 import { Handle, HandleKind } from './bridge/handle.ts';
 import { Tag } from './bridge/request.ts';
@@ -68,13 +69,22 @@ export class Plan<Result = unknown> extends Handle {
   private readonly inputCount: number;
   /** @internal Undefined if the function returned nothing. */
   private readonly structure: Structure | undefined;
+  /** @internal Of its calls to the operators of `op.define`, if it has any. */
+  private readonly callbacks: readonly Callback[] | undefined;
 
   /** @internal */
-  constructor(context: Context, id: number, inputCount: number, structure?: Structure) {
+  constructor(
+    context: Context,
+    id: number,
+    inputCount: number,
+    structure?: Structure,
+    callbacks?: readonly Callback[],
+  ) {
     super(context, HandleKind.Plan, id);
     this.workspaceSize = context.native.workspaceSize(id);
     this.inputCount = inputCount;
     this.structure = structure;
+    this.callbacks = callbacks;
   }
 
   /** What a run does, in order. */
@@ -114,10 +124,23 @@ export class Plan<Result = unknown> extends Handle {
       checkStream(context, stream);
       return this.enqueued(context.native.enqueue(id, workspaceId, length), stream, outs, signal);
     }
-    const status = context.native.run(id, workspaceId, length);
+    const status =
+      this.callbacks === undefined
+        ? context.native.run(id, workspaceId, length)
+        : this.runCallingBack(this.callbacks, workspaceId, length);
     if (structure === 0) return tensorOf(context, status, RUN, outs?.[0]) as Result;
     if (structure === undefined) return context.checkDone(status, RUN) as Result;
     return putTogether(structure, tensorsOf(context, status, RUN, outs)) as Result;
+  }
+
+  /** @internal Apart from `run`, where a closure would cost every call an allocation. */
+  private runCallingBack(
+    callbacks: readonly Callback[],
+    workspace: number,
+    length: number,
+  ): number {
+    const { context } = this;
+    return context.callingBack(callbacks, () => context.native.run(this.id, workspace, length));
   }
 
   /** @internal The results of a run that was just queued. */
@@ -127,6 +150,7 @@ export class Plan<Result = unknown> extends Handle {
     context.backlog.add(
       stream.progress,
       results.filter((tensor, i) => tensor !== outs?.[i]),
+      this.callbacks,
       signal,
     );
     return (structure === undefined ? undefined : putTogether(structure, results)) as Result;
@@ -196,9 +220,10 @@ export function plan<Result>(
       const results: Tensor[] = [];
       const structure = result === undefined ? undefined : takeApart(result, results);
       const id = context.check(native.finishPlan(writeTensors(context, 'result', results)), 'plan');
-      return new Plan<Result>(context, id, placeholders.length, structure);
+      return new Plan<Result>(context, id, placeholders.length, structure, context.recorded);
     } finally {
       context.planning = false;
+      context.recorded = undefined;
       native.endPlan();
     }
   });

@@ -3,6 +3,8 @@ import { Context } from './bridge/context.ts';
 import { allowUsing } from './bridge/handle.ts';
 import type { Engine } from './bridge/step.ts';
 import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
+import { define } from './define.ts';
+import type { DefinedOperator, Definition, Inferred, UntypedOptions } from './definition.ts';
 import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { addOperators, addPackageMethods, readDeclarations } from './operators.ts';
@@ -99,6 +101,17 @@ export interface Runtime extends OperatorFunctions {
   tensor(data: TensorData, options?: TensorOptions): Tensor;
   /** Makes a whole number promote as a float. */
   scalar(value: number, kind: 'float'): FloatScalar;
+  /** Makes an operator from two functions, one for each phase. It is not added to the runtime. */
+  define<
+    Results extends Inferred,
+    InferOptions extends object = UntypedOptions,
+    RunOptions extends object = InferOptions,
+  >(
+    definition: Definition<Results, InferOptions, RunOptions>,
+  ): DefinedOperator<
+    Results,
+    string extends keyof InferOptions ? RunOptions : InferOptions & RunOptions
+  >;
 
   /**
    * Phase 1: calls `fn` once with a placeholder for each input, and plans what it does. Nothing is
@@ -130,24 +143,35 @@ const OPTIONS = ['platform', 'threads', 'maxMemory', 'wasm', 'threadsWasm', 'log
 addPackageMethods();
 
 function runtimeOf(context: Context, platform: Platform, threads: number): Runtime {
-  const { native, memory, lifetimes } = context;
+  const { memory, lifetimes } = context;
   let operators: OperatorInfo[] | undefined;
   const core: Omit<Runtime, keyof OperatorFunctions | symbol> = {
     platform,
     threads,
     get operators() {
-      return (operators ??= context.json<OperatorInfo[]>(native.describeOperators(), 'operators'));
+      context.refuseReentry?.();
+      return (operators ??= context.json<OperatorInfo[]>(
+        context.native.describeOperators(),
+        'operators',
+      ));
     },
     tensor: (data, options) => upload(context, data, options),
     scalar,
+    define: (definition: unknown) => define(context, definition) as never,
     plan: (fn, inputs) => plan(context, fn, inputs),
     workspace: (size) => new Workspace(context, size),
-    stream: () => new Stream(context),
-    scope: (fn) => lifetimes.scope(() => callSync('scope', fn)),
+    stream() {
+      context.refuseReentry?.();
+      return new Stream(context);
+    },
+    scope(fn) {
+      context.refuseReentry?.();
+      return lifetimes.scope(() => callSync('scope', fn));
+    },
     profile: (fn) => profile(context, fn),
     memory: () => ({
-      tensors: native.tensorCount(),
-      bytes: native.byteCount(),
+      tensors: context.native.tensorCount(),
+      bytes: context.native.byteCount(),
       heapBytes: memory.buffer.byteLength,
     }),
     dispose: () => context.dispose(),

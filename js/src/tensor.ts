@@ -94,7 +94,7 @@ export class Tensor extends Handle {
   override toString(): string {
     const { context } = this;
     if (this.disposed || context.disposed) return 'tensor(<disposed>)';
-    if (context.native.checkIdle(this.id) < 0) return 'tensor(<busy>)';
+    if (context.refuseReentry || context.native.checkIdle(this.id) < 0) return 'tensor(<busy>)';
     return printTensor(this.context.memory.buffer, this.layout('toString'));
   }
 
@@ -112,11 +112,12 @@ export class Tensor extends Handle {
   }
 
   /** @internal */
-  private sizedLayout(caller: string): Layout {
+  sizedLayout(caller: string, name?: string): Layout {
     const layout = this.layout(caller);
     if (layout.lateDim < 0) return layout;
     this.context.check(this.context.native.checkIdle(this.id), caller);
-    refuse(caller, `the size of dimension ${layout.lateDim} is known only when the plan runs`);
+    const dimension = `dimension ${layout.lateDim}${name ? ` of '${name}'` : ''}`;
+    refuse(caller, `the size of ${dimension} is known only when the plan runs`);
   }
 
   /** @internal */

@@ -1,9 +1,10 @@
 // op.tensor: copies JavaScript's data into the heap.
 import type { Context } from './bridge/context.ts';
-import { MAX_RANK, readAddress, sizeOf } from './bridge/layout.ts';
-import { checkInteger, checkOptions, refuse, refuseValue, tagOf } from './checks.ts';
+import { readAddress, sizeOf } from './bridge/layout.ts';
+import { checkAttached, checkOptions, refuse, tagOf } from './checks.ts';
 import { OplaneError } from './errors.ts';
 import { Tensor } from './tensor.ts';
+import { checkedDType, checkedShape } from './values/descriptions.ts';
 import { type DType, DTYPES, partsOf, type StorageArray, storageOf } from './values/dtypes.ts';
 import { type Packed, packNested } from './values/nested.ts';
 import type { Scalar } from './values/scalars.ts';
@@ -41,19 +42,8 @@ const ARRAY_DTYPES: Record<string, DType | undefined> = {
   Float64Array: 'float64',
 };
 
-function isDetached(array: StorageArray): boolean {
-  try {
-    array.at(0);
-    return false;
-  } catch {
-    return true;
-  }
-}
-
 function packTyped(storage: StorageArray, own: DType, dtype = own): Packed {
-  if (storage.length === 0 && isDetached(storage)) {
-    refuse('tensor', "'data' is detached; if it is a tensor's data, read that property again");
-  }
+  checkAttached('tensor', 'data', storage);
   // Bools go through the cast, which makes every non-zero byte a 1.
   const isStorage = dtype !== 'bool' && tagOf(storage) === storageOf(dtype).name;
   const held = isStorage ? dtype : own;
@@ -65,22 +55,9 @@ function packTyped(storage: StorageArray, own: DType, dtype = own): Packed {
 }
 
 function pack(data: unknown, dtype?: DType): Packed {
-  if (dtype !== undefined && !DTYPES.includes(dtype)) {
-    refuseValue('tensor', 'dtype', dtype, `one of ${DTYPES.join(', ')}`);
-  }
+  if (dtype !== undefined) checkedDType('tensor', 'dtype', dtype);
   const own = ArrayBuffer.isView(data) ? ARRAY_DTYPES[tagOf(data)] : undefined;
   return own ? packTyped(data as StorageArray, own, dtype) : packNested(data, dtype);
-}
-
-/** A copy, which no getter in the data can change after it has been checked. */
-function checkedShape(shape: readonly number[]): number[] {
-  if (!Array.isArray(shape) || shape.length > MAX_RANK) {
-    refuseValue('tensor', 'shape', shape, `an array of sizes, for a rank of at most ${MAX_RANK}`);
-  }
-  return Array.from(shape, (extent, dim) => {
-    checkInteger('tensor', `shape[${dim}]`, extent, 0);
-    return extent;
-  });
 }
 
 function copyIn(context: Context, { storage, held }: Packed, shape: readonly number[]): Tensor {
@@ -123,7 +100,7 @@ function uploadDense(context: Context, packed: Packed, shape: readonly number[])
 export function upload(context: Context, data: TensorData, options: TensorOptions = {}): Tensor {
   checkOptions('tensor', options, OPTIONS);
   const { shape: given, dtype, strides, offset } = options;
-  const shape = given === undefined ? undefined : checkedShape(given);
+  const shape = given === undefined ? undefined : checkedShape('tensor', 'shape', given);
   const packed = pack(data, dtype);
   const count = sizeOf(packed.shape);
 

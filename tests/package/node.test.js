@@ -57,8 +57,8 @@ test.each(['node', 'jsdom'])('default Jest gives the same bits in its %s environ
 });
 
 test('TypeScript finds the types for import and for require', () => {
-  const files = ['typed.mts', 'typed.cts'];
-  for (const file of files) copyFileSync(inProject('typed.ts'), inProject(file));
+  const files = ['typed', 'typed-operators'].flatMap((name) => [`${name}.mts`, `${name}.cts`]);
+  for (const file of files) copyFileSync(inProject(file.replace(/.ts$/, 'ts')), inProject(file));
   const options = ['--noEmit', '--strict', '--module', 'node16'];
   expect(command(project, tool('tsc'), ...options, ...files)).toBe('');
 });

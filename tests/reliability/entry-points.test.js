@@ -16,6 +16,8 @@ beforeAll(async () => {
 
 const floats = () => new Float32Array(6);
 const pair = () => op.plan((x) => ({ sum: x.add(1), parts: [x.neg()] }), [op.ones([3])]);
+const defined = (fields) => op.define({ name: 'mine', infer: ([x]) => x, run() {}, ...fields });
+const inferring = (answer) => defined({ infer: () => answer })();
 
 const PLACES = {
   'tensor: data': (v) => op.tensor(v),
@@ -36,6 +38,16 @@ const PLACES = {
   'a method: this': (v) => op.ones([1]).abs.call(v),
   'scalar: value': (v) => op.scalar(v, 'float'),
   'scalar: kind': (v) => op.scalar(1, v),
+  'define: definition': (v) => op.define(v),
+  'define: name': (v) => defined({ name: v })(op.ones([1])),
+  'define: run': (v) => defined({ run: v })(op.ones([1])),
+  'infer: result': (v) => inferring(v),
+  'infer: shape': (v) => inferring({ shape: v, dtype: 'int8' }),
+  'infer: a size': (v) => inferring([{ shape: [v, v], dtype: 'complex128' }]),
+  'infer: dtype': (v) => inferring({ shape: [1], dtype: v }),
+  'defined: an argument': (v) => defined()(op.ones([1]), v),
+  'defined: an option': (v) => defined()(op.ones([1]), { v }),
+  'defined: out': (v) => defined()(op.ones([1]), { out: v }),
   workspace: (v) => op.workspace(v),
   'scope: fn': (v) => op.scope(v),
   'scope: result': (v) => op.scope(() => (op.ones([1]), v)),

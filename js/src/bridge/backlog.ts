@@ -1,5 +1,6 @@
 // Sees queued runs through: drives or awaits them, and collects each. See runtime/planning/backlog.h.
 import type { Threads } from '../threads/start.ts';
+import { type Callback, Callbacks } from './callbacks.ts';
 import type { Handle } from './handle.ts';
 import type { Instance } from './instance.ts';
 
@@ -27,6 +28,7 @@ export class Progress {
 interface Run {
   /** The tensors that it made, as opposed to those that it was given. */
   made: Handle[];
+  callbacks: Callbacks;
   fail(error: unknown): void;
   finish(): void;
 }
@@ -72,14 +74,24 @@ export class Backlog {
     return this.runs.size === 0;
   }
 
+  private get oldest(): Run {
+    return this.runs.get(this.collected) as Run;
+  }
+
   /** Takes charge of the run that was just queued. */
-  add(stream: Progress, made: Handle[], signal?: AbortSignal): void {
+  add(
+    stream: Progress,
+    made: Handle[],
+    list: readonly Callback[] = [],
+    signal?: AbortSignal,
+  ): void {
+    const callbacks = new Callbacks(list);
     const ticket = this.collected + this.runs.size;
     const run = stream.queued++;
     const fail = (error: unknown) => void stream.failures.push({ run, error });
     const unwatch = signal && this.watch(signal, ticket);
     stream.idle = new Promise((resolve) => {
-      this.runs.set(ticket, { made, fail, finish: () => resolve(unwatch?.()) });
+      this.runs.set(ticket, { made, callbacks, fail, finish: () => resolve(unwatch?.()) });
     });
     if (!this.working) void this.work();
   }
@@ -120,30 +132,44 @@ export class Backlog {
   }
 
   private async work(): Promise<void> {
-    const { native, threads } = this.context;
     this.working = true;
+    // With threads, the first slice only finds what to wait for.
+    let pause = this.context.threads ? undefined : nextTurn();
     while (!this.isEmpty) {
-      await (threads ? changeOf(threads.finished, this.collected | 0) : nextTurn());
-      const end = performance.now() + SLICE_MILLISECONDS;
-      while (!this.isEmpty && performance.now() < end) {
-        if (native.canCollect()) this.collect();
-        else if (threads) break;
-        else native.advance();
-      }
+      await pause;
+      pause = this.workForSlice();
     }
     this.working = false;
   }
 
+  /** Returns what to wait for before the next slice. */
+  private workForSlice(): Promise<unknown> | undefined {
+    const { context } = this;
+    const { native, threads } = context;
+    const end = performance.now() + SLICE_MILLISECONDS;
+    while (!this.isEmpty) {
+      if (performance.now() >= end) return nextTurn();
+      const seen = threads ? Atomics.load(threads.news, 0) : 0;
+      // Asked first: the run that asks is then the oldest, once those before it are collected.
+      const isAsked = threads?.isAsked();
+      if (native.canCollect()) this.collect();
+      else if (!threads) this.oldest.callbacks.serve(context, native.advance);
+      else if (isAsked) this.oldest.callbacks.serve(context, threads.answer);
+      else return changeOf(threads.news, seen);
+    }
+  }
+
   private collect(): void {
     const { context } = this;
-    const run = this.runs.get(this.collected) as Run;
+    const run = this.oldest;
+    const { thrown } = run.callbacks;
     this.runs.delete(this.collected++);
     const status = context.native.collect();
     if (status < 0) for (const tensor of run.made) tensor.dispose();
     try {
       context.checkDone(status, 'plan.run');
     } catch (error) {
-      run.fail(error);
+      run.fail(thrown ? thrown.error : error);
     }
     run.finish();
   }

@@ -3,6 +3,7 @@ import { refuse } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
 import type { Threads } from '../threads/start.ts';
 import { Backlog } from './backlog.ts';
+import { type Callback, Callbacks } from './callbacks.ts';
 import type { Declaration } from './declarations.ts';
 import { Instance } from './instance.ts';
 import { Lifetimes } from './lifetimes.ts';
@@ -20,6 +21,8 @@ export class Context extends Instance {
   disposed = false;
   /** Whether calls are being recorded for `op.plan`. */
   planning = false;
+  /** The callbacks of the calls recorded so far, if any has one. */
+  recorded: Callback[] | undefined = undefined;
 
   /** Finishes a call that makes no tensor. */
   checkDone(status: number, caller: string): undefined {
@@ -27,7 +30,17 @@ export class Context extends Instance {
     if (this.tracer.enabled) this.tracer.deliver([]);
   }
 
+  /** The status of a native function that calls back. What a callback throws passes through. */
+  callingBack(list: readonly Callback[], call: () => number): number {
+    const callbacks = new Callbacks(list);
+    const status = callbacks.serve(this, call);
+    if (callbacks.thrown === undefined) return status;
+    if (this.tracer.enabled) this.tracer.deliver([]);
+    throw callbacks.thrown.error;
+  }
+
   refuseWhilePlanning(caller: string): void {
+    this.refuseReentry?.();
     if (!this.planning) return;
     refuse(caller, 'not possible inside op.plan, which only records operators; do it outside');
   }

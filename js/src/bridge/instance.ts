@@ -1,4 +1,5 @@
 // One instance of the module: its exports, its heap, and how its answers are read.
+import { refuse } from '../checks.ts';
 import { type ErrorCode, OplaneError } from '../errors.ts';
 import type { Native } from './native.ts';
 
@@ -16,9 +17,15 @@ const CODES: ErrorCode[] = [
   'ABORTED',
 ];
 
+// What a callback may still do, since it neither allocates nor frees: ask for a shape, abort a run.
+const HARMLESS: unknown[] = ['describeTensor', 'numbersAddress', 'cancel'];
+
 export class Instance {
-  readonly native: Native;
+  /** Do not keep it: `isolate` replaces it for a while. */
+  native: Native;
   readonly memory: WebAssembly.Memory;
+  /** While a callback runs, throws the error for calling the runtime from it. */
+  refuseReentry: (() => never) | undefined = undefined;
 
   constructor(native: Native, memory: WebAssembly.Memory) {
     this.native = native;
@@ -35,6 +42,27 @@ export class Instance {
   json<T>(status: number, caller: string): T {
     this.check(status, caller);
     return JSON.parse(this.native.UTF8ToString(this.native.textAddress()));
+  }
+
+  /**
+   * Runs the callback `name` of the operator `caller`. The module is in the middle of a call, and
+   * has lent its heap, so all that could disturb it is refused. Other calls pay nothing for this.
+   */
+  isolate<T>(caller: string, name: string, callback: () => T): T {
+    this.refuseReentry?.();
+    const { native } = this;
+    const refuseCall = () =>
+      refuse(caller, `'${name}' called the runtime; expected it to use only its arguments`);
+    this.refuseReentry = refuseCall;
+    this.native = new Proxy(native, {
+      get: (_, key: keyof Native) => (HARMLESS.includes(key) ? native[key] : refuseCall),
+    });
+    try {
+      return callback();
+    } finally {
+      this.native = native;
+      this.refuseReentry = undefined;
+    }
   }
 
   /** The error of the native function that has just failed. */

@@ -54,9 +54,10 @@ export class Lifetimes {
 
   release(handle: Handle): void {
     const { young } = this;
+    // First, since it is refused inside a callback.
+    this.instance.native.release(handle.kind, handle.id);
     if (handle.state.watched) this.registry.unregister(handle);
     else if (young.length > this.scopeStart && young[young.length - 1] === handle) young.pop();
-    this.instance.native.release(handle.kind, handle.id);
     handle.state.id = 0;
   }
 

@@ -7,6 +7,9 @@ export function interfaceVersionOf(module: WebAssembly.Module): number {
   return Number(/oplane_interface_(\d+)/.exec(names.join())?.[1] ?? 0);
 }
 
+/** HostOperators::Callback. It must not throw. */
+type Host = (ticket: number, addresses: number) => boolean;
+
 /**
  * The exports of bindings/module.cpp. A `length` is that of the request, in words. A function that
  * can fail returns a negated status, and leaves its message at `errorAddress`. One that makes
@@ -23,6 +26,12 @@ export interface Native {
   allocateWorkspace(bytes: number): number;
   release(kind: number, handle: number): void;
   call(operator: number, length: number): number;
+
+  /** See src/runtime/host_operators.h. Returns the operator to give `callDefined`. */
+  define(name: string): number;
+  callDefined(operator: number, length: number): number;
+  /** Says what the module calls for the work of those operators. */
+  setHost(host: Host | undefined): void;
 
   beginPlan(length: number): number;
   finishPlan(length: number): number;
@@ -63,8 +72,11 @@ export interface Native {
   UTF8ToString(address: number): string;
 }
 
-/** What Embind puts on Emscripten's glue. The three others are plain exports. */
-export type Exports = Omit<Native, 'call' | 'run' | 'release'>;
+/** Emscripten's glue, with what Embind puts on it. */
+export interface Exports extends Omit<Native, 'call' | 'run' | 'release' | 'setHost'> {
+  /** See bindings/call_host.js. */
+  host?: Host;
+}
 
 /** The plain exports come from the instance, since the threaded glue wraps its own in closures. */
 export const nativeOf = (glue: Exports, { exports }: WebAssembly.Instance): Native => ({
@@ -72,4 +84,5 @@ export const nativeOf = (glue: Exports, { exports }: WebAssembly.Instance): Nati
   call: exports.oplane_call as Native['call'],
   run: exports.oplane_run as Native['run'],
   release: exports.oplane_release as Native['release'],
+  setHost: (host) => void (glue.host = host),
 });

@@ -24,8 +24,8 @@ export class Tracer {
 
   /** Returns the function that stops it. */
   listen(listener: Listener): () => void {
-    this.listeners.add(listener);
     this.enable(true);
+    this.listeners.add(listener);
     return () => {
       this.listeners.delete(listener);
       this.enable(this.listeners.size > 0);
@@ -53,7 +53,7 @@ export class Tracer {
   }
 
   private enable(enabled: boolean): void {
-    this.enabled = enabled;
     this.instance.native.trace(Number(enabled));
+    this.enabled = enabled;
   }
 }

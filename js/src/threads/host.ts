@@ -15,8 +15,10 @@ export interface ThreadHost {
 
 /** The threaded module's own exports. */
 export interface ThreadedNative extends Native {
-  /** See bindings/threaded/threads.cpp. */
+  /** For these three, see bindings/threaded/threads.cpp. */
   startThreads(threads: number): number;
+  isAsked(): number;
+  answer(): void;
   PThread: {
     unusedWorkers: Thread[];
     loadWasmModuleToWorker(worker: Thread): Promise<unknown>;

@@ -9,8 +9,11 @@ const MOST_AUTOMATIC = 16;
 
 /** A runtime's workers. */
 export interface Threads {
-  /** Holds the number of queued runs that are over, and wakes those who wait on it. */
-  finished: Int32Array;
+  /** Changes, and wakes those who wait on it, when a queued run is over or asks for a callback. */
+  news: Int32Array;
+  /** Whether a queued run is waiting for `answer` to call one of its callbacks. */
+  isAsked(): number;
+  answer(): void;
   stop(): void;
 }
 
@@ -48,7 +51,7 @@ export async function startThreads(
   host: ThreadHost,
   count: number,
 ): Promise<Threads> {
-  const { PThread } = native;
+  const { PThread, isAsked, answer } = native;
   const stop = () => PThread.terminateAllThreads();
   try {
     await Promise.all(Array.from({ length: count }, () => prepare(native, host.spawn())));
@@ -63,7 +66,8 @@ export async function startThreads(
   for (const worker of PThread.unusedWorkers) worker.unref?.();
 
   const address = native.startThreads(count);
-  if (address !== 0) return { finished: new Int32Array(memory.buffer, address, 1), stop };
+  if (address !== 0)
+    return { news: new Int32Array(memory.buffer, address, 1), isAsked, answer, stop };
   stop();
   const problem = `there is no memory for ${count} threads; raise 'maxMemory', or ask for fewer`;
   throw new OplaneError('OUT_OF_MEMORY', `createRuntime: ${problem}`);

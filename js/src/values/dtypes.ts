@@ -37,6 +37,9 @@ export type StorageArray =
   | Float32Array
   | Float64Array;
 
+/** The one that stores a given dtype. */
+export type StorageOf<D extends DType> = (typeof STORAGE)[D]['prototype'];
+
 /** @internal */
 export interface StorageType {
   new (length: number): StorageArray;

@@ -86,6 +86,9 @@ export function readNested(heap: ArrayBuffer, layout: Layout): Nested {
 }
 
 /** The storage of a contiguous tensor, in place. */
-export function storageView(heap: ArrayBuffer, { dtype, address, size }: Layout): StorageArray {
+export function storageView(
+  heap: ArrayBuffer,
+  { dtype, address, size }: Pick<Layout, 'dtype' | 'address' | 'size'>,
+): StorageArray {
   return new (storageOf(dtype))(heap, size > 0 ? address : 0, size * partsOf(dtype));
 }

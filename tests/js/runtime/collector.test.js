@@ -73,3 +73,27 @@ test('the heap of a disposed threaded runtime is released', () => {
   });
   expect(outcome).toBe(true);
 });
+
+test('only plans and queued runs keep the callbacks of op.define', () => {
+  const outcome = outcomeOf(async (op) => {
+    const released = [];
+    globalThis.registry = new FinalizationRegistry((name) => released.push(name));
+    const define = (name) => {
+      const run = (_, [y]) => y.data.fill(7);
+      globalThis.registry.register(run, name);
+      return op.define({ name, infer: () => ({ shape: [], dtype: 'int32' }), run });
+    };
+    const stream = op.stream();
+    const kept = op.plan(define('kept'));
+    const queued = (() => {
+      define('eager')();
+      op.plan(define('planned')).run();
+      return op.plan(define('queued')).run({ stream });
+    })();
+    globalThis.gc();
+    await stream.synchronize();
+    await collectUntil(() => released.length >= 3);
+    return { released: released.sort(), values: [kept.run().item(), queued.item()] };
+  });
+  expect(outcome).toEqual({ released: ['eager', 'planned', 'queued'], values: [7, 7] });
+});

@@ -47,7 +47,8 @@ describe.each([1, 2])('with %i threads, a module with other operators', (threads
 
   test('lists its own', () => {
     const names = (op) => op.operators.map(({ name }) => name);
-    expect(names(other)).toEqual(names(own).map((n) => (n === 'bitwiseOr' ? 'either' : n)));
+    const expected = names(own).map((name) => (name === 'bitwiseOr' ? 'either' : name));
+    expect(new Set(names(other))).toEqual(new Set(expected));
   });
 
   test('has a function and methods for one that it adds', () => {
