@@ -1,4 +1,4 @@
-// The functions of support/real_functions.h against the C library in a wider type.
+// Every inexact function of one real argument, against a reference in a wider type.
 #include <random>
 
 #include "kernels/column.h"
@@ -27,40 +27,68 @@ bool has_wide_library() {
   return e != static_cast<double>(e);
 }
 
+std::vector<Number> in_double(const RealFunction& function, const Column& inputs) {
+  std::vector<double> values;
+  for (const Number& input : inputs.values()) values.push_back(static_cast<double>(input.re));
+  std::vector<Number> results;
+  for (const double result : function.in_double(values)) results.push_back({result});
+  return results;
+}
+
+std::vector<Number> in_long_double(const LibraryFunction& function, const Column& inputs) {
+  std::vector<Number> values = inputs.values();
+  for (Number& value : values) value.re = function.in_long_double(value.re);
+  return values;
+}
+
+void expect_bound(const RealFunction& function, const MapKernel& kernel) {
+  const Column inputs = arguments(kernel.compute);
+  const std::vector<Number> exact = function.library != nullptr
+                                        ? in_long_double(*function.library, inputs)
+                                        : in_double(function, inputs);
+  for (const Engine engine : kEngines) {
+    const Column got = map(kernel, engine, {inputs});
+    EXPECT_TRUE(within(function.max_ulp, got, exact, inputs)) << name_of(engine);
+  }
+}
+
 using EveryRealFunction = testing::TestWithParam<RealFunction>;
 
-TEST_P(EveryRealFunction, KeepsItsBoundInSingleAndDoublePrecision) {
-  const RealFunction& function = GetParam();
-  for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
-    if (dtype == DType::kFloat64 && function.needs_wide_library && !has_wide_library()) {
-      GTEST_SKIP() << "float64 has no reference here; the native run and the fixtures hold it";
-    }
-    const Column inputs = arguments(dtype);
-    std::vector<Number> exact = inputs.values();
-    for (Number& value : exact) value.re = function.in_long_double(value.re);
-    for (const Engine engine : kEngines) {
-      const Column got = map(kernel_for(*function.kernels, dtype), engine, {inputs});
-      EXPECT_TRUE(within(function.max_ulp, got, exact, inputs)) << name_of(engine);
-    }
+TEST_P(EveryRealFunction, KeepsItsBoundInSinglePrecision) {
+  expect_bound(GetParam(), *GetParam().float32);
+}
+
+TEST_P(EveryRealFunction, KeepsItsBoundInDoublePrecision) {
+  const LibraryFunction* library = GetParam().library;
+  if (library == nullptr || (library->needs_wide_library && !has_wide_library())) {
+    GTEST_SKIP() << "float64 has no reference here; the fixtures hold it";
   }
+  expect_bound(GetParam(), *GetParam().float64);
 }
 
 TEST_P(EveryRealFunction, IsWithinOneUlpOfEveryHalf) {
   const RealFunction& function = GetParam();
-  const MapKernel& kernel = kernel_for(*function.kernels, DType::kFloat32);
   for (const DType half : {DType::kFloat16, DType::kBFloat16}) {
     const Column inputs = every_value(half);
-    std::vector<Number> exact = inputs.values();
-    for (Number& value : exact) value.re = function.in_double(static_cast<double>(value.re));
+    const std::vector<Number> exact = in_double(function, inputs);
     for (const Engine engine : kEngines) {
-      const Column single = map(kernel, engine, {cast(inputs, DType::kFloat32, engine)});
+      const Column single = map(*function.float32, engine, {cast(inputs, DType::kFloat32, engine)});
       EXPECT_TRUE(within(1, cast(single, half, engine), exact, inputs)) << name_of(engine);
     }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, EveryRealFunction, testing::ValuesIn(kRealFunctions),
+INSTANTIATE_TEST_SUITE_P(, EveryRealFunction, testing::ValuesIn(real_functions()),
                          testing::PrintToStringParamName());
+
+// A renamed primitive, or a record that lost its bound, would otherwise go unnoticed.
+TEST(CLibrary, HasNoReferenceThatGoesUnused) {
+  const std::vector<RealFunction> functions = real_functions();
+  for (const LibraryFunction& reference : kLibraryFunctions) {
+    EXPECT_EQ(std::ranges::count(functions, &reference, &RealFunction::library), 1)
+        << reference.name;
+  }
+}
 
 }  // namespace
 }  // namespace oplane::test

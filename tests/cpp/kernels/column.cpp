@@ -7,7 +7,6 @@
 #include "core/dims.h"
 #include "kernels/elementwise/cast.h"
 #include "support/float_format.h"
-#include "support/real_functions.h"
 
 namespace oplane::test {
 namespace {

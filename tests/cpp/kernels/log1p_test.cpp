@@ -2,7 +2,7 @@
 #include <random>
 
 #include "kernels/column.h"
-#include "support/real_functions.h"
+#include "kernels/primitives.h"
 
 namespace oplane::test {
 namespace {
@@ -11,7 +11,7 @@ void expect_log1p(DType dtype, const std::vector<Number>& arguments,
                   const std::vector<Number>& results) {
   const Column inputs = column_of(dtype, arguments);
   for (const Engine engine : kEngines) {
-    const Column got = map(kernel_for(kernels::kLog1p, dtype), engine, {inputs});
+    const Column got = map(*kernels::kLog1p.find(dtype, dtype), engine, {inputs});
     EXPECT_TRUE(identical(got, column_of(dtype, results), &inputs)) << name_of(engine);
   }
 }
@@ -71,7 +71,7 @@ TEST(Log1p, KeepsEachPartOfAComplexResultWithinTwoUlp) {
     std::vector<Number> exact = inputs.values();
     for (Number& value : exact) value = exact_log1p(value);
     for (const Engine engine : kEngines) {
-      const Column got = map(kernel_for(kernels::kLog1p, dtype), engine, {inputs});
+      const Column got = map(*kernels::kLog1p.find(dtype, dtype), engine, {inputs});
       EXPECT_TRUE(within(2, got, exact, inputs)) << name_of(engine);
     }
   }

@@ -1,7 +1,5 @@
 #include "kernels/map_contract.h"
 
-#include "support/real_functions.h"
-
 namespace oplane::test {
 namespace {
 

@@ -1,120 +1,87 @@
-// What holds for every map kernel. A line in kOperators covers all of an operator's dtypes.
-#include <cmath>
+// What holds for every kernel of every primitive.
+#include <bit>
 
 #include "kernels/map_contract.h"
-#include "kernels/primitives.h"
+#include "support/stated_bound.h"
 
 namespace oplane::test {
 namespace {
 
-struct Operator {
-  const char* name;
-  const Primitive* kernels;
-  size_t arity;
-  double ulp_between_engines = 0;  // Zero asks for the same bits.
-  bool first_is_condition = false;
-};
+// Their operators state a bound for a complex or a composite form. The kernels themselves take the
+// same correctly rounded steps on both engines.
+constexpr const Primitive* kSameBitsDespiteBound[] = {
+    &kernels::kAbs, &kernels::kDiv, &kernels::kLerp, &kernels::kMul, &kernels::kSqrt};
 
-constexpr Operator kOperators[] = {
-    {"log1p", &kernels::kLog1p, 1, 4},
-    {"exp", &kernels::kExp, 1, 4},
-    {"exp2", &kernels::kExp2, 1, 4},
-    {"expm1", &kernels::kExpm1, 1, 4},
-    {"log", &kernels::kLog, 1, 4},
-    {"log2", &kernels::kLog2, 1, 4},
-    {"log10", &kernels::kLog10, 1, 4},
-    {"sinh", &kernels::kSinh, 1, 4},
-    {"cosh", &kernels::kCosh, 1, 4},
-    {"tanh", &kernels::kTanh, 1, 4},
-    {"asinh", &kernels::kAsinh, 1, 4},
-    {"acosh", &kernels::kAcosh, 1, 4},
-    {"atanh", &kernels::kAtanh, 1, 4},
-    {"sigmoid", &kernels::kSigmoid, 1, 4},
-    {"silu", &kernels::kSilu, 1, 4},
-    // It can cancel, so the fixtures hold it to a bound relative to its inputs.
-    {"logaddexp", &kernels::kLogAddExp, 2, HUGE_VAL},
-    {"pow", &kernels::kPow, 2, 4},
-    {"bitwise_or", &kernels::kBitwiseOr, 2},
-    {"complex", &kernels::kComplex, 2},
-    {"neg", &kernels::kNeg, 1},
-    {"abs", &kernels::kAbs, 1},
-    {"sqrt", &kernels::kSqrt, 1},
-    {"round", &kernels::kRound, 1},
-    {"sign", &kernels::kSign, 1},
-    {"relu", &kernels::kRelu, 1},
-    {"conj", &kernels::kConj, 1},
-    {"signbit", &kernels::kSignbit, 1},
-    {"bitwise_not", &kernels::kBitwiseNot, 1},
-    {"add", &kernels::kAdd, 2},
-    {"sub", &kernels::kSub, 2},
-    {"mul", &kernels::kMul, 2},
-    {"div", &kernels::kDiv, 2},
-    {"maximum", &kernels::kMaximum, 2},
-    {"minimum", &kernels::kMinimum, 2},
-    {"trunc_divide", &kernels::kTruncDivide, 2},
-    {"floor_divide", &kernels::kFloorDivide, 2},
-    {"fmod", &kernels::kFmod, 2},
-    {"remainder", &kernels::kRemainder, 2},
-    {"eq", &kernels::kEq, 2},
-    {"lt", &kernels::kLt, 2},
-    {"left_shift", &kernels::kLeftShift, 2},
-    {"right_shift", &kernels::kRightShift, 2},
-    {"lerp", &kernels::kLerp, 3},
-    {"nan_to_num", &kernels::kNanToNum, 4},
-    {"where", &kernels::kWhere, 3, 0, true},
-    {"sin", &kernels::kSin, 1, 4},
-    {"cos", &kernels::kCos, 1, 4},
-    {"tan", &kernels::kTan, 1, 4},
-    {"asin", &kernels::kAsin, 1, 4},
-    {"acos", &kernels::kAcos, 1, 4},
-    {"atan", &kernels::kAtan, 1, 4},
-    {"atan2", &kernels::kAtan2, 2, 4},
-    {"hypot", &kernels::kHypot, 2, 4},
-    {"angle", &kernels::kAngle, 1, 4},
-    {"erf", &kernels::kErf, 1, 4},
-    {"erfc", &kernels::kErfc, 1, 4},
-    {"lgamma", &kernels::kLgamma, 1, 4},
-    {"gelu", &kernels::kGelu, 1, 4},
-    {"gelu_tanh", &kernels::kGeluTanh, 1, 4},
-};
+constexpr double kMostUlpBetweenEngines = 4;
 
-void PrintTo(const Operator& op, std::ostream* stream) { *stream << op.name; }
+// Zero asks for the same bits.
+double ulp_between_engines(const Primitive& primitive) {
+  if (std::ranges::count(kSameBitsDespiteBound, &primitive) > 0) return 0;
+  // They may err in opposite directions.
+  return std::min(2 * stated_bound(primitive), kMostUlpBetweenEngines);
+}
 
-std::vector<Column> inputs_for(const Operator& op, DType compute) {
-  const size_t count = samples(compute).size();
-  std::vector<Column> inputs;
-  for (uint32_t i = 0; i < op.arity; ++i) {
-    const bool is_condition = i == 0 && op.first_is_condition;
-    inputs.push_back(samples(is_condition ? DType::kBool : compute, i).slice(0, count));
+// Positions, and then the words of a start and of a step, which are the same for every element.
+std::vector<Column> ramp_inputs() {
+  std::vector<Column> inputs = {samples(DType::kInt32)};
+  for (const double value : {-2.7, 0.1}) {
+    for (const int shift : {0, 32}) {
+      Column words{DType::kInt32};
+      while (words.size() < inputs[0].size()) {
+        words.push_bits(std::bit_cast<uint64_t>(value) >> shift);
+      }
+      inputs.push_back(words);
+    }
   }
   return inputs;
 }
 
-using EveryMapKernel = testing::TestWithParam<Operator>;
+std::vector<Column> inputs_for(const Primitive& primitive, const MapKernel& kernel) {
+  if (&primitive == &kernels::kRamp) return ramp_inputs();
+  const size_t count = samples(kernel.compute).size();
+  std::vector<Column> inputs;
+  for (uint32_t i = 0; i < kernel.arity; ++i) {
+    const bool is_condition = i == 0 && kernel.first_is_condition;
+    inputs.push_back(samples(is_condition ? DType::kBool : kernel.compute, i).slice(0, count));
+  }
+  return inputs;
+}
+
+std::string describe(const MapKernel& kernel) {
+  return std::string(name_of(kernel.compute)) + " to " + name_of(kernel.result);
+}
+
+using EveryMapKernel = testing::TestWithParam<const Primitive*>;
 
 TEST_P(EveryMapKernel, KeepsTheContract) {
-  for (const MapKernel& kernel : GetParam().kernels->kernels) {
-    SCOPED_TRACE(name_of(kernel.compute));
-    expect_map_contract(kernel, inputs_for(GetParam(), kernel.compute));
+  const Primitive& primitive = *GetParam();
+  for (const MapKernel& kernel : primitive.kernels) {
+    SCOPED_TRACE(describe(kernel));
+    expect_map_contract(kernel, inputs_for(primitive, kernel));
   }
 }
 
 TEST_P(EveryMapKernel, AgreesBetweenEngines) {
-  const Operator& op = GetParam();
-  for (const MapKernel& kernel : op.kernels->kernels) {
-    const std::vector<Column> inputs = inputs_for(op, kernel.compute);
+  const Primitive& primitive = *GetParam();
+  if (&primitive == &kernels::kLogAddExp) {
+    GTEST_SKIP() << "it can cancel, so the fixtures hold it to a bound relative to its inputs";
+  }
+  const double allowed = ulp_between_engines(primitive);
+  for (const MapKernel& kernel : primitive.kernels) {
+    SCOPED_TRACE(describe(kernel));
+    const std::vector<Column> inputs = inputs_for(primitive, kernel);
     const Column core = map(kernel, Engine::kAiCore, inputs);
     const Column cpu = map(kernel, Engine::kAiCpu, inputs);
-    if (op.ulp_between_engines == 0 || !kInexact.contains(kernel.result)) {
+    if (allowed == 0 || !kInexact.contains(kernel.result)) {
       EXPECT_TRUE(identical(core, cpu, &inputs[0]));
     } else {
-      EXPECT_TRUE(within(op.ulp_between_engines, core, cpu.values(), inputs[0]));
+      EXPECT_TRUE(within(allowed, core, cpu.values(), inputs[0]));
     }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, EveryMapKernel, testing::ValuesIn(kOperators),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, EveryMapKernel, testing::ValuesIn(kernels::kEveryPrimitive),
+                         [](const auto& each) { return std::string(each.param->name); });
 
 TEST(BitwiseOr, JoinsBitsOfIntegersAndTruthsOfBools) {
   for (const MapKernel& kernel : kernels::kBitwiseOr.kernels) {

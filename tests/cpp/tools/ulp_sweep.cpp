@@ -1,4 +1,4 @@
-// Measures a function's AI Core kernel on every float32 value, against the C library in float64.
+// Measures a function's AI Core kernel on every float32 value, against a reference in float64.
 //   npm run test:cpp -- --wasm ulp_sweep <function | all> [stride]
 // A stride of n takes every nth bit pattern. Exits with 1 if a function exceeds its bound.
 #include <array>
@@ -38,8 +38,7 @@ struct Findings {
 };
 
 Findings sweep(const RealFunction& function, uint64_t stride) {
-  const MapFunction kernel =
-      kernel_for(*function.kernels, DType::kFloat32).function_for(Engine::kAiCore);
+  const MapFunction kernel = function.float32->function_for(Engine::kAiCore);
   std::array<float, kBlock> inputs{};
   std::array<float, kBlock> results{};
   const Source source = Source::run(reinterpret_cast<const std::byte*>(inputs.data()));
@@ -50,9 +49,8 @@ Findings sweep(const RealFunction& function, uint64_t stride) {
       inputs[count++] = std::bit_cast<float>(static_cast<uint32_t>(bits));
     }
     kernel(kBlock, &source, reinterpret_cast<std::byte*>(results.data()));
-    for (size_t i = 0; i < count; ++i) {
-      findings.add(inputs[i], results[i], function.in_double(inputs[i]));
-    }
+    const std::vector<double> exact = function.in_double({inputs.begin(), inputs.end()});
+    for (size_t i = 0; i < count; ++i) findings.add(inputs[i], results[i], exact[i]);
     if (stride == 1 && bits * 10 / kPatterns > tenths_done) {
       std::fprintf(stderr, "%s: %d0%%\n", function.name, static_cast<int>(++tenths_done));
     }
@@ -78,7 +76,7 @@ uint32_t parse_stride(const char* text) {
 
 int usage() {
   std::fputs("usage: ulp_sweep <function | all> [stride, at least 1]\nfunctions:", stderr);
-  for (const RealFunction& function : kRealFunctions) std::fprintf(stderr, " %s", function.name);
+  for (const RealFunction& function : real_functions()) std::fprintf(stderr, " %s", function.name);
   std::fputs("\n", stderr);
   return 2;
 }
@@ -87,7 +85,7 @@ int run(std::string_view wanted, uint32_t stride) {
   if (stride == 0) return usage();
   bool found = false;
   bool passed = true;
-  for (const RealFunction& function : kRealFunctions) {
+  for (const RealFunction& function : real_functions()) {
     if (wanted != "all" && wanted != function.name) continue;
     found = true;
     passed &= report(function, sweep(function, stride));
