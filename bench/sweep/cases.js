@@ -1,5 +1,5 @@
 import { uniform } from '../harness/inputs.js';
-import { ENTRIES } from './operators.js';
+import { entriesFor } from './coverage.js';
 
 /**
  * @typedef {import('./layouts.js').Layout & typeof DTYPES.int32} Context
@@ -24,6 +24,7 @@ const DOMAINS = {
   positive: [[1, 10]],
   small: [[0, 4]],
   unit: [[-0.99, 0.99], [-1.99, 1.99]],
+  fraction: [[0.01, 0.99], [1, 10]],
   nearOne: [[0.999, 1.001], [1, 1]],
   zero: [[0, 0]],
 };
@@ -61,8 +62,8 @@ export function inputsOf({ operands }, context) {
 }
 
 /** @returns {Case[]} Those that `operators` accept and whose names match one of the patterns. */
-export function listCases(operators, patterns) {
-  const cases = ENTRIES.flatMap((entry) => {
+export function listCases(operators, peers, patterns) {
+  const cases = entriesFor(operators, peers).flatMap((entry) => {
     const operator = operators.find(({ name }) => name === entry.name);
     if (!operator) return [];
     const accepted = entry.dtypes ?? operator.dtypes;

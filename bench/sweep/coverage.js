@@ -1,9 +1,10 @@
+import { namesakeEntry } from './namesakes.js';
 import { ENTRIES } from './operators.js';
 
 /** The operators that the sweep leaves out, by reason. */
 const LEFT_OUT = {
-  'no peer has it': `addcmul lerp frac lgamma polar aminmax maskedScatter viewAsReal viewAsComplex
-    narrow unfold asStrided istft batchedNms`,
+  'no peer has it': `aminmax maskedScatter viewAsReal viewAsComplex narrow unfold asStrided istft
+    batchedNms`,
   'no peer has it for real input, other than as a copy or a view': 'conj real imag',
   'it is another form of one that is swept': 'to contiguous copy broadcastTo split bucketize',
   'its input is no array of random numbers': 'nms hannWindow',
@@ -12,11 +13,20 @@ const LEFT_OUT = {
   'it has workloads in the main benchmark': 'complex fill interpolate fft ifft rfft irfft stft',
 };
 
+const LISTED = new Set([
+  ...ENTRIES.map(({ name }) => name),
+  ...Object.values(LEFT_OUT).flatMap((names) => names.split(/\s+/)),
+]);
+
+/** What the sweep runs: the listed entries, and one for each other elementwise operator. */
+export function entriesFor(operators, peers) {
+  const unlisted = operators.filter(({ name, elementwise }) => elementwise && !LISTED.has(name));
+  return [...ENTRIES, ...unlisted.map((operator) => namesakeEntry(operator, peers))];
+}
+
 /** The names among `operators` that are neither swept nor left out for a reason. */
 export function unaccounted(operators) {
-  const known = new Set([
-    ...ENTRIES.map(({ name }) => name),
-    ...Object.values(LEFT_OUT).flatMap((names) => names.split(/\s+/)),
-  ]);
-  return operators.map(({ name }) => name).filter((name) => !known.has(name));
+  return operators
+    .filter(({ name, elementwise }) => !elementwise && !LISTED.has(name))
+    .map(({ name }) => name);
 }

@@ -1,4 +1,5 @@
-// Times every operator that a peer also has. Start it with `npm run bench:sweep`.
+// Times every elementwise operator, and any other that a peer also has.
+// Start it with `npm run bench:sweep`.
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { disagreement } from '../harness/agreement.js';
@@ -104,12 +105,22 @@ function report(rows) {
   });
 }
 
+const objections = ({ refused, differ }) =>
+  Object.entries({ ...refused, ...differ })
+    .map((pair) => pair.join(': '))
+    .join('; ');
+
+function reportAlone(rows) {
+  printTable(rows, { 'No peer': (row) => row.name, oplane: (row) => micros(row.oplane) });
+  for (const row of rows.filter(objections)) console.log(`${row.name}: ${objections(row)}`);
+}
+
 function fail(message) {
   console.error(message);
   process.exitCode = 1;
 }
 
-const cases = listCases(oplane.api.operators, patterns);
+const cases = listCases(oplane.api.operators, peers, patterns);
 if (cases.length === 0) {
   fail('No case matches. Their names are like "add float32 row" and "sum int32 last of 3".');
   process.exit();
@@ -121,21 +132,24 @@ for (const testCase of cases) {
   if (process.stderr.isTTY) process.stderr.write(`${testCase.name}\x1b[K\r`);
   const small = await measure(testCase, SIDES[0], peers, QUICK);
   rows.push(small);
-  if (!isRaced(small)) continue;
-  rows.push(await measure(testCase, SIDES[1], rivals(small, SLOW_MICROS), QUICK));
+  if (!isRaced(small) && !testCase.entry.mayLackPeers) continue;
+  const candidates = isRaced(small) ? rivals(small, SLOW_MICROS) : [];
+  rows.push(await measure(testCase, SIDES[1], candidates, QUICK));
 }
 
 const raced = rows.filter(isRaced);
 await confirmWorst(raced);
 if (raced.length > 0) report(raced);
+const unraced = rows.filter((row) => !isRaced(row));
+const alone = unraced.filter(({ testCase }) => testCase.entry.mayLackPeers);
+if (alone.length > 0) reportAlone(alone);
 if (options.json) {
   const plain = rows.map((row) => ({ ...row, testCase: undefined }));
   writeFileSync(options.json, JSON.stringify(plain, null, 2));
 }
 
-for (const row of rows.filter((row) => !isRaced(row))) {
-  const reasons = Object.entries({ ...row.refused, ...row.differ }).map((pair) => pair.join(': '));
-  fail(`No peer takes and agrees on ${row.name}. ${reasons.join('; ')}`);
+for (const row of unraced.filter((row) => !alone.includes(row))) {
+  fail(`No peer takes and agrees on ${row.name}. ${objections(row)}`);
 }
 const missing = unaccounted(oplane.api.operators);
 if (missing.length > 0) fail(`Neither swept nor listed in coverage.js: ${missing.join(', ')}`);

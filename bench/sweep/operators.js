@@ -1,4 +1,4 @@
-// What the sweep runs: each operator, and what the peers call it.
+// The operators that need more than their description: a domain, or what the peers call them.
 import { BINARY, REDUCED, SCANNED, UNARY } from './layouts.js';
 import { reducingNodes, scanningNodes } from './onnx-nodes.js';
 import { spelledOut, views } from './spelled-out.js';
@@ -10,6 +10,7 @@ import { spelledOut, views } from './spelled-out.js';
  * @property {import('./layouts.js').Layouts} layouts
  * @property {string[]} [dtypes] Those to sweep, if not all that the operator accepts.
  * @property {boolean} [random] The values cannot be compared, only their number.
+ * @property {boolean} [mayLackPeers] If no peer takes it and agrees, it is timed alone.
  * @property {Record<string, Call>} calls By library; `ort` gives the nodes of a model instead.
  *
  * @callback Call
