@@ -5,7 +5,7 @@ import itertools
 import sys
 
 from ..fixture import encode
-from . import creation, elementwise, indexing, ordering, reductions, shapes, signals
+from . import creation, declared, elementwise, indexing, ordering, reductions, shapes, signals
 from .catalog import Catalog
 from .draw import Draw
 
@@ -22,6 +22,8 @@ def main():
     catalog = Catalog()
     for module in (creation, elementwise, indexing, ordering, reductions, shapes, signals):
         module.declare(catalog)
+    if unlisted := set(arguments.operator) - set(catalog.operators):
+        declared.declare(catalog, unlisted)
     if missing := [name for name in arguments.operator if name not in catalog.operators]:
         sys.exit(f"tests/reference/live draws no cases of {', '.join(missing)}")
 
