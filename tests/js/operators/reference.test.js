@@ -45,6 +45,19 @@ describe('op.operators', () => {
     expect(missing.map(({ name }) => name)).toEqual([]);
   });
 
+  test('every inexact elementwise operator is held to true values from mpmath', () => {
+    // `accuracy` cannot make a complex result from real operands.
+    const held = new Set(['polar']);
+    for (const { name, cases } of fixtures) {
+      // With a scale, the bound is relative to terms that may cancel, and not to the true value.
+      if (cases.some(({ residual, scale }) => residual || scale)) held.add(name);
+    }
+    const missing = operators.filter(
+      ({ name, elementwise, maxUlp }) => elementwise && maxUlp > 0 && !held.has(name),
+    );
+    expect(missing.map(({ name }) => name)).toEqual([]);
+  });
+
   test('no operator states a bound above the ceiling', () => {
     const ceilingOf = (name) => {
       // Not a function of one number: every bin sums the whole signal, in ULP of the largest bin.
