@@ -13,8 +13,14 @@ facts at run time, for the runtime's platform.
 | Call | \`op.name\` is a function, and \`x.name\` a method. Braces hold the options; \`?\` and \`=\` mark what may be left out |
 | Also | \`x.name\` is the method, whose tensor is \`input\`. \`x.name_\` writes that tensor in place |
 | Dtypes | Those of the input, after promotion |
-| AI Core | The dtypes that run on SIMD128 kernels on the \`simd128\` platform. The rest run on the AI CPU |
+| AI Core | The dtypes whose steps run on SIMD128 kernels on the \`simd128\` platform. For the rest, at least one step runs on the AI CPU. The exceptions are below |
 | ULP | The bound on the error, in units in the last place, where one is stated. [Accuracy](accuracy.md) says what it is relative to, and gives those that grow with the input |
+
+A test holds the AI Core column against real plans. A dtype that it lists still uses the AI CPU for
+a scan of neighbouring elements, for resizing one channel, for a lone signal whose length does not
+fill a vector, for a cast that has no vector kernel, and for \`div\` with a \`roundingMode\` where
+\`floorDivide\` does. \`plan.steps\` gives each step's engine and the reason. A cast that is fused
+with an operator has no say in the engine that their step reports.
 `;
 
 function dtypeList(dtypes, every) {

@@ -198,7 +198,8 @@ constexpr Operator kOperators[] = {
      .summary = "How often each value from 0 to the largest occurs, or the sum of its weights.",
      .dtypes = kIntegers,
      .lower = bincount,
-     .traits = kUsual},
+     .traits = kUsual,
+     .on_ai_core = reduces_on_ai_core<kernels::kGreatest>},
 };
 
 }  // namespace
