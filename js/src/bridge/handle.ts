@@ -82,8 +82,9 @@ export abstract class Handle {
 }
 
 /** @internal */
-export const isTensor = (value: unknown): value is Handle =>
-  value instanceof Handle && value.kind === HandleKind.Tensor;
+export function isTensor(value: unknown): value is Handle {
+  return value instanceof Handle && value.kind === HandleKind.Tensor;
+}
 
 /** @internal Lets `using` dispose of it. Without the symbol, compilers and Node 20 have stand-ins. */
 export function allowUsing(target: { dispose(): void }): void {

@@ -1,7 +1,7 @@
 // Writes a call's arguments into the heap, in the form that src/runtime/request.h reads.
 import { checkLength, refuse, refuseValue } from '../checks.ts';
 import { FloatScalar, isComplex } from '../values/scalars.ts';
-import { isTensor } from './handle.ts';
+import { type Handle, isTensor } from './handle.ts';
 import type { Instance } from './instance.ts';
 
 /** In the order of C++'s Tag. */
@@ -62,13 +62,13 @@ export class Request {
   /** An argument that only a tensor will do for. */
   tensor(tag: Tag, name: string, value: unknown): void {
     if (!isTensor(value)) refuseValue(this.caller, name, value, 'a tensor');
-    this.word(tag, value.idFor(this.instance, this.caller, name));
+    this.handle(tag, name, value);
   }
 
   /** An operator's argument, by its JavaScript type. The operator decides whether it will do. */
   argument(name: string, value: unknown): void {
     if (value === undefined || value === null) this.start(Tag.Absent, 0);
-    else if (isTensor(value)) this.tensor(Tag.Tensor, name, value);
+    else if (isTensor(value)) this.handle(Tag.Tensor, name, value);
     else if (typeof value === 'string') this.text(name, value);
     else if (Array.isArray(value)) this.list(name, value);
     else if (!this.scalar(name, value)) {
@@ -80,6 +80,10 @@ export class Request {
     const at = this.start(Tag.Number, 2);
     this.words[at] = value;
     this.words[at + 1] = Math.floor(value / 2 ** 32);
+  }
+
+  private handle(tag: Tag, name: string, handle: Handle): void {
+    this.word(tag, handle.idFor(this.instance, this.caller, name));
   }
 
   /** Returns false if `value` is not one. */
@@ -126,7 +130,7 @@ export class Request {
     this.word(Tag.List, length);
     for (let i = 0; i < length; i++) {
       const item = items[i];
-      if (ofTensors && isTensor(item)) this.tensor(Tag.Tensor, name, item);
+      if (ofTensors && isTensor(item)) this.handle(Tag.Tensor, name, item);
       else if (ofTensors || !this.scalar(name, item)) {
         refuseValue(this.caller, `${name}[${i}]`, item, 'only numbers or only tensors');
       }
