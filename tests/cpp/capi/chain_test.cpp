@@ -40,7 +40,7 @@ TEST_F(CApi, AChainFusesAndKeepsTheBitsOfSeparateCalls) {
   const Plan plan = chain.plan({result}, {out});
   ASSERT_OK(plan.run(oplaneRun));
   EXPECT_THAT(plan.explain(), StartsWith("1 step\n  0: fused log1p + mul + sqrt -> float32"));
-  EXPECT_LE(plan.workspace_size, 16U << 10);
+  EXPECT_LE(plan.workspace_size, 4096U);
 
   ASSERT_OK(run_alone("log1p", {tensor(x)}, y));
   ASSERT_OK(run_alone("mul", {tensor(y), tensor(x)}, y));
