@@ -1,4 +1,10 @@
+// What the exports share: the state of one instance of the module, and how they answer.
 #pragma once
+
+#include <exception>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "runtime/host_operators.h"
 #include "runtime/runtime.h"
@@ -8,8 +14,41 @@ extern "C" bool oplane_call_host(uint32_t ticket, std::byte* const* addresses);
 
 namespace oplane::bindings {
 
-// One of each for every instance of the module.
-extern Runtime* runtime;
-extern HostOperators* host_operators;
+inline Runtime* runtime = nullptr;
+inline HostOperators* host_operators = nullptr;
+// By the index that the wrapper calls them with.
+inline std::span<const Operator* const> operators;
+
+inline std::vector<uint32_t> request;
+inline Runtime::Handles results;
+// Empty after a lack of memory.
+inline std::optional<Error> last_error;
+
+inline Words words(int length) { return {request.data(), static_cast<size_t>(length)}; }
+
+// Returns what `Function` does, or a negated status.
+template <auto Function>
+struct Guarded;
+
+template <class... Parameters, int (*Function)(Parameters...)>
+struct Guarded<Function> {
+  static int call(Parameters... parameters) noexcept {
+    try {
+      return Function(parameters...);
+    } catch (Error& error) {
+      last_error = std::move(error);
+      return -static_cast<int>(last_error->status());
+    } catch (const std::exception&) {
+      // std::bad_alloc, or a container's std::length_error.
+      last_error.reset();
+      return -static_cast<int>(Status::kOutOfMemory);
+    }
+  }
+};
+
+inline int reply(Runtime::Handles handles) {
+  results = handles;
+  return handles.empty() ? 0 : static_cast<int>(handles[0]);
+}
 
 }  // namespace oplane::bindings

@@ -4,7 +4,6 @@
 #include <emscripten/em_macros.h>
 
 #include <array>
-#include <exception>
 
 #include "descriptions.h"
 #include "instance.h"
@@ -12,51 +11,14 @@
 
 namespace oplane::bindings {
 
-Runtime* runtime = nullptr;
-HostOperators* host_operators = nullptr;
-
 namespace {
 
-enum HandleKind : int { kTensorHandle, kPlanHandle, kWorkspaceHandle };
-
-std::span<const Operator* const> operators;
-
-std::vector<uint32_t> request;
-Runtime::Handles results;
 std::string text;
 std::array<double, 5 + 2 * kMaxRank> numbers;
-std::optional<Error> last_error;
 
 uint32_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-Words words(int length) { return {request.data(), static_cast<size_t>(length)}; }
-
-// Returns what `Function` does, or a negated status.
-template <auto Function>
-struct Guarded;
-
-template <class... Parameters, int (*Function)(Parameters...)>
-struct Guarded<Function> {
-  static int call(Parameters... parameters) noexcept {
-    try {
-      return Function(parameters...);
-    } catch (Error& error) {
-      last_error = std::move(error);
-      return -static_cast<int>(last_error->status());
-    } catch (const std::exception&) {
-      // std::bad_alloc, or a container's std::length_error.
-      last_error.reset();
-      return -static_cast<int>(Status::kOutOfMemory);
-    }
-  }
-};
-
-int reply(Runtime::Handles handles) {
-  results = handles;
-  return handles.empty() ? 0 : static_cast<int>(handles[0]);
-}
-
-int reply(std::string json) {
+int reply_with(std::string json) {
   text = std::move(json);
   return 0;
 }
@@ -81,8 +43,6 @@ int allocate_workspace(double bytes) {
   return runtime->allocate_workspace(static_cast<int64_t>(bytes));
 }
 
-int call(int index, int length) { return reply(runtime->call(*operators[index], words(length))); }
-
 int define(const std::string& name) { return static_cast<int>(host_operators->intern(name)); }
 
 int call_defined(int index, int length) {
@@ -92,10 +52,6 @@ int call_defined(int index, int length) {
 int begin_plan(int length) { return reply(runtime->begin_plan(words(length))); }
 
 int finish_plan(int length) { return runtime->finish_plan(words(length)); }
-
-int run(int plan, int workspace, int length) {
-  return reply(runtime->run(plan, workspace, words(length)));
-}
 
 int enqueue(int plan, int workspace, int length) {
   return reply(runtime->enqueue(plan, workspace, words(length)));
@@ -115,12 +71,6 @@ int check_idle(int handle) {
   return 0;
 }
 
-void release(int kind, int handle) {
-  if (kind == kTensorHandle) runtime->tensors().release(handle);
-  if (kind == kPlanHandle) runtime->plans().release(handle);
-  if (kind == kWorkspaceHandle) runtime->workspaces().release(handle);
-}
-
 int describe_tensor(int handle) {
   const Tensor& tensor = runtime->tensors()[handle];
   const View& view = tensor.view;
@@ -137,13 +87,15 @@ int describe_tensor(int handle) {
   return 0;
 }
 
-int plan_to_json(int plan) { return reply(describe_executor(runtime->plans()[plan].executor())); }
+int plan_to_json(int plan) {
+  return reply_with(describe_executor(runtime->plans()[plan].executor()));
+}
 
-int operators_to_json() { return reply(describe_operators(runtime->platform())); }
+int operators_to_json() { return reply_with(describe_operators(runtime->platform())); }
 
-int declarations_to_json() { return reply(declare_operators()); }
+int declarations_to_json() { return reply_with(declare_operators()); }
 
-int events_to_json() { return reply(describe_events(runtime->tracer().take())); }
+int events_to_json() { return reply_with(describe_events(runtime->tracer().take())); }
 
 double workspace_size(int plan) {
   return static_cast<double>(runtime->plans()[plan].executor().workspace_size());
@@ -163,17 +115,6 @@ uint32_t fingerprint() {
 }
 
 }  // namespace
-
-// Every call passes through these, and Embind's invoker would be a fifth of a small one's time.
-extern "C" {
-EMSCRIPTEN_KEEPALIVE int oplane_call(int index, int length) {
-  return Guarded<call>::call(index, length);
-}
-EMSCRIPTEN_KEEPALIVE int oplane_run(int plan, int workspace, int length) {
-  return Guarded<run>::call(plan, workspace, length);
-}
-EMSCRIPTEN_KEEPALIVE void oplane_release(int kind, int handle) { release(kind, handle); }
-}
 
 // The number in this name is the version of the interface: these exports, the imports, and the
 // formats that pass through them. Raise it with any change to those, and INTERFACE_VERSION in

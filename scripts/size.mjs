@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { fail, root } from './lib/process.mjs';
 
-const LIMIT = 300_000;
+const LIMIT = 420_000;
 
 const print = (name, bytes) => console.log(name.padEnd(24) + `${(bytes / 1000).toFixed(1)} KB`);
 

@@ -16,6 +16,11 @@ export type ErrorCode =
 
 /** Every failure. The operator that failed wrote nothing, and the runtime stays usable. */
 export class OplaneError extends Error {
+  /** @internal See Tensor. */
+  static get name(): string {
+    return 'OplaneError';
+  }
+
   override readonly name = 'OplaneError';
   readonly code: ErrorCode;
 

@@ -61,6 +61,11 @@ function checkStream(context: Context, stream: unknown): void {
 
 /** The outcome of phase 1. It keeps its inputs, and the tensors that it captured, alive. */
 export class Plan<Result = unknown> extends Handle {
+  /** @internal See Tensor. */
+  static get name(): string {
+    return 'Plan';
+  }
+
   /** The bytes that phase 2 needs. */
   readonly workspaceSize: number;
   /** @internal */

@@ -3,6 +3,11 @@ import type { Context } from './bridge/context.ts';
 
 /** An order of runs that happen later. Make one with `op.stream()`, and give it to `plan.run`. */
 export class Stream {
+  /** @internal See Tensor. */
+  static get name(): string {
+    return 'Stream';
+  }
+
   /** @internal */
   readonly context: Context;
   /** @internal */

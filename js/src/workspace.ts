@@ -4,6 +4,11 @@ import { checkInteger } from './checks.ts';
 
 /** Memory for the intermediates of a plan's run. Any plan that needs no more may use it. */
 export class Workspace extends Handle {
+  /** @internal See Tensor. */
+  static get name(): string {
+    return 'Workspace';
+  }
+
   /** In bytes. */
   readonly size: number;
 

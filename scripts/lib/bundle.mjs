@@ -67,8 +67,9 @@ export async function bundle(glue, threadedGlue) {
       // Jest's default settings allow only `require`.
       supported: { 'dynamic-import': host !== 'commonjs' },
       sourcemap: true,
-      // Identifiers stay: users see class and function names in errors, stacks and the console,
-      // and esbuild's keepNames would restore them at a cost on every closure created.
+      // Identifiers stay where nothing is downloaded, since users see them in stack traces.
+      // esbuild's keepNames would restore them at a cost on every closure created.
+      minifyIdentifiers: host === 'browser',
       minifySyntax: true,
       minifyWhitespace: true,
       banner: includes ? { js: licenceOf(includes) } : {},

@@ -1,9 +1,5 @@
 #include "core/format.h"
 
-#include <array>
-#include <cmath>
-#include <cstdio>
-
 #include "core/dims.h"
 
 namespace oplane {
@@ -12,19 +8,6 @@ namespace {
 void append_digits(std::string& text, uint64_t value) {
   if (value >= 10) append_digits(text, value / 10);
   text += static_cast<char>('0' + value % 10);
-}
-
-// Non-finite values are spelled as in JavaScript, where most messages are read.
-void append_real(std::string& text, double value) {
-  if (std::isnan(value)) {
-    text += "NaN";
-  } else if (std::isinf(value)) {
-    text += value < 0 ? "-Infinity" : "Infinity";
-  } else {
-    std::array<char, 32> digits{};
-    std::snprintf(digits.data(), digits.size(), "%.15g", value);
-    text += digits.data();
-  }
 }
 
 std::string describe(DTypeSet dtypes) {
@@ -66,7 +49,7 @@ void Printable::append_to(std::string& text) const {
       break;
     }
     case Kind::kReal:
-      append_real(text, real_);
+      text += text_of(real_);
       break;
     case Kind::kSigned:
     case Kind::kUnsigned: {

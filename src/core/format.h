@@ -51,6 +51,9 @@ template <class... Arguments>
   return format_list(pattern, {arguments...});
 }
 
+// Non-finite values are spelled as in JavaScript, where most messages are read.
+std::string text_of(double value);
+
 // Appends `item` to a list that is being written.
 void append_item(std::string& list, const Printable& item, const char* separator = ", ");
 

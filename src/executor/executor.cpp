@@ -11,7 +11,7 @@
 namespace oplane {
 namespace {
 
-std::vector<View> row_major(const std::vector<View>& views) {
+[[gnu::cold]] std::vector<View> row_major(const std::vector<View>& views) {
   std::vector<View> dense;
   dense.reserve(views.size());
   for (const View& view : views) dense.push_back(View::dense(view.dtype, view.shape, 0, view.late));
@@ -37,19 +37,24 @@ struct Executor::State {
   };
   static constexpr size_t kMostVariants = 4;
 
-  State(Graph&& planned, std::vector<View>&& views, PlanOptions chosen)
+  [[gnu::cold]] State(Graph&& planned, std::vector<View>&& views, PlanOptions chosen)
       : graph(std::move(planned)),
         sources(std::move(views)),
         results(row_major(sources)),
         options(chosen),
         footprints(graph, sources, results),
         lengths(graph.lengths()) {}
+  [[gnu::cold]] ~State() = default;
 
   [[gnu::noinline]] Variant& variant_for(const Launch& launch) {
     const Arrangement& arrangement = footprints.arrangement_of(launch, results);
     for (const std::unique_ptr<Variant>& variant : variants) {
       if (variant && variant->arrangement == arrangement) return *variant;
     }
+    return add_variant(arrangement);
+  }
+
+  [[gnu::cold, gnu::noinline]] Variant& add_variant(const Arrangement& arrangement) {
     auto variant =
         std::make_unique<Variant>(Variant{arrangement, plan(graph, sources, arrangement, options)});
     // The first is the plan that users see, and stays; the others take turns.
@@ -90,8 +95,8 @@ struct Executor::State {
   Progress progress;
 };
 
-Executor::Executor(Graph graph, std::vector<View> results, std::span<std::byte* const> addresses,
-                   PlanOptions options)
+[[gnu::cold]] Executor::Executor(Graph graph, std::vector<View> results,
+                                 std::span<std::byte* const> addresses, PlanOptions options)
     : state_(std::make_shared<State>(std::move(graph), std::move(results), options)) {
   Launch launch;
   launch.addresses = addresses.first(std::min(addresses.size(), slots()));
@@ -110,7 +115,7 @@ ByteRange Executor::reach(size_t slot) const { return state_->footprints.reach(s
 std::byte* Executor::contents_of(const View& constant) {
   return state_->graph.contents_of(constant);
 }
-std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
+[[gnu::cold]] std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 
 void Executor::check_workspace(int64_t bytes) const {
@@ -132,7 +137,7 @@ void Executor::check_workspace(int64_t bytes) const {
   conclude(launch);
 }
 
-void Executor::begin(const Launch& launch) {
+[[gnu::cold]] void Executor::begin(const Launch& launch) {
   check_workspace(launch.workspace_bytes);
   state_->progress = state_->start(launch);
 }
@@ -168,7 +173,7 @@ View Executor::actual(const View& view) const {
   return found;
 }
 
-std::string Executor::explain() const {
+[[gnu::cold]] std::string Executor::explain() const {
   return describe_plan(state_->planned().infos, regions(), workspace_size());
 }
 

@@ -29,12 +29,12 @@ Runtime::Handles Runtime::call(const Operator& op, Words arguments) {
   });
 }
 
-Runtime::Handles Runtime::begin_plan(Words inputs) {
+[[gnu::cold]] Runtime::Handles Runtime::begin_plan(Words inputs) {
   return answer(inputs,
                 [&] { recording_ = std::make_unique<Recording>(platform_, request_, reply_); });
 }
 
-Handle Runtime::finish_plan(Words results) {
+[[gnu::cold]] Handle Runtime::finish_plan(Words results) {
   request_.read(results, tensors_);
   Plan plan = recording_->finish(request_);
   tracer_.planned("plan", plan.executor(), /*cached=*/false);

@@ -11,7 +11,7 @@ export function interfaceVersionOf(module: WebAssembly.Module): number {
 type Host = (ticket: number, addresses: number) => boolean;
 
 /**
- * The exports of bindings/module.cpp. A `length` is that of the request, in words. A function that
+ * The exports of bindings/. A `length` is that of the request, in words. A function that
  * can fail returns a negated status, and leaves its message at `errorAddress`. One that makes
  * tensors returns the first handle, or 0, and leaves them all at `resultsAddress`.
  */

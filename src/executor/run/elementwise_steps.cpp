@@ -119,11 +119,12 @@ Extent::Extent(const View& view) : late_(view.late) {
   factor_ = static_cast<size_t>(shape.product());
 }
 
-std::unique_ptr<Step> make_map_step(Program program, const View& domain) {
+[[gnu::cold]] std::unique_ptr<Step> make_map_step(Program program, const View& domain) {
   return std::make_unique<MapStep>(std::move(program), domain);
 }
 
-std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine) {
+[[gnu::cold]] std::unique_ptr<Step> make_copy_step(const View& from, const View& to,
+                                                   Engine engine) {
   return std::make_unique<CopyStep>(from, to, walk_for_copy(from, to), engine);
 }
 

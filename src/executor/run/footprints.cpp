@@ -7,8 +7,8 @@
 
 namespace oplane {
 
-Footprints::Footprints(const Graph& graph, std::span<const View> sources,
-                       std::span<const View> results)
+[[gnu::cold]] Footprints::Footprints(const Graph& graph, std::span<const View> sources,
+                                     std::span<const View> results)
     : ranges_(graph.slots()) {
   std::vector<uint8_t> is_written(graph.slots());
   const auto cover = [&](const View& view, bool writes) {

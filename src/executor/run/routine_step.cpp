@@ -13,7 +13,7 @@ constexpr int64_t kDearestElement = 1 << 20;
 
 class RoutineStep final : public Step {
  public:
-  RoutineStep(const Node& node, Program feeds)
+  [[gnu::cold]] RoutineStep(const Node& node, Program feeds)
       : routine_(node.routine),
         caller_(node.label.caller),
         sets_length_(node.sets_length),
@@ -102,8 +102,8 @@ class RoutineStep final : public Step {
     phase_ = 0;
   }
 
-  size_t begin_phase(size_t (Routine::*begin)(Frame&) const, const Bindings& bindings,
-                     std::byte* scratch) {
+  [[gnu::noinline]] size_t begin_phase(size_t (Routine::*begin)(Frame&) const,
+                                       const Bindings& bindings, std::byte* scratch) {
     StepFrame frame(*this, bindings, scratch);
     size_t tasks = 0;
     blaming_caller([&] { tasks = ((*routine_).*begin)(frame); });
@@ -135,7 +135,7 @@ class RoutineStep final : public Step {
 
 }  // namespace
 
-std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds) {
+[[gnu::cold]] std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds) {
   return std::make_unique<RoutineStep>(node, std::move(feeds));
 }
 
