@@ -11,25 +11,31 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(abi "")
 set(sanitizers "")
 
-add_compile_options(
-  -Wall -Wextra
+# What every kernel and lowering needs, those of outside families too.
+set(semantics
   # A result has the same bits everywhere, so a multiply and an add are never contracted.
   -ffp-contract=off -fno-math-errno
   # AI CPU kernels are really scalar, and AI Core kernels are vectorised by hand.
   -fno-tree-vectorize -fno-tree-slp-vectorize)
+set(fast -O2)
 
 if(EMSCRIPTEN)
   # Node 20 knows only the legacy encoding of exceptions.
   set(abi -fwasm-exceptions -sWASM_LEGACY_EXCEPTIONS -msimd128 -Wno-version-check)
   # -fwrapv is for wasm only: natively, UBSan reports the overflow instead.
   # With atomics, the same objects link into the module with threads and the one without.
-  add_compile_options(${abi} -matomics -mbulk-memory -fwrapv $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+  list(APPEND semantics ${abi} -matomics -mbulk-memory -fwrapv $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+  # Strength reduction hides that addresses do not wrap, and each load then pays for its offset.
+  set(fast -O3 -mllvm -disable-lsr)
+  add_compile_options(-Wall -Wextra ${semantics})
   add_link_options(${abi} -fno-rtti -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0)
   add_compile_definitions(NDEBUG)
   # The package is an ES module, and Node must read Emscripten's output as CommonJS.
   set(CMAKE_EXECUTABLE_SUFFIX .cjs)
   return()
 endif()
+
+add_compile_options(-Wall -Wextra ${semantics})
 
 find_program(OPLANE_CCACHE ccache)
 if(OPLANE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

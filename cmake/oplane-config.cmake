@@ -1,4 +1,5 @@
-# What `find_package(oplane)` reads in an installation. Defines `oplane::oplane`.
+# What `find_package(oplane)` reads in an installation. Defines `oplane::oplane`, and the function
+# `oplane_add_family`.
 
 # Even a C program is linked as C++, for the library's sake.
 if(NOT CMAKE_CXX_COMPILER_LOADED)
@@ -11,3 +12,4 @@ if(NOT EMSCRIPTEN)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/oplane-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/own_family.cmake)

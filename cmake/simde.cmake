@@ -1,5 +1,7 @@
 # `oplane_simde`: the wasm SIMD intrinsics for a native compiler. Empty under Emscripten.
 
+include_guard(GLOBAL)
+
 add_library(oplane_simde INTERFACE)
 if(EMSCRIPTEN)
   return()
@@ -19,7 +21,7 @@ if(NOT OPLANE_SIMDE_DIR)
 endif()
 
 # SIMDe's neighbours in a conda prefix must not shadow the system's headers.
-set(isolated ${PROJECT_BINARY_DIR}/simde-include)
+set(isolated ${CMAKE_CURRENT_BINARY_DIR}/simde-include)
 file(MAKE_DIRECTORY ${isolated})
 file(CREATE_LINK ${OPLANE_SIMDE_DIR}/simde ${isolated}/simde SYMBOLIC)
 target_include_directories(oplane_simde SYSTEM INTERFACE ${isolated})

@@ -9,6 +9,12 @@ const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParalleli
 
 const SANITIZERS = { native: 'ON', tsan: 'thread', fuzz: 'fuzzer' };
 
+const generatorFor = (env) => (which('ninja', env) ? ['-G', 'Ninja'] : []);
+
+function build(folder, env, targets, output = progress) {
+  run('cmake', ['--build', folder, '--parallel', jobs, '--target', ...targets], { ...output, env });
+}
+
 /** Configures the tree of `platform`, one of those, on first use, and returns its commands. */
 export function cmakeTree(platform) {
   const folder = join(root, 'build', platform);
@@ -16,8 +22,7 @@ export function cmakeTree(platform) {
 
   /** Generates the build files. `options` are CMake cache entries, which the tree remembers. */
   function configure(options) {
-    const generator = which('ninja', env) ? ['-G', 'Ninja'] : [];
-    const args = ['-S', root, '-B', folder, ...generator, ...options];
+    const args = ['-S', root, '-B', folder, ...generatorFor(env), ...options];
     if (platform === 'wasm') {
       // The tests run on the user's Node, not on the one that Emscripten brings.
       const node = `-DCMAKE_CROSSCOMPILING_EMULATOR=${process.execPath}`;
@@ -40,13 +45,22 @@ export function cmakeTree(platform) {
     env,
     /** Adds the test targets, and refreshes compile_commands.json. */
     enableTests: () => configure(['-DOPLANE_TESTS=ON']),
-    build(targets, output = progress) {
-      const args = ['--build', folder, '--parallel', jobs, '--target', ...targets];
-      run('cmake', args, { ...output, env });
-    },
+    build: (targets, output) => build(folder, env, targets, output),
     test(args) {
       const always = ['--test-dir', folder, '--parallel', jobs, '--no-tests=error'];
       run('ctest', [...always, '--output-on-failure', ...args], { env });
     },
   };
+}
+
+/** Installs the wasm tree `library` in `folder`, and configures cmake/own_module there against it. */
+export function ownModuleTree(folder, library, { only, projects }) {
+  const { env } = library;
+  const prefix = join(folder, 'installed');
+  run('cmake', ['--install', library.folder, '--prefix', prefix], { env, stdio: 'pipe' });
+  const args = ['-S', join(root, 'cmake/own_module'), '-B', folder, ...generatorFor(env)];
+  args.push(`-DCMAKE_FIND_ROOT_PATH=${prefix}`);
+  args.push(`-DONLY=${only.join(';')}`, `-DPROJECTS=${projects.join(';')}`);
+  run('emcmake', ['cmake', ...args], { env, stdio: 'pipe' });
+  return { build: (targets) => build(folder, env, targets) };
 }

@@ -23,14 +23,14 @@ describe.each([
   {
     tree: 'native',
     configure: (prefix) => ['cmake', `-DCMAKE_PREFIX_PATH=${prefix}`],
-    program: ['build/app'],
+    run: (program) => [program],
   },
   {
     tree: 'wasm',
     configure: (prefix) => ['emcmake', 'cmake', `-DCMAKE_FIND_ROOT_PATH=${prefix}`],
-    program: [process.execPath, 'build/app.js'],
+    run: (program) => [process.execPath, `${program}.js`],
   },
-])('an installation of the $tree build', ({ tree, configure, program }) => {
+])('an installation of the $tree build', ({ tree, configure, run }) => {
   const project = temporaryFolder();
   const prefix = join(project, 'moved');
 
@@ -39,8 +39,13 @@ describe.each([
     renameSync(join(project, 'installed'), prefix);
   });
 
-  test('has one header, and no path into the checkout', () => {
-    expect(readdirSync(join(prefix, 'include'))).toEqual(['oplane.h']);
+  test('has the public headers, and no path into the checkout', () => {
+    expect(readdirSync(join(prefix, 'include'))).toEqual(['oplane', 'oplane.h']);
+    expect(readdirSync(join(prefix, 'include/oplane'))).toEqual([
+      'detail',
+      'family.h',
+      'kernels.h',
+    ]);
     const files = readdirSync(prefix, { recursive: true }).filter((f) => f.endsWith('.cmake'));
     const text = files.map((file) => readFileSync(join(prefix, file), 'utf8')).join('');
     expect(text).toContain('oplane::oplane');
@@ -53,7 +58,23 @@ describe.each([
       copyConsumer(project);
       command(project, ...configure(prefix), '-B', 'build');
       command(project, 'cmake', '--build', 'build');
-      expect(command(project, ...program)).toBe(PRINTED);
+      expect(command(project, ...run('build/app'))).toBe(PRINTED);
+    },
+    TIMEOUT,
+  );
+
+  test(
+    'is enough for an outside family, which C calls on both engines',
+    () => {
+      const family = join(project, 'family');
+      cpSync(join(root, 'examples/audio-family'), family, { recursive: true });
+      command(family, ...configure(prefix), '-B', 'build');
+      command(family, 'cmake', '--build', 'build');
+      // 1.5x - 0.5x^3 takes 0.5 to 0.6875, and that to 0.86877.
+      expect(command(family, ...run('build/crossings'))).toBe(
+        'simd128: starts at 0.6875, crosses 4 and 1 times\n' +
+          'scalar: starts at 0.8688, crosses 4 and 1 times\n',
+      );
     },
     TIMEOUT,
   );

@@ -9,7 +9,7 @@ const TIMEOUT = 30 * 60_000;
 export function commandWith(environment) {
   // As in a user's shell: `npm test` exports its own settings, which would steer a nested npm.
   const env = Object.fromEntries(
-    Object.entries(environment).filter(([name]) => !/^(npm_|NODE_ENV$|JEST_)/.test(name)),
+    Object.entries(environment).filter(([name]) => !/^(npm_|INIT_CWD$|NODE_ENV$|JEST_)/.test(name)),
   );
   return (cwd, program, ...args) => {
     const options = { cwd, env, encoding: 'utf8', timeout: TIMEOUT };
