@@ -17,7 +17,7 @@ export type ErrorCode =
 /** Every failure. The operator that failed wrote nothing, and the runtime stays usable. */
 export class OplaneError extends Error {
   /** @internal See Tensor. */
-  static get name(): string {
+  static override get name(): string {
     return 'OplaneError';
   }
 

@@ -62,7 +62,7 @@ function checkStream(context: Context, stream: unknown): void {
 /** The outcome of phase 1. It keeps its inputs, and the tensors that it captured, alive. */
 export class Plan<Result = unknown> extends Handle {
   /** @internal See Tensor. */
-  static get name(): string {
+  static override get name(): string {
     return 'Plan';
   }
 

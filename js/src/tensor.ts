@@ -15,7 +15,7 @@ export type Operand = Tensor | Scalar;
 /** A handle on a strided view of a storage in the runtime's heap. */
 export class Tensor extends Handle {
   /** @internal It survives minifying. A field in place of this getter would slow `instanceof`. */
-  static get name(): string {
+  static override get name(): string {
     return 'Tensor';
   }
 

@@ -5,7 +5,7 @@ import { checkInteger } from './checks.ts';
 /** Memory for the intermediates of a plan's run. Any plan that needs no more may use it. */
 export class Workspace extends Handle {
   /** @internal See Tensor. */
-  static get name(): string {
+  static override get name(): string {
     return 'Workspace';
   }
 
