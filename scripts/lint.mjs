@@ -1,11 +1,11 @@
-// Runs clang-format, clang-tidy, Prettier, ESLint and tsc, and reports all that they find.
+// Runs clang-format, clang-tidy, Prettier, ESLint, tsc and ruff, and reports all that they find.
 //   npm run lint -- [--changed] [paths]     tsc and clang-tidy need a full `npm run build` first
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import { announce, capture, fail, installPackages, root } from './lib/process.mjs';
 import { selectSources } from './lib/sources.mjs';
-import { clangTool, emscriptenEnvironment } from './lib/toolchain.mjs';
+import { clangTool, emscriptenEnvironment, ruff } from './lib/toolchain.mjs';
 
 /** The flags under which clang-tidy sees the C++ as Emscripten does. */
 function tidyFlags() {
@@ -31,13 +31,17 @@ function tidyFlags() {
 }
 
 /** Each check is a program and its arguments. */
-function* checks({ partial, cpp, scripts, prettier }) {
+function* checks({ partial, cpp, python, scripts, prettier }) {
   const packaged = (name) => `node_modules/.bin/${name}`;
   if (prettier.length > 0) yield [packaged('prettier'), '--check', ...prettier];
   if (scripts.length > 0) yield [packaged('eslint'), '--max-warnings=0', ...scripts];
   for (const project of ['js', 'web-demo']) {
     const isSource = (file) => file.startsWith(`${project}/`) && file.endsWith('.ts');
     if (scripts.some(isSource)) yield [packaged('tsc'), '--project', project];
+  }
+  if (python.length > 0) {
+    yield [ruff(), 'check', '--quiet', ...python];
+    yield [ruff(), 'format', '--check', ...python];
   }
   if (cpp.length === 0) return;
 

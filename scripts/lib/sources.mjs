@@ -26,6 +26,7 @@ export function selectSources() {
   return {
     partial: values.changed || positionals.length > 0,
     cpp: matching(/\.(c|cpp|h)$/),
+    python: matching(/\.py$/),
     scripts: matching(/\.[cm]?[jt]s$/),
     prettier: matching(/\.([cm]?[jt]s|json|html|css|md)$/),
   };

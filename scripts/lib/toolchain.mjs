@@ -9,6 +9,7 @@ const EMSCRIPTEN = '4.0.9';
 // conda-forge's Emscripten brings Binaryen 117, which is too old for its own -O3 link.
 const BINARYEN = '121';
 const CLANG_TOOLS = '22.1.0';
+const RUFF = '0.16.9';
 
 const cache = process.env.OPLANE_CACHE ?? join(homedir(), '.cache/oplane');
 
@@ -85,6 +86,9 @@ export function emscriptenEnvironment() {
 export function clangTool(name) {
   return join(condaPrefix('clang-tools', CLANG_TOOLS), 'bin', name);
 }
+
+/** The path of the pinned ruff. */
+export const ruff = () => join(condaPrefix('ruff', RUFF), 'bin/ruff');
 
 /** An environment whose `node` has at least this major version: the user's, if it does. */
 export function nodeEnvironment(major) {
