@@ -23,8 +23,7 @@ struct Access {
 struct Instruction {
   enum class Kind : uint8_t {
     // A dense run, used where it lies if it can be. A kernel reads whole batches, which a ragged
-    // end
-    // does not have, while a store or a routine reads only the elements that there are.
+    // end does not have, while a store or a routine reads only the elements that there are.
     kLoadBatches,
     kLoadElements,
     // One value, for as long as the block stays in one row.

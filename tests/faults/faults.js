@@ -4,8 +4,8 @@ export const FAULTS = [
   {
     name: 'a region is reused during its last step',
     file: 'src/executor/plan/workspace.cpp',
-    text: 'old->last_step < region->first_step',
-    replacement: 'old->last_step <= region->first_step',
+    text: '(regions[by_end[ended].index].last_step < regions[i].first_step)',
+    replacement: '(ended < i && regions[by_end[ended].index].last_step <= regions[i].first_step)',
     caughtBy: 'tests/cpp/executor',
   },
   {
@@ -67,8 +67,8 @@ export const FAULTS = [
   {
     name: 'the alias check forgets that an out may have negative strides',
     file: 'src/executor/run/footprints.cpp',
-    text: 'at(writer) + ranges_[writer].begin',
-    replacement: 'at(writer)',
+    text: '{address + ranges_[slot].begin,',
+    replacement: '{address,',
     caughtBy: 'tests/cpp/executor',
   },
   {

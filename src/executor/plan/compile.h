@@ -5,12 +5,16 @@
 #include <vector>
 
 #include "executor/plan/stage.h"
+#include "executor/ranking.h"
 #include "executor/step.h"
 
 namespace oplane {
 
 // Every value that the stage needs, each after its operands, in an order that keeps few alive.
-std::vector<ExpressionId> evaluation_order(Fusion& fusion, const Stage& stage);
+std::vector<ExpressionId> evaluation_order(Fusion& fusion, const Stage& stage, const Draft& draft);
+// Those of `ids` that a node computes, with its position as their key.
+std::vector<Ranked> in_order_of_recording(const Fusion& fusion, const Draft& draft,
+                                          const std::vector<ExpressionId>& ids);
 
 // Counts each value's readers, and picks each primitive's function, or one function for several
 // where it can. Leaves in `order` only loads and what has a function.

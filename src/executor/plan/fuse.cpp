@@ -13,13 +13,18 @@ constexpr size_t kMostClones = 4;
 constexpr int64_t kSmallResultBytes = 16 << 10;
 constexpr int64_t kLargeDomain = 4096;
 constexpr int64_t kManyRepeats = 4;
+// The temporaries that one stage may keep waiting in the workspace, such as the terms of a sum.
+constexpr ptrdiff_t kMostWaiting = 8;
 
 // Goes through the nodes from last to first, so that each knows all the uses of its result.
 class Fuser {
  public:
-  Fuser(const Draft& draft, size_t lengths, const PlanOptions& options)
+  // `is_piled` marks the buffers that are known to be stored and kept waiting.
+  Fuser(const Draft& draft, size_t lengths, const PlanOptions& options,
+        const std::vector<uint8_t>& is_piled)
       : draft_(draft),
         options_(options),
+        is_piled_(is_piled),
         buffers_(draft.buffers.size()),
         is_length_used_(lengths),
         stage_at_(draft.nodes.size()) {}
@@ -48,7 +53,7 @@ class Fuser {
  private:
   struct BufferState {
     size_t writers = 0;
-    // The routines' results that would have to wait in the workspace if computing it were put off.
+    // The stored results that would have to wait in the workspace if computing it were put off.
     int64_t held_bytes = 0;
     size_t next_write = SIZE_MAX;
     bool must_be_in_memory = false;
@@ -59,17 +64,27 @@ class Fuser {
     return fusion_.stages[stage_at_[fusion_.expressions[id].owner]];
   }
 
+  bool is_surely_stored(const Node& node) const {
+    return node.routine || is_piled_[node.outputs[0].buffer] != 0;
+  }
+
+  // Whether putting off a value would hold on to so much more than computing it that it is stored.
+  bool frees_memory(BufferId buffer) const {
+    return buffers_[buffer].held_bytes >= 2 * draft_.buffers[buffer].extent.end;
+  }
+
   void count_writes(const Node& node) {
     int64_t held = 0;
     for (size_t i = 0; i < node.feeds.size(); ++i) {
       const BufferId buffer = node.feeds[i].buffer;
       if (i > 0 && buffer == node.feeds[i - 1].buffer) continue;
-      held += std::min(buffers_[buffer].held_bytes, draft_.buffers[buffer].extent.end);
+      held +=
+          frees_memory(buffer) ? draft_.buffers[buffer].extent.end : buffers_[buffer].held_bytes;
     }
     for (const View& output : node.outputs) {
       ++buffers_[output.buffer].writers;
       if (!draft_.is(Buffer::Kind::kTemporary, output)) continue;
-      buffers_[output.buffer].held_bytes = node.routine ? output.bytes() : held;
+      buffers_[output.buffer].held_bytes = is_surely_stored(node) ? output.bytes() : held;
     }
   }
 
@@ -120,9 +135,9 @@ class Fuser {
     Stage& stage = fusion_.stages.emplace_back();
     stage.position = position;
     stage.engine = required_engine(node);
+    if (is_surely_stored(node)) next_stored_ = position;
     if (node.routine) {
       stage.routine = &node;
-      next_routine_ = position;
       for (const View& feed : node.feeds) stage.feeds.push_back(load(feed, position));
       for (const View& input : node.inputs) buffers_[input.buffer].must_be_in_memory = true;
     } else {
@@ -149,7 +164,7 @@ class Fuser {
 
     return std::ranges::all_of(state.loads, [&](ExpressionId id) {
       const Expression& use = fusion_.expressions[id];
-      if (next_routine_ < use.owner && state.held_bytes >= 2 * output.bytes()) return false;
+      if (next_stored_ < use.owner && frees_memory(output.buffer)) return false;
       if (node.label.is_mover) return true;
       const int64_t domain = use.view.size();
       const bool is_repeated = domain > kLargeDomain && domain >= kManyRepeats * output.size() &&
@@ -195,13 +210,31 @@ class Fuser {
 
   const Draft& draft_;
   const PlanOptions& options_;
+  const std::vector<uint8_t>& is_piled_;
   Fusion fusion_;
   std::vector<BufferState> buffers_;
   std::vector<uint8_t> is_length_used_;
   std::vector<size_t> stage_at_;
-  size_t next_routine_ = SIZE_MAX;
+  // The position of the next node that is surely stored.
+  size_t next_stored_ = SIZE_MAX;
   std::vector<View> composed_;
 };
+
+// Marks the temporaries of the stages that load many, and says whether there were any.
+bool mark_piles(const Fusion& fusion, const Draft& draft, std::vector<uint8_t>& is_piled) {
+  bool has_pile = false;
+  for (const Stage& stage : fusion.stages) {
+    const auto is_temporary = [&](ExpressionId id) {
+      return draft.is(Buffer::Kind::kTemporary, fusion.expressions[id].view);
+    };
+    if (std::ranges::count_if(stage.loads, is_temporary) <= kMostWaiting) continue;
+    has_pile = true;
+    for (const ExpressionId id : stage.loads) {
+      if (is_temporary(id)) is_piled[fusion.expressions[id].view.buffer] = 1;
+    }
+  }
+  return has_pile;
+}
 
 }  // namespace
 
@@ -218,7 +251,12 @@ Contact contact_between(const View& a, const View& b) {
 }
 
 Fusion fuse(const Draft& draft, size_t lengths, const PlanOptions& options) {
-  return Fuser(draft, lengths, options).run();
+  // That a value must be stored shows only after its readers have been moved into later stages.
+  // If that piles up many, a second pass knows of them, and leaves the readers where they were.
+  std::vector<uint8_t> is_piled(draft.buffers.size());
+  Fusion fusion = Fuser(draft, lengths, options, is_piled).run();
+  if (!mark_piles(fusion, draft, is_piled)) return fusion;
+  return Fuser(draft, lengths, options, is_piled).run();
 }
 
 }  // namespace oplane

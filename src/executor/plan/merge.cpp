@@ -90,14 +90,16 @@ class Merger {
   }
 
   void join(Stage& open, const Stage& next) {
+    std::vector<ExpressionId> fresh;
     for (const ExpressionId id : next.loads) {
       if (const std::optional<ExpressionId> known = known_value(open, view_of(id))) {
         fusion_.expressions[id].arity = 1;
         fusion_.expressions[id].operands[0] = *known;
       } else {
-        open.loads.push_back(id);
+        fresh.push_back(id);
       }
     }
+    for (const ExpressionId id : fresh) open.loads.push_back(id);
     std::erase_if(open.stores, [&](const Store& store) {
       return same_elements(store.target, domain(next)) ||
              (draft_.is(Buffer::Kind::kTemporary, store.target) &&

@@ -9,17 +9,14 @@
 namespace oplane {
 namespace {
 
-StepInfo describe(const Fusion& fusion, const Stage& stage,
+StepInfo describe(const Fusion& fusion, const Stage& stage, const Draft& draft,
                   const std::vector<ExpressionId>& order) {
   std::vector<const Node*> nodes;
-  if (stage.routine != nullptr) nodes.push_back(stage.routine);
-  for (const ExpressionId id : order) {
-    if (fusion.expressions[id].node != nullptr) nodes.push_back(fusion.expressions[id].node);
+  for (const Ranked& entry : in_order_of_recording(fusion, draft, order)) {
+    const Node* node = fusion.expressions[entry.index].node;
+    if (nodes.empty() || nodes.back() != node) nodes.push_back(node);
   }
-  // A heap sort is a fraction of the code of std::sort.
-  std::ranges::make_heap(nodes);
-  std::ranges::sort_heap(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  if (stage.routine != nullptr) nodes.push_back(stage.routine);
 
   StepInfo info;
   const auto say = [](const Label& label) { return std::pair(!label.is_mover, label.engine); };
@@ -53,8 +50,8 @@ class Scheduler {
   }
 
   void add(Fusion& fusion, const Stage& stage) {
-    std::vector<ExpressionId> order = evaluation_order(fusion, stage);
-    schedule_.infos.push_back(describe(fusion, stage, order));
+    std::vector<ExpressionId> order = evaluation_order(fusion, stage, draft_);
+    schedule_.infos.push_back(describe(fusion, stage, draft_, order));
     for (const ExpressionId id : order) {
       if (fusion.expressions[id].is_load()) touch(fusion.expressions[id].view);
     }

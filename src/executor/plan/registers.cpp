@@ -1,27 +1,31 @@
 #include "executor/plan/registers.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/storage.h"
 
 namespace oplane {
 
 uint32_t Registers::take(size_t width) {
-  for (uint32_t slot = 0; slot < registers_.size(); ++slot) {
-    Register& candidate = registers_[slot];
-    if (candidate.width == width && std::exchange(candidate.is_free, false)) return slot;
-  }
-  registers_.push_back({width, 0, true, false, false});
-  return static_cast<uint32_t>(registers_.size() - 1);
+  if (free_.empty()) return add({width, 0, true, false});
+  const uint32_t slot = free_.back();
+  free_.pop_back();
+  registers_[slot].width = std::max(registers_[slot].width, width);
+  return slot;
 }
 
 uint32_t Registers::take_for_good(size_t width, size_t period) {
-  registers_.push_back({width, round_up(period, kBatch) + kBatch, period > 0, true, false});
+  return add({width, round_up(period, kBatch) + kBatch, period > 0, true});
+}
+
+uint32_t Registers::add(const Register& fresh) {
+  registers_.push_back(fresh);
   return static_cast<uint32_t>(registers_.size() - 1);
 }
 
-void Registers::give_back(uint32_t slot) { registers_[slot].is_free = !registers_[slot].is_kept; }
+void Registers::give_back(uint32_t slot) {
+  if (!registers_[slot].is_kept) free_.push_back(slot);
+}
 
 void Registers::lay_out(Program& program, size_t least) const {
   constexpr size_t kBudget = 32 << 10;

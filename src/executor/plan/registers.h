@@ -9,10 +9,11 @@ namespace oplane {
 // Hands out a program's slots, reuses them, and lays their registers out in its scratch.
 class Registers {
  public:
-  // For a value computed in every block.
+  // For a value computed in every block. A register is as wide as the widest value that it holds.
   uint32_t take(size_t width);
   // For one computed once: a batch, or with a `period` a block and that many more.
   uint32_t take_for_good(size_t width, size_t period);
+  // Once for each time that it was taken.
   void give_back(uint32_t slot);
 
   // Shrinks the program's block until the registers fit the cache, but not below `least`, and gives
@@ -25,10 +26,12 @@ class Registers {
     size_t extra;
     bool holds_block;
     bool is_kept;
-    bool is_free;
   };
 
+  uint32_t add(const Register& fresh);
+
   std::vector<Register> registers_;
+  std::vector<uint32_t> free_;
 };
 
 }  // namespace oplane

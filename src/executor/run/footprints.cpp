@@ -15,7 +15,9 @@ namespace oplane {
     const Buffer& buffer = graph.buffer_of(view);
     if (buffer.kind != Buffer::Kind::kExternal) return;
     ranges_[buffer.slot] = ranges_[buffer.slot].united(view.span());
-    if (writes && std::exchange(is_written[buffer.slot], 1) == 0) written_.push_back(buffer.slot);
+    if (writes && std::exchange(is_written[buffer.slot], 1) == 0) {
+      written_.push_back({0, buffer.slot});
+    }
   };
   for (const Node& node : graph.nodes()) {
     for_each_view(node, [&](const View& view) { cover(view, false); });
@@ -25,9 +27,10 @@ namespace oplane {
   for (const View& source : sources) cover(source, false);
   writes_external_ = !written_.empty();
   for (const View& result : results) {
-    written_.push_back(ranges_.size());
+    written_.push_back({0, ranges_.size()});
     ranges_.push_back(result.span());
   }
+  clusters_.resize(written_.size());
 }
 
 void Footprints::read_layouts(std::span<const View* const> layouts, std::span<const View> results) {
@@ -45,12 +48,14 @@ void Footprints::read_layouts(std::span<const View* const> layouts, std::span<co
   }
 }
 
-size_t Footprints::root_of(size_t slot) const {
-  while (arrangement_.aliases[slot].root != slot) slot = arrangement_.aliases[slot].root;
+size_t Footprints::root_of(size_t slot) {
+  std::vector<Arrangement::Alias>& aliases = arrangement_.aliases;
+  // Halving the path on the way keeps later searches short.
+  while (aliases[slot].root != slot) slot = aliases[slot].root = aliases[aliases[slot].root].root;
   return slot;
 }
 
-void Footprints::join(size_t a, size_t b) {
+[[gnu::cold]] void Footprints::join(size_t a, size_t b) {
   std::vector<Arrangement::Alias>& aliases = arrangement_.aliases;
   while (aliases.size() < ranges_.size()) aliases.push_back({aliases.size(), 0});
   const size_t first = root_of(a);
@@ -58,28 +63,49 @@ void Footprints::join(size_t a, size_t b) {
   aliases[std::max(first, second)].root = std::min(first, second);
 }
 
+ByteRange Footprints::bytes_of(size_t slot, std::span<std::byte* const> addresses) const {
+  if (slot >= addresses.size() || addresses[slot] == nullptr) return {};
+  const auto address = static_cast<int64_t>(address_of(addresses[slot]));
+  return {address + ranges_[slot].begin, address + ranges_[slot].end};
+}
+
+std::span<const Footprints::Cluster> Footprints::cluster_written(
+    std::span<std::byte* const> addresses) {
+  if (written_.size() > 1) {
+    for (Ranked& writer : written_) writer.key = bytes_of(writer.index, addresses).begin;
+    sort_by_key(written_);
+  }
+  size_t count = 0;
+  for (const Ranked& writer : written_) {
+    const ByteRange bytes = bytes_of(writer.index, addresses);
+    if (bytes.empty()) continue;
+    if (count == 0 || clusters_[count - 1].bytes.end <= bytes.begin) {
+      clusters_[count++] = {bytes, writer.index};
+    } else {
+      clusters_[count - 1].bytes.end = std::max(clusters_[count - 1].bytes.end, bytes.end);
+    }
+  }
+  return std::span(clusters_).first(count);
+}
+
 const Arrangement& Footprints::arrangement_of(const Launch& launch, std::span<const View> results) {
   read_layouts(launch.layouts, results);
   arrangement_.guards_results = can_fail_after_writing_ && !launch.layouts.empty();
   const std::span<std::byte* const> addresses = launch.addresses;
-  const auto at = [&](size_t slot) { return static_cast<int64_t>(address_of(addresses[slot])); };
-  const auto is_bound = [&](size_t slot) {
-    return slot < addresses.size() && addresses[slot] != nullptr && !ranges_[slot].empty();
-  };
-
   std::vector<Arrangement::Alias>& aliases = arrangement_.aliases;
   aliases.clear();
-  for (const size_t writer : written_) {
-    if (!is_bound(writer)) continue;
-    const int64_t begin = at(writer) + ranges_[writer].begin;
-    const int64_t end = at(writer) + ranges_[writer].end;
-    for (size_t slot = 0; slot < addresses.size(); ++slot) {
-      if (at(slot) + ranges_[slot].begin < end && begin < at(slot) + ranges_[slot].end &&
-          slot != writer && is_bound(slot)) {
-        join(writer, slot);
-      }
+
+  const std::span<const Cluster> clusters = cluster_written(addresses);
+  for (size_t slot = 0; slot < addresses.size(); ++slot) {
+    const ByteRange bytes = bytes_of(slot, addresses);
+    if (bytes.empty()) continue;
+    auto met = std::ranges::partition_point(
+        clusters, [&](const Cluster& cluster) { return cluster.bytes.end <= bytes.begin; });
+    for (; met != clusters.end() && met->bytes.begin < bytes.end; ++met) {
+      if (met->slot != slot) join(met->slot, slot);
     }
   }
+  const auto at = [&](size_t slot) { return static_cast<int64_t>(address_of(addresses[slot])); };
   for (size_t slot = 0; slot < aliases.size(); ++slot) {
     const size_t root = root_of(slot);
     if (root != slot) aliases[slot] = {root, at(slot) - at(root)};

@@ -6,6 +6,7 @@
 #include "executor/graph.h"
 #include "executor/launch.h"
 #include "executor/plan_inputs.h"
+#include "executor/ranking.h"
 
 namespace oplane {
 
@@ -24,12 +25,23 @@ class Footprints {
   const Arrangement& arrangement_of(const Launch& launch, std::span<const View> results);
 
  private:
+  // Memory that is written without a break, and the slot that writes its first byte.
+  struct Cluster {
+    ByteRange bytes;
+    size_t slot;
+  };
+
   void read_layouts(std::span<const View* const> layouts, std::span<const View> results);
+  ByteRange bytes_of(size_t slot, std::span<std::byte* const> addresses) const;
+  // In order of address, and apart.
+  std::span<const Cluster> cluster_written(std::span<std::byte* const> addresses);
   void join(size_t a, size_t b);
-  size_t root_of(size_t slot) const;
+  size_t root_of(size_t slot);
 
   std::vector<ByteRange> ranges_;
-  std::vector<size_t> written_;
+  // The slots that are written, by their address in the last launch.
+  std::vector<Ranked> written_;
+  std::vector<Cluster> clusters_;
   bool writes_external_ = false;
   bool can_fail_after_writing_ = false;
   Arrangement arrangement_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 
 #include "core/error.h"
 #include "executor/plan/workspace.h"
@@ -113,6 +114,23 @@ TEST(Workspace, KeepsLiveRegionsApartAndStaysNearTheirPeak) {
       }
     }
   }
+}
+
+TEST(Workspace, RefillsThousandsOfGaps) {
+  // Every other region of the first half ends at one step, and the second half fits in their place.
+  constexpr size_t kGaps = 5000;
+  constexpr int64_t kBytes = 64;
+  std::vector<Region> regions;
+  regions.reserve(3 * kGaps);
+  for (size_t i = 0; i < 2 * kGaps; ++i) regions.push_back({0, kBytes, 0, i % 2});
+  for (size_t i = 0; i < kGaps; ++i) regions.push_back({0, kBytes, 1, 1});
+  EXPECT_EQ(lay_out_workspace(regions), static_cast<int64_t>(2 * kGaps) * kBytes);
+
+  std::set<int64_t> offsets;
+  for (const Region& region : regions) {
+    if (region.last_step == 1) offsets.insert(region.offset);
+  }
+  EXPECT_EQ(offsets.size(), 2 * kGaps);
 }
 
 }  // namespace

@@ -52,6 +52,67 @@ test.each(REDUCTIONS.split(' '))('a chain into %s is not written out', (name) =>
   }
 });
 
+/** Sums the repeated squares of `x`, and gives the last of them too. */
+function series(x, add) {
+  let [term, sum] = [x, x];
+  for (let i = 0; i < 256; i++) {
+    term = term.square();
+    sum = add(sum, term);
+  }
+  return [term, sum];
+}
+
+describe.each([
+  ['the sum first', (sum, term) => sum.add(term)],
+  ['the term first', (sum, term) => term.add(sum)],
+  ['a wider sum', (sum, term) => sum.add(term.to('float64'))],
+  ['a scaled term', (sum, term) => sum.add(term.mul(0.5))],
+])('a series with %s', (_, add) => {
+  test.each([
+    ['both results', ([term, sum]) => [term, sum], 0],
+    ['both results, swapped', ([term, sum]) => [sum, term], 0],
+    ['both reduced', (results) => results.map((result) => result.sum()), 4],
+  ])('does not keep its terms for %s', (_, conclude, tensors) => {
+    const fn = (x) => conclude(series(x, add));
+    expect(op.plan(fn, [a]).workspaceSize).toBeLessThanOrEqual(
+      tensors * 4 * a.size + FUSED_WORKSPACE / 4,
+    );
+    op.scope(() => {
+      const x = op.linspace(-1, 1, 300);
+      const values = (results) => results.map((result) => result.toArray());
+      expect(values(op.plan(fn, [x]).run())).toEqual(values(fn(x)));
+    });
+  });
+});
+
+test.each([8, 100, 2000])('a step with %i values alive keeps to the stated workspace', (alive) => {
+  const total = (terms) => terms.reduce((sum, term) => sum.add(term));
+  for (const [dtype, width] of Object.entries({ int8: 1, float64: 8, complex128: 16 })) {
+    const shares = (x) => {
+      const terms = Array.from({ length: alive - 2 }, (_, i) => x.to(dtype).add(i % 100));
+      const sum = total(terms);
+      return total(terms.map((term) => term.mul(sum)));
+    };
+    const stated = FUSED_WORKSPACE + (alive - 8) * (256 * width + 8);
+    for (const conclude of [(y) => y, (y) => y.sum()]) {
+      const routineAlone = op.scope(() => op.plan(conclude, [a.to(dtype)]).workspaceSize);
+      const { steps, workspaceSize } = op.plan((x) => conclude(shares(x)), [a]);
+      expect(steps).toHaveLength(1);
+      expect(workspaceSize).toBeLessThanOrEqual(stated + routineAlone);
+    }
+  }
+});
+
+test('overlap is found among many tensors that are written', () => {
+  const windows = (x) => Array.from({ length: 300 }, (_, i) => x.narrow(0, (i * 37) % 900, 5));
+  const bump = (views) => views.forEach((view, i) => view.add_(views.at(i - 1).flip([0])));
+  const [planned, eager] = [op.arange(1000), op.arange(1000)].map((x) => x.to('int32'));
+  const apart = windows(planned).map((view) => view.clone());
+  op.plan((...views) => bump(views), apart).run({ inputs: windows(planned) });
+  bump(windows(eager));
+  expect(planned.toArray()).toEqual(eager.toArray());
+});
+
 test('unused work is dropped', () => {
   const fn = (x, y) => {
     x.exp().softmax(1);
