@@ -65,7 +65,6 @@ void Queue::advance(int64_t work) {
   const std::lock_guard lock(mutex_);
   // Its owner may destroy it as soon as it is over.
   std::exchange(first_, first_->next_)->state_ = QueuedRun::State::kOver;
-  ++finished_;
   changed_.notify_all();
 }
 

@@ -55,8 +55,6 @@ class Queue {
   // Does a slice of the first run; see Executor::advance. For one thread at a time.
   void advance(int64_t work);
   bool is_idle();
-  // How many runs are over, as a word that a host can wait on.
-  const std::atomic<uint32_t>& finished() const { return finished_; }
 
  private:
   friend class QueueThread;
@@ -65,7 +63,6 @@ class Queue {
   std::condition_variable changed_;
   QueuedRun* first_ = nullptr;
   QueuedRun* last_ = nullptr;
-  std::atomic<uint32_t> finished_ = 0;
 };
 
 // Works through a queue, and sleeps while it is empty.

@@ -28,6 +28,10 @@ void Registry::add(const Family& family) {
            "the family '{}' has an operator '{}', but that name is taken; expected a new one",
            family.name, name);
     }
+    if (op.lower == nullptr) {
+      fail(Status::kInvalidArgument, "the family '{}' has an operator '{}' with no lowering",
+           family.name, name);
+    }
     extended.insert(place, &op);
   }
   operators_ = std::move(extended);

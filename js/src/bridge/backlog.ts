@@ -1,4 +1,4 @@
-// Sees queued runs through: drives or awaits them, and collects each. See runtime/planning/backlog.h.
+// Sees queued runs through: drives or awaits them, and collects each. See runtime/plans/backlog.h.
 import type { Threads } from '../threads/start.ts';
 import { type Callback, Callbacks } from './callbacks.ts';
 import type { Handle } from './handle.ts';

@@ -12,7 +12,7 @@ function isPlain(value: object): boolean {
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Copies arrays, plain objects and typed arrays, at any depth. Other objects are shared. */
+/** Copies typed arrays, and makes frozen copies of arrays and plain objects, at any depth. */
 export function snapshot(caller: string, options: Fields): Fields {
   const copies = new Map<unknown, Fields>();
   const copyOf = (value: unknown, name: string): unknown => {
@@ -33,6 +33,7 @@ export function snapshot(caller: string, options: Fields): Fields {
   for (const copy of copies.values()) {
     checkLength(caller, 'options', copies.size);
     for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key], key.slice(0, LONGEST_QUOTE));
+    Object.freeze(copy);
   }
   return root;
 }

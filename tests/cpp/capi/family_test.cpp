@@ -23,12 +23,15 @@ constexpr Operator cube_named(const char* name) {
 
 constexpr Operator kPowers[] = {cube_named("cube")};
 constexpr Operator kClashing[] = {cube_named("thirdPower"), cube_named("log1p")};
+constexpr Operator kUnfinished[] = {
+    {.name = "draft", .signature = "input: Tensor -> Tensor", .summary = "Nothing yet."}};
 
 }  // namespace
 }  // namespace oplane
 
 OPLANE_FAMILY(powers, oplane::kPowers);
 OPLANE_FAMILY(clashing, oplane::kClashing);
+OPLANE_FAMILY(unfinished, oplane::kUnfinished);
 
 namespace oplane::capi_test {
 namespace {
@@ -51,6 +54,11 @@ TEST_F(CApi, AnAddedFamilyIsCallableByName) {
   ASSERT_OK(apply("cube", data));
   EXPECT_THAT(data, ElementsAre(8, -27));
   EXPECT_EQ(oplaneAddFamily(&oplane_family_powers), OPLANE_INVALID_ARGUMENT);
+}
+
+TEST_F(CApi, AnOperatorWithoutALoweringIsRefused) {
+  EXPECT_EQ(oplaneAddFamily(&oplane_family_unfinished), OPLANE_INVALID_ARGUMENT);
+  EXPECT_THAT(oplaneGetLastError(), HasSubstr("'draft' with no lowering"));
 }
 
 TEST_F(CApi, AFamilyWithATakenNameAddsNothing) {

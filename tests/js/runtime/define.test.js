@@ -321,6 +321,16 @@ describe.each([1, 2])('on %i threads', (threads) => {
       expect(flat(x)).toEqual([3, 2, 1]);
     });
 
+    test('does not let one run change the options of the next', () => {
+      const count = withRun((_, [y], options) => {
+        y.data.set([options.runs, options.inner.runs]);
+        for (const holder of [options, options.inner]) Reflect.set(holder, 'runs', 9);
+      });
+      const plan = op.plan((x) => count(x, { runs: 1, inner: { runs: 2 } }), [op.ones([2])]);
+      plan.run();
+      expect(flat(plan.run())).toEqual([1, 2]);
+    });
+
     test('keeps the options as they were', () => {
       const list = [1];
       const options = {
