@@ -27,45 +27,6 @@ std::string describe(const Parameter& parameter) {
                 boolean(parameter.is_positional), boolean(parameter.is_optional));
 }
 
-std::string describe(const Platform& platform, const Operator& op) {
-  const Signature signature = Signature::parse(op.signature);
-  std::string parameters;
-  for (const Parameter& each : signature.parameters) append_item(parameters, describe(each));
-
-  std::string dtypes;
-  std::string engines;
-  for (const DType dtype : kEveryDType) {
-    if (op.dtypes.contains(dtype)) append_item(dtypes, quoted(name_of(dtype)));
-    if (const auto engine = engine_for(platform, op, dtype)) {
-      append_item(engines, format(R"("{}":"{}")", dtype, engine_name(*engine)));
-    }
-  }
-  return format(R"({"name":"{}","summary":{},"parameters":[{}],"returns":{},"dtypes":[{}],)"
-                R"("engines":{{}},"maxUlp":{},"errorGrows":{},)"
-                R"("function":{},"method":{},"inPlace":{},"view":{},"elementwise":{}})",
-                op.name, quoted(op.summary), parameters, quoted(signature.returns), dtypes, engines,
-                op.max_ulp, boolean(op.has(kErrorGrows)), boolean(op.has(kFunction)),
-                boolean(op.has(kMethod)), boolean(op.has(kInPlace)), boolean(op.has(kView)),
-                boolean(op.primitive != nullptr));
-}
-
-std::string declare(const Operator& op) {
-  const Signature signature = Signature::parse(op.signature);
-  std::string forms;
-  if (op.has(kFunction)) forms += 'f';
-  if (op.has(kMethod)) forms += 'm';
-  if (op.has(kInPlace)) forms += 'i';
-  if (!op.has(kView) && signature.returns != "boolean") forms += 'o';
-
-  std::string parameters;
-  for (const Parameter& each : signature.parameters) {
-    append_item(parameters, each.name, " ");
-    if (!each.is_positional || each.is_optional) parameters += each.is_positional ? '?' : '*';
-  }
-  return format(signature.returns == "Tensor" ? "[{},{},{}]" : "[{},{},{},{}]", quoted(op.name),
-                quoted(forms), quoted(parameters), quoted(signature.returns));
-}
-
 std::string describe(const StepInfo& step) {
   std::string ops;
   for (const char* name : step.ops) append_item(ops, quoted(name));
@@ -97,15 +58,34 @@ std::string describe_all(const std::vector<T>& items) {
 
 }  // namespace
 
-std::string describe_operators(const Platform& platform) {
-  std::string list;
-  for (const Operator* op : registry().operators()) append_item(list, describe(platform, *op));
-  return format("[{}]", list);
+std::string describe_operator(const Platform& platform, const Operator& op) {
+  const Signature signature = Signature::parse(op.signature);
+  std::string parameters;
+  for (const Parameter& each : signature.parameters) append_item(parameters, describe(each));
+
+  std::string dtypes;
+  std::string engines;
+  for (const DType dtype : kEveryDType) {
+    if (op.dtypes.contains(dtype)) append_item(dtypes, quoted(name_of(dtype)));
+    if (const auto engine = engine_for(platform, op, dtype)) {
+      append_item(engines, format(R"("{}":"{}")", dtype, engine_name(*engine)));
+    }
+  }
+  return format(R"({"name":"{}","summary":{},"parameters":[{}],"returns":{},"dtypes":[{}],)"
+                R"("engines":{{}},"maxUlp":{},"errorGrows":{},)"
+                R"("function":{},"method":{},"inPlace":{},"view":{},"elementwise":{}})",
+                op.name, quoted(op.summary), parameters, quoted(signature.returns), dtypes, engines,
+                op.max_ulp, boolean(op.has(kErrorGrows)), boolean(op.has(kFunction)),
+                boolean(op.has(kMethod)), boolean(op.has(kInPlace)), boolean(op.has(kView)),
+                boolean(op.primitive != nullptr));
 }
 
 std::string declare_operators() {
   std::string list;
-  for (const Operator* op : registry().operators()) append_item(list, declare(*op));
+  for (const Operator* op : registry().operators()) {
+    append_item(list, format(R"(["{}","{}{}{}"])", op->name, op->has(kFunction) ? "f" : "",
+                             op->has(kMethod) ? "m" : "", op->has(kInPlace) ? "i" : ""));
+  }
   return format("[{}]", list);
 }
 

@@ -9,9 +9,8 @@
 
 namespace oplane::bindings {
 
-// In the order of the registry.
-std::string describe_operators(const Platform& platform);
-// Only what it takes to call them; see js/src/bridge/declarations.ts.
+std::string describe_operator(const Platform& platform, const Operator& op);
+// Their names and forms, in the order of the registry; see js/src/bridge/declarations.ts.
 std::string declare_operators();
 std::string describe_executor(const Executor& executor);
 std::string describe_events(const std::vector<Tracer::Event>& events);

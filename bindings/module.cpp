@@ -91,7 +91,9 @@ int plan_to_json(int plan) {
   return reply_with(describe_executor(runtime->plans()[plan].executor()));
 }
 
-int operators_to_json() { return reply_with(describe_operators(runtime->platform())); }
+int operator_to_json(int index) {
+  return reply_with(describe_operator(runtime->platform(), *operators[index]));
+}
 
 int declarations_to_json() { return reply_with(declare_operators()); }
 
@@ -99,19 +101,6 @@ int events_to_json() { return reply_with(describe_events(runtime->tracer().take(
 
 double workspace_size(int plan) {
   return static_cast<double>(runtime->plans()[plan].executor().workspace_size());
-}
-
-// An FNV-1a hash of all that the operators' declarations depend on.
-uint32_t fingerprint() {
-  uint32_t hash = 0x811C9DC5;
-  const auto add = [&](uint32_t value) { hash = (hash ^ value) * 0x01000193; };
-  for (const Operator* op : registry().operators()) {
-    for (const std::string_view part : {op->name, op->signature}) {
-      for (const char character : part) add(character);
-    }
-    add(op->traits);
-  }
-  return hash;
 }
 
 }  // namespace
@@ -136,11 +125,10 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("checkIdle", &Guarded<check_idle>::call);
   function("describeTensor", &Guarded<describe_tensor>::call);
   function("describePlan", &Guarded<plan_to_json>::call);
-  function("describeOperators", &Guarded<operators_to_json>::call);
+  function("describeOperator", &Guarded<operator_to_json>::call);
   function("declareOperators", &Guarded<declarations_to_json>::call);
   function("takeEvents", &Guarded<events_to_json>::call);
 
-  function("fingerprint", &fingerprint);
   function("advance", &advance);
   function("cancel", +[](int age) { runtime->backlog().cancel(age); });
   function("canCollect", +[]() -> int { return runtime->backlog().can_collect() ? 1 : 0; });

@@ -28,11 +28,9 @@ async function writeTypes(glue, wasm) {
     return JSON.parse(native.UTF8ToString(native.textAddress()));
   };
   check(native.open('simd128'));
-  const text = operatorTypes({
-    operators: json(native.describeOperators()),
-    declarations: json(native.declareOperators()),
-    fingerprint: native.fingerprint(),
-  });
+  const declarations = json(native.declareOperators());
+  const operators = declarations.map((_, index) => json(native.describeOperator(index)));
+  const text = operatorTypes({ operators, declarations });
   writeFileSync(join(root, 'js/src/operators.generated.ts'), text);
 }
 

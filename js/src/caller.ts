@@ -1,6 +1,7 @@
 // Calls an operator as its declaration says. No operator has code of its own.
 import type { Context } from './bridge/context.ts';
 import { type Declaration, Form, parseReturns, type Returns } from './bridge/declarations.ts';
+import type { OperatorInfo } from './bridge/operator-info.ts';
 import { Tag } from './bridge/request.ts';
 import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
 import { tensorOf, tensorsOf } from './results.ts';
@@ -23,8 +24,9 @@ interface Parameter {
 // Small, unlike Infinity, which V8 would store out of line.
 const NEVER = 99;
 
-/** One way of calling one operator, in any runtime whose module has `declarations`. */
+/** One way of calling one operator of one runtime. */
 export class Caller {
+  /** The runtime's. They identify it, without keeping its heap alive. */
   readonly declarations: readonly Declaration[];
   private readonly index: number;
   private readonly name: string;
@@ -37,26 +39,25 @@ export class Caller {
   private readonly positionals: string[] = [];
   private readonly options: string[] = [];
 
-  constructor(declarations: readonly Declaration[], index: number, form: Form) {
-    const [name, forms, parameters, result] = declarations[index];
-    const { returns, condition } = parseReturns(result);
+  constructor(declarations: readonly Declaration[], index: number, info: OperatorInfo, form: Form) {
+    const { returns, condition } = parseReturns(info.returns);
     this.declarations = declarations;
     this.index = index;
     this.inPlace = form === Form.InPlace;
-    this.name = this.inPlace ? `${name}_` : name;
+    this.name = this.inPlace ? `${info.name}_` : info.name;
     this.returns = returns;
     this.hasCondition = condition !== undefined;
 
-    let optional = parameters.split('?').length - 1;
-    for (const [, name, mark] of parameters.matchAll(/(\w+)([?*]?)/g)) {
-      let source = mark === '*' ? Source.Option : Source.Position;
+    let omissible = info.parameters.filter((each) => each.positional && each.optional).length;
+    for (const { name, positional, optional } of info.parameters) {
+      let source = positional ? Source.Position : Source.Option;
       if (name === 'input' && form !== Form.Function) source = Source.Receiver;
-      else (source === Source.Option ? this.options : this.positionals).push(name);
-      const omittedFrom = mark === '?' ? optional-- : NEVER;
+      else (positional ? this.positionals : this.options).push(name);
+      const omittedFrom = positional && optional ? omissible-- : NEVER;
       this.parameters.push({ name, source, omittedFrom, isCondition: name === condition });
-      if (source !== Source.Option) this.leading = this.parameters.length;
+      if (positional) this.leading = this.parameters.length;
     }
-    if (forms.includes('o') && !this.inPlace) this.options.push('out');
+    if (!info.view && returns !== 'boolean' && !this.inPlace) this.options.push('out');
   }
 
   call(context: Context, receiver: Tensor | undefined, args: unknown[]): unknown {

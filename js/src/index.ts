@@ -1,4 +1,5 @@
 /** @module oplane */
+export type { OperatorInfo, ParameterInfo } from './bridge/operator-info.ts';
 export type { Engine, Step } from './bridge/step.ts';
 export type { DType, StorageArray, StorageOf } from './values/dtypes.ts';
 export type { DefinedOperator, Definition, Elements, TensorDescription } from './definition.ts';
@@ -9,8 +10,6 @@ export type { Profile, ProfiledStep } from './profile.ts';
 export {
   createRuntime,
   type MemoryUsage,
-  type OperatorInfo,
-  type ParameterInfo,
   type Platform,
   type Runtime,
   type RuntimeOptions,

@@ -2,11 +2,11 @@
 // Tensor.prototype, though their modules may differ, so a member finds its operator when called.
 import type { Context } from './bridge/context.ts';
 import { type Declaration, Form, forEachMember } from './bridge/declarations.ts';
-import type { Instance } from './bridge/instance.ts';
+import type { OperatorInfo } from './bridge/operator-info.ts';
 import { Caller } from './caller.ts';
 import { refuseValue } from './checks.ts';
 import { OplaneError } from './errors.ts';
-import { DECLARATIONS, FINGERPRINT, type OperatorFunctions } from './operators.generated.ts';
+import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
 import { Tensor } from './tensor.ts';
 
 // Not on a prototype, but taken all the same: `await` and JSON.stringify would call them.
@@ -15,24 +15,31 @@ const TENSOR_FIELDS = ['context', 'kind', 'state'];
 
 /** The members of Tensor.prototype that are operators, of any module so far. */
 const methods = new Set<string>();
-/** For each module, by a member's key. */
+/** For each runtime, by a member's key. */
 const callers = new WeakMap<readonly Declaration[], Map<string, Caller>>();
 
 const keyOf = (member: string, form: Form) => (form === Form.Function ? member : `.${member}`);
 
-function newCaller(declarations: readonly Declaration[], member: string, form: Form): Caller {
+export const describeOperator = (context: Context, index: number, caller: string): OperatorInfo =>
+  context.json(context.native.describeOperator(index), caller);
+
+function newCaller(context: Context, member: string, form: Form): Caller {
+  const { declarations } = context;
   const name = form === Form.InPlace ? member.slice(0, -1) : member;
   const index = declarations.findIndex(([own, forms]) => own === name && forms.includes(form));
-  if (index >= 0) return new Caller(declarations, index, form);
+  if (index >= 0) {
+    return new Caller(declarations, index, describeOperator(context, index, member), form);
+  }
   throw new OplaneError(
     'MISSING_OPERATOR',
     `${member}: the operator was left out of this runtime's module; build one that includes '${name}', and pass it to createRuntime`,
   );
 }
 
-function callerOf({ declarations }: Context, member: string, form: Form): Caller {
+function callerOf(context: Context, member: string, form: Form): Caller {
+  const { declarations } = context;
   const known = callers.get(declarations) ?? new Map<string, Caller>();
-  const caller = known.get(keyOf(member, form)) ?? newCaller(declarations, member, form);
+  const caller = known.get(keyOf(member, form)) ?? newCaller(context, member, form);
   callers.set(declarations, known.set(keyOf(member, form), caller));
   return caller;
 }
@@ -85,27 +92,17 @@ function checkNames(declarations: readonly Declaration[], runtime: object): void
   });
 }
 
-/** A module's operators. Those of the package's own are known without asking it. */
-export function readDeclarations(instance: Instance): readonly Declaration[] {
-  const { native } = instance;
-  if (native.fingerprint() === FINGERPRINT) return DECLARATIONS;
-  return instance.json(native.declareOperators(), 'createRuntime');
-}
-
 /** Adds the module's operators, and the package's too: those can then say that they are missing. */
 export function addOperators<T extends object>(
   runtime: T,
   context: Context,
 ): T & OperatorFunctions {
-  const addFunction = (member: string, form: Form) => {
-    if (form === Form.Function) define(runtime, member, functionOf(context, member), true);
-  };
   const { declarations } = context;
-  if (declarations !== DECLARATIONS) {
-    checkNames(declarations, runtime);
-    addMethods(declarations);
-    forEachMember(declarations, addFunction);
-  }
-  forEachMember(DECLARATIONS, addFunction);
+  checkNames(declarations, runtime);
+  addMethods(declarations);
+  forEachMember([...declarations, ...DECLARATIONS], (member, form) => {
+    if (form !== Form.Function || member in runtime) return;
+    define(runtime, member, functionOf(context, member), true);
+  });
   return runtime as T & OperatorFunctions;
 }

@@ -1,20 +1,19 @@
 import { countCores } from '#wasm-source';
 import { Context } from './bridge/context.ts';
 import { allowUsing } from './bridge/handle.ts';
-import type { Engine } from './bridge/step.ts';
+import type { OperatorInfo } from './bridge/operator-info.ts';
 import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
 import { define } from './define.ts';
 import type { DefinedOperator, Definition, Inferred, UntypedOptions } from './definition.ts';
 import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
-import { addOperators, addPackageMethods, readDeclarations } from './operators.ts';
+import { addOperators, addPackageMethods, describeOperator } from './operators.ts';
 import { type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
 import { Stream } from './stream.ts';
 import type { Tensor } from './tensor.ts';
 import type { ThreadedNative } from './threads/host.ts';
 import { startThreads, threadCount } from './threads/start.ts';
-import type { DType } from './values/dtypes.ts';
 import { type FloatScalar, scalar } from './values/scalars.ts';
 import { type TensorData, type TensorOptions, upload } from './upload.ts';
 import { Workspace } from './workspace.ts';
@@ -36,44 +35,6 @@ export interface RuntimeOptions {
   threadsWasm?: RuntimeOptions['wasm'];
   /** Gets lines about both phases, as each call returns. */
   logger?: (line: string) => void;
-}
-
-/** A parameter of an operator. */
-export interface ParameterInfo {
-  name: string;
-  /** Such as 'Tensor', 'Scalar' or 'Ints'. */
-  type: string;
-  /** Its default as written, or ''. */
-  fallback: string;
-  /** False if it goes in the options object. */
-  positional: boolean;
-  optional: boolean;
-}
-
-/** An operator's declaration, with the engines of this runtime's platform. */
-export interface OperatorInfo {
-  name: string;
-  summary: string;
-  parameters: ParameterInfo[];
-  returns: string;
-  /** Of the input, after promotion. */
-  dtypes: DType[];
-  /** A dtype that the platform refuses has none. */
-  engines: Partial<Record<DType, Engine>>;
-  /** The bound on its error in units in the last place; 0 if it is exact. */
-  maxUlp: number;
-  /** Whether larger inputs may pass `maxUlp`. The manual's page on accuracy says by how much. */
-  errorGrows: boolean;
-  /** Whether there is `op.name()`. */
-  function: boolean;
-  /** Whether there is `x.name()`. */
-  method: boolean;
-  /** Whether there is `x.name_()`. */
-  inPlace: boolean;
-  /** Whether its result may share its input's storage. */
-  view: boolean;
-  /** Whether each element of its result comes from the same position of its operands. */
-  elementwise: boolean;
 }
 
 /** What a runtime holds. */
@@ -150,9 +111,8 @@ function runtimeOf(context: Context, platform: Platform, threads: number): Runti
     threads,
     get operators() {
       context.refuseReentry?.();
-      return (operators ??= context.json<OperatorInfo[]>(
-        context.native.describeOperators(),
-        'operators',
+      return (operators ??= context.declarations.map((_, index) =>
+        describeOperator(context, index, 'operators'),
       ));
     },
     tensor: (data, options) => upload(context, data, options),
@@ -196,7 +156,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const { native, memory } = await load(threaded ?? PLAIN_BUILD, wasm, maxMemory);
   const context = new Context(native, memory);
   context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
-  context.declarations = readDeclarations(context);
+  context.declarations = context.json(native.declareOperators(), CREATE);
   // Before the threads start, since it may fail.
   const runtime = runtimeOf(context, platform, count);
   if (threaded) {

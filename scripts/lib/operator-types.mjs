@@ -126,18 +126,15 @@ ${membersOf('method', 'inPlace')}
 }`;
 }
 
-/** Each of the three is as the module gave it. */
-export function operatorTypes({ operators, declarations, fingerprint }) {
+/** Both are as the module gave them. */
+export function operatorTypes({ operators, declarations }) {
   return `// Written by scripts/generate-operators.mjs from the declarations in src/ops.
 import type { DType } from './values/dtypes.ts';
 import type { Declaration } from './bridge/declarations.ts';
 import type { Scalar } from './values/scalars.ts';
 import type { Operand, Tensor } from './tensor.ts';
 
-/** @internal Tells the module that this was written from. */
-export const FINGERPRINT = ${fingerprint};
-
-/** @internal Spares a runtime the time to ask that module for them. */
+/** @internal Those of the package's own module, whose methods exist before any runtime does. */
 export const DECLARATIONS: Declaration[] = [
 ${declarations.map((declaration) => `  ${JSON.stringify(declaration)},`).join('\n')}
 ];

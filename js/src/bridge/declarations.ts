@@ -1,15 +1,7 @@
 // What the wrapper knows of a module's operators.
 
-/** An operator, as bindings/descriptions.cpp condenses it. The module calls it by its position. */
-export type Declaration = [
-  name: string,
-  /** Letters: a function, a method, an in-place method, and whether it takes `out`. */
-  forms: string,
-  /** Names between spaces. A '?' marks an optional positional one, and a '*' an option. */
-  parameters: string,
-  /** As in its signature; see src/lowering/signature.h. 'Tensor' if left out. */
-  returns?: string,
-];
+/** An operator's name, and the letter of each `Form` that it has. The module calls it by position. */
+export type Declaration = [name: string, forms: string];
 
 /** One way of calling an operator, by its letter: `op.name()`, `x.name()` or `x.name_()`. */
 export const enum Form {
@@ -36,7 +28,7 @@ export function forEachMember(
 export type Returns = 'Tensor' | 'Tensor[]' | 'boolean' | string[];
 
 /** Without the parameter `condition`, or with false for it, an operator returns one tensor. */
-export function parseReturns(text = 'Tensor'): { returns: Returns; condition?: string } {
+export function parseReturns(text: string): { returns: Returns; condition?: string } {
   const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(text) as string[];
   return { returns: (kind[0] === '{' ? kind.match(/\w+( if \w+)?/g) : kind) as Returns, condition };
 }

@@ -16,8 +16,6 @@ type Host = (ticket: number, addresses: number) => boolean;
  * tensors returns the first handle, or 0, and leaves them all at `resultsAddress`.
  */
 export interface Native {
-  /** A hash of what `declareOperators` gives, and much quicker. */
-  fingerprint(): number;
   open(platform: string): number;
   /** Resizes the request, which keeps its contents but may move. */
   reserve(length: number): number;
@@ -55,7 +53,7 @@ export interface Native {
   describeTensor(tensor: number): number;
   /** These four leave JSON at `textAddress`. */
   describePlan(plan: number): number;
-  describeOperators(): number;
+  describeOperator(operator: number): number;
   declareOperators(): number;
   takeEvents(): number;
   trace(enabled: number): void;
