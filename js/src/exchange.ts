@@ -21,14 +21,19 @@ export const isSize = (value: unknown): value is number =>
 export const isShape = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every(isSize);
 
-/** Runs `fn`, and reports its errors as those of `caller` rather than of the calls it is made of. */
+/** Reports an error as that of `caller` rather than of the calls it is made of. */
+export function rethrowAs(caller: string, error: unknown): never {
+  if (!(error instanceof OplaneError)) throw error;
+  const message = `${caller}: ${error.message.replace(/^\w+: /, '')}`;
+  throw new OplaneError(error.code, message, error.cause ? { cause: error.cause } : undefined);
+}
+
+/** Runs `fn`, and reports its errors as those of `caller`. */
 export function reportAs<T>(caller: string, fn: () => T): T {
   try {
     return fn();
   } catch (error) {
-    if (!(error instanceof OplaneError)) throw error;
-    const message = `${caller}: ${error.message.replace(/^\w+: /, '')}`;
-    throw new OplaneError(error.code, message, error.cause ? { cause: error.cause } : undefined);
+    rethrowAs(caller, error);
   }
 }
 

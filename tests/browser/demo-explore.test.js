@@ -5,6 +5,7 @@ import { jest } from '@jest/globals';
 import { createRuntime } from 'oplane';
 import { writeNpy, writeNpz, writeSafetensors } from 'oplane/io';
 import { writeWav } from '../../js/examples/wav.mjs';
+import { decode, readOddCases } from '../io/cases.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 import { problemOn, serveDemo, settled } from './demo/site.js';
 
@@ -160,6 +161,14 @@ test.each([
   await pick('channels');
   expect(await readout('Slice')).toBe('[:, :, 1]');
   expect(await problemOn(page)).toBe('');
+});
+
+test('a member that is no tensor is offered too, and says why it cannot be shown', async () => {
+  const { file } = readOddCases().find(({ title }) => title === 'strings, by savez');
+  await upload('labelled.npz', decode(file));
+  expect(await facts()).toBe('float32 [2, 3]');
+  await pick('odd');
+  expect(await problemOn(page)).toMatch(/^Cannot show odd: .*strings/);
 });
 
 test('a bad or huge file gets a message, and what was on show still works', async () => {

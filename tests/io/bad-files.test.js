@@ -1,7 +1,7 @@
 // Each bad file gets BAD_FILE with its cause, in a heap too small for any large allocation.
-import { deflateRawSync, gzipSync } from 'node:zlib';
+import { constants, deflateRawSync, gzipSync } from 'node:zlib';
 import { createRuntime } from 'oplane';
-import { readNpz } from 'oplane/io';
+import { listNpz, openSafetensors, readNpz } from 'oplane/io';
 import { expectRefusal } from '../support/refusal.js';
 import { decode, FORMATS, readCases } from './cases.js';
 import { dict, join, npy, safetensors, zip } from './forge.js';
@@ -9,8 +9,14 @@ import { dict, join, npy, safetensors, zip } from './forge.js';
 const { foreign } = readCases();
 const op = await createRuntime({ maxMemory: 2 ** 22 });
 
-const expectBad = (kind) => (message, file) =>
+const expectBad = (kind) => async (message, file) => {
   expectRefusal(op, 'BAD_FILE', message, () => FORMATS[kind].read(op, file));
+  if (kind !== 'safetensors') return;
+  const readAll = ({ entries, read }) => Promise.all(entries.map(({ name }) => read(name)));
+  const reading = openSafetensors(op, new Blob([file])).then(readAll);
+  await expect(reading).rejects.toThrow(message);
+  await expect(reading).rejects.toMatchObject({ code: 'BAD_FILE' });
+};
 
 const four = [1, 2, 3, 4];
 const array = npy(dict('|u1', '(4,)'), four);
@@ -28,10 +34,12 @@ const SOUND = {
 };
 
 describe.each(Object.keys(FORMATS))('%s', (kind) => {
-  test('cut off anywhere', () => {
+  test('cut off anywhere', async () => {
     const file = SOUND[kind];
     expect(Object.values(FORMATS[kind].read(op, file))[0].toArray()).toEqual(four);
-    for (let end = 1; end < file.length; end++) expectBad(kind)(/truncated/, file.subarray(0, end));
+    for (let end = 1; end < file.length; end++) {
+      await expectBad(kind)(/truncated/, file.subarray(0, end));
+    }
   });
 
   test.each([
@@ -69,6 +77,8 @@ test.each([
   ['expected True or False', npy(dict('|u1', '(4,)').replace('False', "'no'"), four)],
   ['header keys', npy("{'descr': '|u1', 'shape': (4,)}", four)],
   ['header keys', npy(dict('|u1', "(2,), 'shape': (4,)"), four)],
+  ["expected ']'", npy("{'descr': [('a', [('b', '<f4')]")],
+  ['malformed header', npy(`{'${"\\'".repeat(2 ** 18)}`, [], 2)],
   ['only padding', npy(`${dict('|u1', '(4,)')} + 1`, four)],
   ['expected at most 1048576', npy(dict('|u1', '(4,)').padEnd(2 ** 21), four, 2)],
 ])('npy: %s', expectBad('npy'));
@@ -77,12 +87,18 @@ describe('npz', () => {
   const deflated = { ...member, method: 8 };
   const zeros = Buffer.alloc(2 ** 21);
   const large = npy(dict('|u1', `(${zeros.length},)`), zeros);
+  /** A member that starts as `size` zeros would, and is long enough to unpack to them. */
+  function bomb(name, size) {
+    const header = npy(dict('|u1', `(${size},)`));
+    const start = deflateRawSync(join(header, zeros), { finishFlush: constants.Z_SYNC_FLUSH });
+    const packed = join(start, Buffer.alloc(size / 1000));
+    return { ...deflated, name, packed, size: header.length + size };
+  }
   const miscounted = zip(member);
   miscounted[miscounted.length - 12] = 2;
 
   test.each([
-    ['"labels.npy" has the dtype "<U2"', decode(foreign.labelled)],
-    ['"notes.txt" is not in the .npy format', zip(member, { name: 'notes.txt', data: join('hi') })],
+    ['"notes.txt" is not in the .npy format', zip({ name: 'notes.txt', data: join('hi') })],
     [
       '"b.npy" is truncated',
       zip({ ...member, data: large }, { name: 'b.npy', data: array.subarray(0, -1) }),
@@ -108,19 +124,16 @@ describe('npz', () => {
     ['unpacks to less than', zip({ ...deflated, packed: deflateRawSync(array.subarray(0, -1)) })],
     ['deflate stream is invalid', zip({ ...deflated, packed: join([7, 7, 7]) })],
     ['ended early', zip({ ...deflated, packed: join(deflateRawSync(array), zeros) })],
-    ['zip bomb', zip({ ...deflated, packed: zeros, size: 2e9 })],
-    [
-      'zip bomb',
-      zip(
-        ...['a', 'b', 'c'].map((name) => ({
-          ...deflated,
-          name,
-          packed: zeros.subarray(0, 1e5),
-          size: 1e8,
-        })),
-      ),
-    ],
+    ['zip bomb', zip(bomb('a', 2e9))],
+    ['zip bomb', zip(...['a', 'b', 'c'].map((name) => bomb(name, 1e8)))],
   ])('%s', expectBad('npz'));
+
+  test('headers count towards the limit, so that many long ones take little time', () => {
+    const long = npy(dict('|S1', '(0,)').padEnd(2 ** 16), [], 2);
+    const file = zip(member, ...[...'bcd'].map((name) => ({ ...deflated, name, data: long })));
+    expectRefusal(op, 'BAD_FILE', 'zip bomb', () => readNpz(op, file, { maxBytes: 2 ** 17 }));
+    expect(listNpz(file)).toHaveLength(4);
+  });
 
   test("'maxBytes' moves the limit", () => {
     const file = zip({ ...deflated, data: large });
@@ -136,7 +149,7 @@ const one = (more) => safetensors({ a: entry(0, 4, more) }, four);
 const twice = `{"a":${JSON.stringify(entry(0, 4))},"\\u0061":${JSON.stringify(entry(0, 4))}}`;
 
 test.each([
-  ['"F8_E4M3"; save it as BF16 or F32', decode(foreign.float8)],
+  ['"F8_E4M3"; save it as BF16 or F32', one({ dtype: 'F8_E4M3' })],
   ['header would take 18446744073709551615 bytes', join(Buffer.alloc(8, 255), '{}')],
   ['not valid JSON', safetensors('{"a":')],
   ['not valid UTF-8', safetensors([0x7b, 0xff, 0x7d])],

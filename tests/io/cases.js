@@ -1,4 +1,4 @@
-// The cases of reference.py, whose bytes are in base64.
+// The cases of reference.py and odd_members.py, whose bytes are in base64.
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import * as io from 'oplane/io';
@@ -8,14 +8,16 @@ export const decode = (base64) => Uint8Array.from(Buffer.from(base64, 'base64'))
 export const encode = ({ buffer, byteOffset, byteLength }) =>
   Buffer.from(buffer, byteOffset, byteLength).toString('base64');
 
-export const readCases = () =>
-  JSON.parse(gunzipSync(readFileSync(new URL('fixtures/files.json.gz', import.meta.url))));
+const readFixture = (name) =>
+  JSON.parse(gunzipSync(readFileSync(new URL(`fixtures/${name}.json.gz`, import.meta.url))));
+export const readCases = () => readFixture('files');
+export const readOddCases = () => readFixture('odd-members');
 
 /** Each format's calls, on tensors by name. The one tensor of an .npy file is named ''. */
 export const FORMATS = {
   npy: { read: (op, file) => ({ '': io.readNpy(op, file) }), write: (all) => io.writeNpy(all['']) },
-  npz: { read: io.readNpz, write: io.writeNpz },
-  safetensors: { read: io.readSafetensors, write: io.writeSafetensors },
+  npz: { read: io.readNpz, write: io.writeNpz, list: io.listNpz },
+  safetensors: { read: io.readSafetensors, write: io.writeSafetensors, list: io.listSafetensors },
 };
 
 export const describeAll = (tensors) =>

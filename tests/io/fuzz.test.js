@@ -2,9 +2,10 @@
 //   OPLANE_MUTATIONS=1000000 OPLANE_SEED=7 npm run test:js -- io/fuzz
 import { runInNewContext } from 'node:vm';
 import { createRuntime, OplaneError } from 'oplane';
+import { listSafetensors, openSafetensors, readSafetensors } from 'oplane/io';
 import { Dice } from '../reliability/support/dice.js';
 import { lengthOf, report } from '../reliability/support/settings.js';
-import { decode, encode, FORMATS, readCases } from './cases.js';
+import { decode, describeAll, encode, FORMATS, readCases, readOddCases } from './cases.js';
 import * as forge from './forge.js';
 
 const RUNS = lengthOf('OPLANE_MUTATIONS', 2000);
@@ -44,6 +45,7 @@ const FIELDS = [
 ];
 
 const { theirs, foreign } = readCases();
+const files = [...theirs, ...readOddCases()];
 const op = await createRuntime({ maxMemory: 2 ** 24 });
 
 let dice;
@@ -75,7 +77,7 @@ function mutate(text) {
 }
 
 const samples = (kind) =>
-  theirs.filter((c) => c.kind === kind && c.file.length < 8000).map((c) => textOf(decode(c.file)));
+  files.filter((c) => c.kind === kind && c.file.length < 8000).map((c) => textOf(decode(c.file)));
 const NPY = [...samples('npy'), textOf(decode(foreign.structured))];
 const NPZ = samples('npz');
 const SAFETENSORS = [...samples('safetensors'), textOf(decode(foreign.float8))];
@@ -88,16 +90,32 @@ function mutateHeader(file, start, rebuild) {
 }
 const mutateNpy = () =>
   below(2) ? bytesOf(mutate(pick(NPY))) : mutateHeader(pick(NPY), 10, forge.npy);
+const mutatedMember = (name) => ({ name, data: mutateNpy(), method: pick([0, 8, 8, 12]) });
 const mutateNpz = () =>
   below(4)
     ? bytesOf(mutate(pick(NPZ)))
-    : forge.zip({ name: 'a.npy', data: mutateNpy(), method: pick([0, 8]) });
+    : forge.zip(...['a.npy', 'b'].slice(below(2)).map(mutatedMember));
 const mutateSafetensors = () =>
   below(2)
     ? bytesOf(mutate(pick(SAFETENSORS)))
     : mutateHeader(pick(SAFETENSORS), 8, forge.safetensors);
 
-const reader = (kind) => (file) => Object.values(FORMATS[kind].read(op, file));
+const reader = (kind) => (file) => {
+  const tensors = FORMATS[kind].read(op, file);
+  const keys = Object.keys(tensors);
+  for (const name of Object.getOwnPropertyNames(tensors)) {
+    if (!keys.includes(name)) expect(() => tensors[name]).toThrow(OplaneError);
+  }
+  if (kind !== 'npy') {
+    const readable = FORMATS[kind].list(file).filter(({ dtype }) => dtype);
+    expect(readable.map(({ name }) => name).sort()).toEqual(keys.sort());
+  }
+  return Object.values(tensors);
+};
+const lister = (kind) => (file) => {
+  for (const { dtype, problem } of FORMATS[kind].list(file)) expect(!dtype).toBe(!!problem);
+  return [];
+};
 const cube = op.arange(60).reshape([3, 4, 5]);
 function index(text) {
   const view = cube.index(text);
@@ -113,6 +131,8 @@ test.each([
   ['npy', mutateNpy, reader('npy'), /BAD_FILE/],
   ['npz', mutateNpz, reader('npz'), /BAD_FILE/],
   ['safetensors', mutateSafetensors, reader('safetensors'), /BAD_FILE/],
+  ['listNpz', mutateNpz, lister('npz'), /BAD_FILE/],
+  ['listSafetensors', mutateSafetensors, lister('safetensors'), /BAD_FILE/],
   ['index', () => mutate(pick(INDICES)), index, /INVALID_ARGUMENT|INDEX_OUT_OF_RANGE/],
 ])('%s', (kind, generate, parse, codes) => {
   const live = ({ tensors, bytes } = op.memory()) => `${tensors} tensors of ${bytes} bytes`;
@@ -144,3 +164,34 @@ test.each([
   expect(refused).toBeGreaterThan(0.3 * RUNS);
   expect(refused).toBeLessThan(0.99 * RUNS);
 });
+
+test(
+  'openSafetensors gives what readSafetensors gives',
+  async () => {
+    const codeOf = (error) => (error instanceof OplaneError ? error.code : Promise.reject(error));
+    const whole = async (file) => op.scope(() => describeAll(readSafetensors(op, file)));
+    async function ranged(file) {
+      const { entries, read } = await openSafetensors(op, new Blob([file]));
+      expect(entries).toEqual(listSafetensors(file));
+      const readable = entries.filter(({ dtype }) => dtype);
+      const wanted = readable.length > 0 ? readable : entries;
+      const pairs = await Promise.all(wanted.map(async ({ name }) => [name, await read(name)]));
+      const described = describeAll(Object.fromEntries(pairs));
+      for (const [, tensor] of pairs) tensor.dispose();
+      return described;
+    }
+
+    const before = op.memory().tensors;
+    let refused = 0;
+    for (let run = 0; run < RUNS; run++) {
+      const file = mutateSafetensors();
+      const expected = await whole(file).catch(codeOf);
+      expect([encode(file), await ranged(file).catch(codeOf)]).toEqual([encode(file), expected]);
+      if (expected === 'BAD_FILE') refused++;
+    }
+    expect(op.memory().tensors).toBe(before);
+    expect(refused).toBeGreaterThan(0.3 * RUNS);
+    expect(refused).toBeLessThan(0.99 * RUNS);
+  },
+  (RUNS / BATCH) * BATCH_TIMEOUT_MS,
+);

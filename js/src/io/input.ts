@@ -10,12 +10,6 @@ import { type DType, storageOf } from '../values/dtypes.ts';
 /** The contents of a file. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
-/** The settings of a reader of several tensors. */
-export interface ReadOptions {
-  /** The tensors to read; all by default. The others may have dtypes that oplane lacks. */
-  names?: readonly string[];
-}
-
 /** @internal How a file lays out one array. */
 export interface ArrayFormat {
   dtype: DType;
@@ -24,8 +18,15 @@ export interface ArrayFormat {
   columnMajor?: boolean;
 }
 
+/** @internal An array that is not damaged, as far as is known, but that no tensor can hold. */
+export interface Unreadable {
+  problem: string;
+  shape?: number[];
+}
+
+/** @internal How much of a file's start `wrongFormat` looks at. */
+export const LOOKALIKE_BYTES = 32;
 const LONGEST_QUOTE = 80;
-const NAMES_SHOWN = 8;
 const MOST_ELEMENTS = 2 ** 32 - 1;
 
 // What is often found under the name of a tensor file, by its first bytes.
@@ -53,7 +54,7 @@ export function quote(value: unknown): string {
 
 /** @internal Refuses a file of another format, by that format's name if it is a familiar one. */
 export function wrongFormat(what: string, bytes: Uint8Array, otherwise: string): never {
-  const start = String.fromCharCode(...bytes.subarray(0, 32));
+  const start = String.fromCharCode(...bytes.subarray(0, LOOKALIKE_BYTES));
   badFile(`${what} ${LOOKALIKES.find(([pattern]) => pattern.test(start))?.[1] ?? otherwise}`);
 }
 
@@ -62,13 +63,17 @@ export const viewOf = ({ buffer, byteOffset, byteLength }: Uint8Array): DataView
   new DataView(buffer, byteOffset, byteLength);
 
 /** @internal */
-export function decodeText(what: string, bytes: Uint8Array): string {
+export const latin1 = (bytes: Uint8Array): string =>
+  Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+
+/** @internal The text, if the bytes are valid UTF-8. */
+export function utf8(bytes: Uint8Array): string | undefined {
   const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   try {
     // Browsers do not decode shared memory.
     return decoder.decode(bytes.slice());
   } catch {
-    badFile(`${what} is not valid UTF-8`);
+    return undefined;
   }
 }
 
@@ -102,25 +107,16 @@ export function readFile<T>(
   });
 }
 
-/** @internal The entries that `names` asks for, in its order. */
-export function choose<T>(caller: string, all: Map<string, T>, names: unknown): [string, T][] {
-  if (names === undefined) return [...all];
-  if (!Array.isArray(names) || names.some((name) => typeof name !== 'string')) {
-    refuseValue(caller, 'names', names, 'an array of strings');
-  }
-  return Array.from(new Set(names), (name) => {
-    const entry = all.get(name);
-    if (entry !== undefined) return [name, entry];
-    const shown = [...all.keys()].slice(0, NAMES_SHOWN).map(quote).join(', ');
-    const known = `${shown}${all.size > NAMES_SHOWN ? ', …' : ''}`;
-    refuse(caller, `'names' has ${quote(name)}; expected one of the file's: ${known || 'none'}`);
-  });
-}
-
-/** @internal Checks that an array fits a tensor, and fills exactly the bytes that it is given. */
-export function checkFormat(what: string, { dtype, shape }: ArrayFormat, available: number): void {
+/** @internal `format` if a tensor can hold it. It must fill exactly the bytes that it is given. */
+export function checkFormat(
+  what: string,
+  format: ArrayFormat,
+  available: number,
+): ArrayFormat | Unreadable {
+  const { dtype, shape } = format;
   if (shape.length > MAX_RANK) {
-    badFile(`${what} has ${shape.length} dimensions; expected at most ${MAX_RANK}`);
+    const problem = `${what} has ${shape.length} dimensions; expected at most ${MAX_RANK}`;
+    return { problem, shape };
   }
   const needed = byteSize(dtype, shape);
   if (needed !== available) {
@@ -129,8 +125,19 @@ export function checkFormat(what: string, { dtype, shape }: ArrayFormat, availab
     badFile(`${what} ${fault}, or its shape is wrong: ${claim}, and there are ${available}`);
   }
   if (needed === 0 && sizeOf(shape.filter((extent) => extent > 0)) > MOST_ELEMENTS) {
-    badFile(`${what} is empty, but its shape [${shape.join(', ')}] is too large for a tensor`);
+    const problem = `${what} is empty, but its shape [${shape.join(', ')}] is too large for a tensor`;
+    return { problem, shape };
   }
+  return format;
+}
+
+/** @internal Refuses an array that no tensor can hold. */
+export const readable = (format: ArrayFormat | Unreadable): ArrayFormat =>
+  'problem' in format ? badFile(format.problem) : format;
+
+/** @internal Kernels count on a true being exactly 1. */
+export function normalizeBools(bytes: Uint8Array): void {
+  for (let i = 0; i < bytes.length; i++) bytes[i] = (bytes[i] + 255) >> 8;
 }
 
 function swapBytes(bytes: Uint8Array, width: number): void {
@@ -159,7 +166,6 @@ export function loadTensor(
   const bytes = bytesOf(tensor.data);
   fill(bytes);
   if (bigEndian) swapBytes(bytes, storageOf(dtype).BYTES_PER_ELEMENT);
-  // Kernels count on a true being exactly 1.
-  if (dtype === 'bool') for (let i = 0; i < bytes.length; i++) bytes[i] = (bytes[i] + 255) >> 8;
+  if (dtype === 'bool') normalizeBools(bytes);
   return columnMajor ? tensor.permute(shape.map((_, dim) => shape.length - 1 - dim)) : tensor;
 }

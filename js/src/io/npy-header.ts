@@ -1,7 +1,17 @@
 // The header of an .npy file: a magic string, a version, a length, and a Python dict as text.
 import { byteSize, isSize, type Substitutes } from '../exchange.ts';
 import type { DType } from '../values/dtypes.ts';
-import { type ArrayFormat, badFile, checkFormat, quote, viewOf, wrongFormat } from './input.ts';
+import {
+  type ArrayFormat,
+  badFile,
+  checkFormat,
+  latin1,
+  LOOKALIKE_BYTES,
+  quote,
+  type Unreadable,
+  viewOf,
+  wrongFormat,
+} from './input.ts';
 
 const MAGIC = '\x93NUMPY';
 const VERSION_END = MAGIC.length + 2;
@@ -33,16 +43,21 @@ const FOREIGN_TYPES: [RegExp, string][] = [
   [/^O/, 'Python objects, which are pickled; save numbers instead'],
   [/^[SUa]/, 'strings; save numbers instead'],
   [/^[Mm]8/, "dates or durations; save it with astype('int64')"],
-  [/^V/, "untyped bytes, as NumPy saves bfloat16 and float8; save it with astype('float32')"],
+  [/^(V|f1$)/, "untyped bytes, as NumPy saves bfloat16 and float8; save it with astype('float32')"],
   [/^f1[26]$/, "long doubles; save it with astype('float64')"],
   [/^c(24|32)$/, "complex long doubles; save it with astype('complex128')"],
 ];
 
-type Literal = string | boolean | number[];
+// Stands for a list, which only the fields of a structured array are.
+const FIELDS = Symbol();
+type Literal = string | boolean | number[] | typeof FIELDS;
+
+// A string's closing quote is optional here, so that a header full of quotes takes linear time.
+const TOKEN = /u?'(?:[^'\\]|\\.)*'?|u?"(?:[^"\\]|\\.)*"?|-?\w+|[^\s\0]/gs;
 
 /** Parses the little of Python's syntax that a header needs, including Python 2's `u''` and `1L`. */
 function parseDict(what: string, text: string): Map<string, Literal> {
-  const tokens = text.match(/u?'[^']*'|u?"[^"]*"|-?\w+|[^\s\0]/g) ?? [];
+  const tokens = text.match(TOKEN) ?? [];
   let next = 0;
 
   function unexpected(expected: string): never {
@@ -68,10 +83,16 @@ function parseDict(what: string, text: string): Map<string, Literal> {
     return found;
   }
   const string = (expected: string) => capture(/^u?['"](.*)['"]$/s, expected);
-  function value(key: string): Literal {
-    if (key === 'descr' && tokens[next] === '[') {
-      badFile(`${what} is a structured array; save each field as an array of its own`);
+  function skipList(): typeof FIELDS {
+    for (let depth = 1; depth > 0; next++) {
+      if (next === tokens.length) unexpected("']'");
+      if (tokens[next] === '[') depth++;
+      if (tokens[next] === ']') depth--;
     }
+    return FIELDS;
+  }
+  function value(key: string): Literal {
+    if (key === 'descr' && accept('[')) return skipList();
     if (accept('True')) return true;
     if (accept('False')) return false;
     if (accept('(')) return items(')', () => Number(capture(/^(\d+)L?$/, 'a size')));
@@ -93,36 +114,43 @@ function parseDict(what: string, text: string): Map<string, Literal> {
   return new Map(entries);
 }
 
-function parseFormat(what: string, text: string): ArrayFormat {
+function parseFormat(what: string, text: string): ArrayFormat | Unreadable {
   const dict = parseDict(what, text);
   function refuseField(key: string, expected: string): never {
     badFile(`${what} has the ${key} ${quote(dict.get(key))}; expected ${expected}`);
   }
   const { descr, fortran_order: columnMajor, shape } = Object.fromEntries(dict);
-  if (typeof descr !== 'string') refuseField('descr', 'a string');
+  if (typeof descr !== 'string' && descr !== FIELDS) refuseField('descr', 'a string');
   if (typeof columnMajor !== 'boolean') refuseField('fortran_order', 'True or False');
   if (!Array.isArray(shape) || !shape.every(isSize)) refuseField('shape', 'sizes below 2^53');
 
+  if (descr === FIELDS) {
+    const problem = `${what} is a structured array; save each field as an array of its own`;
+    return { problem, shape };
+  }
   const code = descr.replace(/^[<>|=]/, '').replace(/^\?$/, 'b1');
   const dtype = (Object.keys(TYPE_CODES) as DType[]).find((name) => TYPE_CODES[name] === code);
   if (dtype !== undefined) return { dtype, shape, columnMajor, bigEndian: descr[0] === '>' };
   const foreign = FOREIGN_TYPES.find(([pattern]) => pattern.test(code));
-  if (foreign) badFile(`${what} has the dtype ${quote(descr)}: ${foreign[1]}`);
-  refuseField('descr', "a boolean or numeric type such as '<f4'");
+  const problem = foreign
+    ? `${what} has the dtype ${quote(descr)}: ${foreign[1]}`
+    : `${what} has the descr ${quote(descr)}; expected a boolean or numeric type such as '<f4'`;
+  return { problem, shape };
 }
 
-// Versions 1 and 2 are Latin-1 and version 3 is UTF-8, but only the names of fields go past ASCII.
-const latin1 = (bytes: Uint8Array) => Array.from(bytes, (b) => String.fromCharCode(b)).join('');
+/** Whether a file that starts with these bytes is an .npy file, or what is left of one. */
+export const startsAsNpy = (start: Uint8Array): boolean =>
+  start.length > 0 && MAGIC.startsWith(latin1(start.subarray(0, MAGIC.length)));
 
 /** Reads the header of a file of `size` bytes, of which `take` gives the next `count`. */
 export function readHeader(
   what: string,
   size: number,
   take: (count: number) => Uint8Array,
-): ArrayFormat {
+): ArrayFormat | Unreadable {
   const start = take(Math.min(size, VERSION_END));
-  if (size === 0 || !MAGIC.startsWith(latin1(start.subarray(0, MAGIC.length)))) {
-    const lead = Uint8Array.of(...start, ...take(Math.min(size - start.length, 24)));
+  if (!startsAsNpy(start)) {
+    const lead = Uint8Array.of(...start, ...take(Math.min(size, LOOKALIKE_BYTES) - start.length));
     wrongFormat(what, lead, 'is not in the .npy format: it does not start with \\x93NUMPY');
   }
   const [major, minor] = start.subarray(MAGIC.length);
@@ -138,11 +166,13 @@ export function readHeader(
     badFile(`${what} is truncated: its header takes ${length} bytes, and it has ${size} in all`);
   }
   if (length > LONGEST_HEADER) {
-    badFile(`${what} has a header of ${length} bytes; expected at most ${LONGEST_HEADER}`);
+    return {
+      problem: `${what} has a header of ${length} bytes; expected at most ${LONGEST_HEADER}`,
+    };
   }
+  // Versions 1 and 2 are Latin-1 and version 3 is UTF-8, but only the names of fields go past ASCII.
   const format = parseFormat(what, latin1(take(length)));
-  checkFormat(what, format, size - textStart - length);
-  return format;
+  return 'problem' in format ? format : checkFormat(what, format, size - textStart - length);
 }
 
 /** The header that NumPy writes for a row-major array. At rank 8 it still fits version 1.0. */

@@ -1,7 +1,7 @@
 import { checkDType, checkTensor, reportAs } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import { type Bytes, loadTensor, readFile } from './input.ts';
+import { type Bytes, loadTensor, readable, readFile } from './input.ts';
 import { NUMPY_SUBSTITUTES, readHeader, writeHeader } from './npy-header.ts';
 import { assemble } from './output.ts';
 
@@ -10,7 +10,7 @@ export function readNpy(op: Runtime, bytes: Bytes): Tensor {
   return readFile('readNpy', op, bytes, (file) => {
     let at = 0;
     const format = readHeader('the file', file.length, (count) => file.subarray(at, (at += count)));
-    return loadTensor(op, format, (target) => target.set(file.subarray(at)));
+    return loadTensor(op, readable(format), (target) => target.set(file.subarray(at)));
   });
 }
 

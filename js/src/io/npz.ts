@@ -4,15 +4,18 @@ import { reportAs } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
 import {
+  type ArrayFormat,
   badFile,
   type Bytes,
-  choose,
+  checkBytes,
   loadTensor,
+  LOOKALIKE_BYTES,
   quote,
   readFile,
-  type ReadOptions,
+  type Unreadable,
 } from './input.ts';
-import { NUMPY_SUBSTITUTES, readHeader } from './npy-header.ts';
+import { choose, entryOf, type FileEntry, loadMembers, type ReadOptions } from './members.ts';
+import { NUMPY_SUBSTITUTES, readHeader, startsAsNpy } from './npy-header.ts';
 import { encodeNpy } from './npy.ts';
 import { allocating, checkTensors, encodeText } from './output.ts';
 import { listMembers, type Member } from './zip-directory.ts';
@@ -28,6 +31,12 @@ export interface ReadNpzOptions extends ReadOptions {
 export interface WriteNpzOptions {
   /** Deflates the arrays, as `numpy.savez_compressed` does. */
   compress?: boolean;
+}
+
+interface Surveyed {
+  name: string;
+  member: Member;
+  format: ArrayFormat | Unreadable;
 }
 
 const READ = 'readNpz';
@@ -49,21 +58,70 @@ function membersByName(file: Uint8Array): Map<string, Member> {
   return members;
 }
 
-function openArray(member: Member) {
+const defaultLimit = (file: Uint8Array) => Math.max(ALWAYS_UNPACKED, PLAUSIBLE_RATIO * file.length);
+
+/** What a member holds, the bytes that were unpacked to learn that, and a reader of the rest. */
+function openMember(member: Member) {
+  const { name, size, problem } = member;
   const reader = new MemberReader(member);
-  const take = (count: number) => reader.read(new Uint8Array(count));
-  return { reader, format: readHeader(quote(member.name), member.size, take) };
+  let headerBytes = 0;
+  function take(count: number): Uint8Array {
+    headerBytes += count;
+    return reader.read(new Uint8Array(count));
+  }
+  function identify(): ArrayFormat | Unreadable {
+    if (problem) return { problem };
+    // NumPy goes by a member's first bytes. One that is named as an array and is none is damaged.
+    const lead = () =>
+      new MemberReader(member).read(new Uint8Array(Math.min(size, LOOKALIKE_BYTES)));
+    if (name.endsWith('.npy') || startsAsNpy(lead())) return readHeader(quote(name), size, take);
+    return { problem: `${quote(name)} is not in the .npy format` };
+  }
+  return { format: identify(), headerBytes, reader };
 }
 
-function loadArray(op: Runtime, member: Member): Tensor {
-  const { reader, format } = openArray(member);
+/** Reads the headers. They, and the arrays if the caller `loads` them, must unpack within `limit`. */
+function survey(
+  members: [string, Member][],
+  limit: number,
+  { loads }: { loads: boolean },
+): Surveyed[] {
+  let total = 0;
+  return members.map(([name, member]) => {
+    const { format, headerBytes } = openMember(member);
+    total += loads && !('problem' in format) ? member.size : headerBytes;
+    if (total <= limit) return { name, member, format };
+    const remedy = loads ? "if it is no zip bomb, raise 'maxBytes'" : 'it may be a zip bomb';
+    badFile(`the file unpacks to ${total} bytes or more, over the limit of ${limit}; ${remedy}`);
+  });
+}
+
+/**
+ * Only its checksum tells an odd member from an array whose header was damaged. One that is too
+ * large to unpack within `limit` goes unchecked, so that it does not cost the others.
+ */
+function verifyUnreadable(members: Surveyed[], limit: number): void {
+  let room = limit;
+  for (const { member, format } of members) if (!('problem' in format)) room -= member.size;
+  for (const { member, format } of members) {
+    if (!('problem' in format) || member.problem || member.size > room) continue;
+    room -= member.size;
+    MemberReader.verify(member);
+  }
+}
+
+function loadArray(op: Runtime, member: Member, format: ArrayFormat): Tensor {
+  const { reader } = openMember(member);
   return loadTensor(op, format, (target) => {
     reader.read(target);
     reader.finish();
   });
 }
 
-/** Reads what `numpy.savez` or `numpy.savez_compressed` wrote. */
+/**
+ * Reads what `numpy.savez` or `numpy.savez_compressed` wrote. A member that cannot be held is not
+ * among the keys, and throws when it is read.
+ */
 export function readNpz(
   op: Runtime,
   bytes: Bytes,
@@ -74,16 +132,22 @@ export function readNpz(
   if (maxBytes !== undefined && maxBytes !== Infinity) checkInteger(READ, 'maxBytes', maxBytes, 0);
 
   return readFile(READ, op, bytes, (file) => {
-    const members = choose(READ, membersByName(file), names);
-    const total = members.reduce((sum, [, { size }]) => sum + size, 0);
-    const limit = maxBytes ?? Math.max(ALWAYS_UNPACKED, PLAUSIBLE_RATIO * file.length);
-    if (total > limit) {
-      const problem = `${file.length} bytes unpack to ${total}, over the limit of ${limit}`;
-      badFile(`${problem}; if the file is no zip bomb, raise 'maxBytes'`);
-    }
-    // Every header is checked before any tensor is allocated.
-    for (const [, member] of members) openArray(member);
-    return Object.fromEntries(members.map(([name, member]) => [name, loadArray(op, member)]));
+    const limit = maxBytes ?? defaultLimit(file);
+    const members = survey(choose(READ, membersByName(file), names), limit, { loads: true });
+    verifyUnreadable(members, limit);
+    return loadMembers(READ, members, names !== undefined, ({ member }, format) =>
+      loadArray(op, member, format),
+    );
+  });
+}
+
+/** The members of an .npz file. Only their headers are unpacked, so no checksum is verified. */
+export function listNpz(bytes: Bytes): FileEntry[] {
+  const caller = 'listNpz';
+  return reportAs(caller, () => {
+    const file = checkBytes(caller, bytes);
+    const members = survey([...membersByName(file)], defaultLimit(file), { loads: false });
+    return members.map(({ name, format }) => entryOf(name, format));
   });
 }
 

@@ -7,11 +7,13 @@ import {
   type ArrayFormat,
   badFile,
   checkFormat,
-  decodeText,
   quote,
+  type Unreadable,
+  utf8,
   viewOf,
   wrongFormat,
 } from './input.ts';
+import { entryOf, type FileEntry } from './members.ts';
 import { encodeText } from './output.ts';
 
 export const METADATA = '__metadata__';
@@ -98,26 +100,32 @@ function parseEntry(name: string, field: unknown): Entry {
   return { type, shape, start: range[0], end: range[1] };
 }
 
+/** The bytes that `readHeader` needs of a file that starts with `lead`, or 0 if it has no header. */
+export function headerSize(lead: Uint8Array): number {
+  const length = lead.length < LENGTH_BYTES ? Infinity : viewOf(lead).getBigUint64(0, true);
+  return length <= LONGEST_HEADER ? LENGTH_BYTES + Number(length) : 0;
+}
+
 function findData(file: Uint8Array): number {
   if (file.length <= LENGTH_BYTES) {
     wrongFormat('the file', file, `is truncated: it ends after ${file.length} bytes`);
   }
-  const length = viewOf(file).getBigUint64(0, true);
-  const end = LENGTH_BYTES + Number(length);
-  if (length <= LONGEST_HEADER && end <= file.length) return end;
+  const end = headerSize(file);
+  if (end > 0 && end <= file.length) return end;
 
   if (file[LENGTH_BYTES] !== '{'.charCodeAt(0)) {
     wrongFormat('the file', file, 'is not in the safetensors format: it has no JSON header');
   }
-  const claim = `its header would take ${length} bytes`;
-  if (end > file.length) badFile(`the file is truncated: ${claim}, and it has ${file.length}`);
+  const claim = `its header would take ${viewOf(file).getBigUint64(0, true)} bytes`;
+  if (end > 0) badFile(`the file is truncated: ${claim}, and it has ${file.length}`);
   badFile(`the file is over the format's limit: ${claim}; expected at most ${LONGEST_HEADER}`);
 }
 
 /** Reads the header, after which `file` may end. */
 export function readHeader(file: Uint8Array): Header {
   const dataStart = findData(file);
-  const fields = parseObject(decodeText('the header', file.subarray(LENGTH_BYTES, dataStart)));
+  const json = utf8(file.subarray(LENGTH_BYTES, dataStart));
+  const fields = parseObject(json ?? badFile('the header is not valid UTF-8'));
   const metadata = fields[METADATA] ?? {};
   if (!isMetadata(metadata)) {
     badFile(`the metadata is ${quote(metadata)}; expected an object of strings`);
@@ -126,6 +134,10 @@ export function readHeader(file: Uint8Array): Header {
   const entries = new Map(names.map((name) => [name, parseEntry(name, fields[name])]));
   return { metadata, entries, dataStart };
 }
+
+/** The bytes that should follow the header. */
+export const dataSizeOf = (entries: Map<string, Entry>): number =>
+  [...entries.values()].reduce((last, { end }) => Math.max(last, end), 0);
 
 /** The format demands that the tensors cover the data exactly, so that nothing can hide in it. */
 export function checkCoverage(entries: Map<string, Entry>, size: number): void {
@@ -143,16 +155,20 @@ export function checkCoverage(entries: Map<string, Entry>, size: number): void {
   if (covered < size) badFile(`no tensor owns the last ${size - covered} bytes of the file`);
 }
 
-export function formatOf(name: string, { type, shape, start, end }: Entry): ArrayFormat {
+export function formatOf(name: string, entry: Entry): ArrayFormat | Unreadable {
+  const { type, shape, start, end } = entry;
   const dtype = [...TYPE_NAMES].find(([, spelling]) => spelling === type)?.[0];
-  if (dtype === undefined) {
-    const expected = `one of ${[...TYPE_NAMES.values()].join(', ')}`;
-    const remedy = /^"F[468]/.test(quote(type)) ? 'save it as BF16 or F32' : `expected ${expected}`;
-    badFile(`the dtype of ${quote(name)} is ${quote(type)}; ${remedy}`);
-  }
-  checkFormat(quote(name), { dtype, shape }, end - start);
-  return { dtype, shape };
+  if (dtype !== undefined) return checkFormat(quote(name), { dtype, shape }, end - start);
+
+  const expected = `one of ${[...TYPE_NAMES.values()].join(', ')}`;
+  const remedy = /^"F[468]/.test(quote(type)) ? 'save it as BF16 or F32' : `expected ${expected}`;
+  const problem = `the dtype of ${quote(name)} is ${quote(type)}; ${remedy}`;
+  // The format gains dtypes, so any text may be one.
+  return typeof type === 'string' ? { problem, shape } : badFile(problem);
 }
+
+export const listEntries = (entries: Map<string, Entry>): FileEntry[] =>
+  Array.from(entries, ([name, entry]) => entryOf(name, formatOf(name, entry)));
 
 /** The header for tensors that follow it in this order. */
 export function writeHeader(

@@ -2,12 +2,15 @@ import { checkOptions, refuse, refuseValue } from '../checks.ts';
 import { reportAs, type Substitutes } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import { type Bytes, checkBytes, choose, loadTensor, readFile, type ReadOptions } from './input.ts';
+import { type Bytes, checkBytes, loadTensor, readFile } from './input.ts';
+import { choose, type FileEntry, loadMembers, type ReadOptions } from './members.ts';
 import { assemble, checkEncodable, checkTensors } from './output.ts';
 import {
   checkCoverage,
+  dataSizeOf,
   formatOf,
   isMetadata,
+  listEntries,
   METADATA,
   readHeader,
   TYPE_NAMES,
@@ -24,7 +27,7 @@ const READ = 'readSafetensors';
 const WRITE = 'writeSafetensors';
 const SUBSTITUTES: Substitutes = { complex32: 'complex64', complex128: 'complex64' };
 
-/** Reads the tensors of a safetensors file. */
+/** Reads a safetensors file. A tensor that cannot be held is not among the keys, and throws. */
 export function readSafetensors(
   op: Runtime,
   bytes: Bytes,
@@ -35,14 +38,25 @@ export function readSafetensors(
     const { entries, dataStart } = readHeader(file);
     const data = file.subarray(dataStart);
     checkCoverage(entries, data.length);
-    const checked = choose(READ, entries, options.names).map(([name, entry]) => ({
+    const members = choose(READ, entries, options.names).map(([name, entry]) => ({
       name,
       format: formatOf(name, entry),
-      fill: (target: Uint8Array) => target.set(data.subarray(entry.start, entry.end)),
+      elements: data.subarray(entry.start, entry.end),
     }));
-    return Object.fromEntries(
-      checked.map(({ name, format, fill }) => [name, loadTensor(op, format, fill)]),
+    return loadMembers(READ, members, options.names !== undefined, ({ elements }, format) =>
+      loadTensor(op, format, (target) => target.set(elements)),
     );
+  });
+}
+
+/** The tensors of a safetensors file, none of which is read. The bytes may end with the header. */
+export function listSafetensors(bytes: Bytes): FileEntry[] {
+  const caller = 'listSafetensors';
+  return reportAs(caller, () => {
+    const file = checkBytes(caller, bytes);
+    const { entries, dataStart } = readHeader(file);
+    checkCoverage(entries, file.length - dataStart || dataSizeOf(entries));
+    return listEntries(entries);
   });
 }
 

@@ -1,5 +1,5 @@
 // Lists a zip archive. fflate's own reader copies each member, and trusts its sizes and offsets.
-import { badFile, decodeText, quote, viewOf, wrongFormat } from './input.ts';
+import { badFile, latin1, quote, utf8, viewOf, wrongFormat } from './input.ts';
 
 export interface Member {
   name: string;
@@ -8,6 +8,8 @@ export interface Member {
   deflated: boolean;
   size: number;
   crc: number;
+  /** Why it cannot be unpacked, or named. */
+  problem?: string;
 }
 
 interface RecordKind {
@@ -28,6 +30,13 @@ const SEE_ZIP64 = 0xffffffff;
 const ENCRYPTED = 1;
 const STORED = 0;
 const DEFLATED = 8;
+const OTHER_METHODS: Record<number, string> = {
+  9: 'Deflate64',
+  12: 'bzip2',
+  14: 'LZMA',
+  93: 'Zstandard',
+  95: 'XZ',
+};
 // Deflate's best is 258 bytes from two bits.
 const BEST_RATIO = 1032;
 
@@ -83,6 +92,14 @@ function widen(zip: Archive, what: string, values: number[], at: number, end: nu
   });
 }
 
+/** Why a member with these flags and this compression method cannot be unpacked, if it cannot. */
+function obstacle(flags: number, method: number): string | undefined {
+  if (flags & ENCRYPTED) return 'is encrypted';
+  if (method === STORED || method === DEFLATED) return undefined;
+  const known = OTHER_METHODS[method] ? ` (${OTHER_METHODS[method]})` : '';
+  return `uses compression method ${method}${known}; expected stored (0) or deflated (8)`;
+}
+
 /** The member of the entry at `at`, the bytes that it spans, and where the next entry starts. */
 function readEntry(zip: Archive, at: number) {
   const { bytes, u16, u32 } = zip;
@@ -91,18 +108,16 @@ function readEntry(zip: Archive, at: number) {
   const comment = extra + u16(at + 30);
   if (comment > bytes.length) badFile('the archive is truncated within its directory');
   const spelling = bytes.subarray(at + ENTRY.size, extra);
-  const name = decodeText('the name of a member', spelling);
+  const decoded = utf8(spelling);
+  // Unlike replacement characters, Latin-1 keeps different names apart.
+  const name = decoded ?? latin1(spelling);
   const what = quote(name);
 
-  const method = u16(at + 10);
-  if (u16(at + 8) & ENCRYPTED) badFile(`${what} is encrypted`);
-  if (method !== STORED && method !== DEFLATED) {
-    badFile(`${what} uses compression method ${method}; expected stored (0) or deflated (8)`);
-  }
-  const deflated = method === DEFLATED;
+  const unpacking = obstacle(u16(at + 8), u16(at + 10));
+  const deflated = u16(at + 10) === DEFLATED;
   const narrow = [u32(at + 24), u32(at + 20), u32(at + 42)];
   const [size, packedSize, start] = widen(zip, what, narrow, extra, comment);
-  if (deflated ? size > packedSize * BEST_RATIO : size !== packedSize) {
+  if (!unpacking && (deflated ? size > packedSize * BEST_RATIO : size !== packedSize)) {
     badFile(`${what} claims a size of ${size} bytes, which its ${packedSize} cannot unpack to`);
   }
 
@@ -111,9 +126,21 @@ function readEntry(zip: Archive, at: number) {
   if (localName.length !== spelling.length || localName.some((byte, i) => byte !== spelling[i])) {
     badFile(`${what} is damaged, or overlaps another member: its header has another name`);
   }
+  // Otherwise a flipped bit would pass for a member that is merely of an odd kind.
+  if (unpacking && unpacking !== obstacle(u16(start + 6), u16(start + 8))) {
+    badFile(`${what} is damaged: its header and the directory disagree on how it is packed`);
+  }
   const data = start + LOCAL.size + localName.length + u16(start + 28);
   const end = data + packedSize;
-  const member = { name, packed: bytes.subarray(data, end), deflated, size, crc: u32(at + 16) };
+  const fault = unpacking ?? (decoded === undefined ? 'has a name that is not valid UTF-8' : '');
+  const member: Member = {
+    name,
+    packed: bytes.subarray(data, end),
+    deflated,
+    size,
+    crc: u32(at + 16),
+    problem: fault ? `${what} ${fault}` : undefined,
+  };
   return { member, start, end, next: comment + u16(at + 32) };
 }
 

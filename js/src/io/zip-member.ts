@@ -43,6 +43,16 @@ export class MemberReader {
     if (this.crc !== this.member.crc) this.fail('its checksum does not match');
   }
 
+  /** Checks a member whose bytes are not wanted. */
+  static verify(member: Member): void {
+    const reader = new MemberReader(member);
+    const scratch = new Uint8Array(Math.min(member.size, LONGEST_STEP));
+    for (let left = member.size; left > 0; left -= scratch.length) {
+      reader.read(scratch.subarray(0, left));
+    }
+    reader.finish();
+  }
+
   /** Whether there are more bytes. */
   private refill(): boolean {
     const { packed } = this.member;

@@ -4,13 +4,12 @@ import { isWav, readWav } from '../../../js/examples/wav.mjs';
 import { formatBytes } from '../shared/format.ts';
 import type { Audio } from './audio.ts';
 
-/** What a file or a sample holds. */
-export type Content = { image: ImageBitmap } | { audio: Audio } | { tensors: Map<string, Tensor> };
+/** What a file or a sample holds. A tensor that could not be read throws when it is looked up. */
+export type Content =
+  { image: ImageBitmap } | { audio: Audio } | { tensors: Record<string, Tensor> };
 
 const LARGEST_FILE = 512 * 2 ** 20;
 const EXPECTED = 'an image that this browser can decode, or a WAV, .npy, .npz or .safetensors file';
-
-const named = (tensors: Record<string, Tensor>) => ({ tensors: new Map(Object.entries(tensors)) });
 
 /** Goes by the first bytes, since files are often misnamed. */
 export async function readContent(op: Runtime, file: File): Promise<Content> {
@@ -22,10 +21,10 @@ export async function readContent(op: Runtime, file: File): Promise<Content> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const head = String.fromCharCode(...bytes.subarray(0, 9));
   if (isWav(bytes)) return { audio: readWav(bytes) };
-  if (head.startsWith('\x93NUMPY')) return named({ [file.name]: readNpy(op, bytes) });
-  if (head.startsWith('PK')) return named(readNpz(op, bytes));
+  if (head.startsWith('\x93NUMPY')) return { tensors: { [file.name]: readNpy(op, bytes) } };
+  if (head.startsWith('PK')) return { tensors: readNpz(op, bytes) };
   // No signature, but the 64-bit length of a JSON header, and then that header.
-  if (head.endsWith('\0\0\0\0{')) return named(readSafetensors(op, bytes));
+  if (head.endsWith('\0\0\0\0{')) return { tensors: readSafetensors(op, bytes) };
   try {
     return { image: await createImageBitmap(file) };
   } catch {

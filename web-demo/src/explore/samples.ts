@@ -116,7 +116,7 @@ function array(op: Runtime): Content {
     return left.add(right);
   });
   const weights = op.randn([8, 72, 128], { seed: 1, dtype: 'bfloat16' });
-  return { tensors: new Map(Object.entries({ waves, weights })) };
+  return { tensors: { waves, weights } };
 }
 
 export const SAMPLES = { image, audio, array };

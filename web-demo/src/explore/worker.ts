@@ -11,7 +11,7 @@ import { Player, type Scene, type Settings } from './scene.ts';
 
 const runtime = createRuntime({ maxMemory: 2 ** 31 });
 let player: Player | undefined;
-let tensors = new Map<string, Tensor>();
+let tensors: Record<string, Tensor> = {};
 let palette: Tensor | undefined;
 
 async function play(scene: Scene) {
@@ -23,7 +23,7 @@ async function play(scene: Scene) {
 
 async function pick(name: string) {
   const op = await runtime;
-  return play(arrayScene(op, tensors.get(name)!, (palette ??= makePalette(op))));
+  return play(arrayScene(op, tensors[name], (palette ??= makePalette(op))));
 }
 
 async function open(source: File | Sample) {
@@ -33,11 +33,12 @@ async function open(source: File | Sample) {
   if ('audio' in content) return { outline: await play(audioScene(op, content.audio)) };
 
   tensors = content.tensors;
-  if (tensors.size === 0) throw new Error('it has no tensors');
-  const names = [...tensors.keys()];
-  const filled = names.filter((name) => tensors.get(name)!.size > 0);
-  const picked = filled.find((name) => tensors.get(name)!.ndim >= 2) ?? filled[0] ?? names[0];
-  return { outline: await pick(picked), names, picked };
+  const readable = Object.keys(tensors);
+  if (readable.length === 0) throw new Error('it has no tensors');
+  const filled = readable.filter((name) => tensors[name].size > 0);
+  const picked = filled.find((name) => tensors[name].ndim >= 2) ?? filled[0] ?? readable[0];
+  // The unreadable ones are offered too, and picking one says what is wrong with it.
+  return { outline: await pick(picked), names: Object.getOwnPropertyNames(tensors), picked };
 }
 
 const api = { open, pick, render: (settings: Settings) => player!.render(settings) };
