@@ -69,14 +69,48 @@ function parseFormat(chunk) {
   if (channels === 0) throw new Error('the file has no channels');
   // From the size of a frame, since a sample may be stored wider than its stated bits.
   const width = view.getUint16(12, true) / channels;
-  const decode = DECODERS[encoding]?.[width];
-  if (!decode) {
+  const bits = (extensible && view.getUint16(18, true)) || view.getUint16(14, true);
+  if (!DECODERS[encoding]?.[width]) {
     throw new Error(
-      `WAV encoding ${encoding} with ${view.getUint16(14, true)} bits is not supported; ` +
+      `WAV encoding ${encoding} with ${bits} bits is not supported; ` +
         'save the file as integer or floating-point PCM',
     );
   }
-  return { channels, sampleRate: view.getUint32(4, true), width, decode };
+  const storedBits = view.getUint16(14, true);
+  if (storedBits > 8 * width || (encoding === FLOAT && storedBits !== 8 * width)) {
+    throw new Error(
+      `the header disagrees with itself: ${storedBits}-bit samples in ${width}-byte slots`,
+    );
+  }
+  return { encoding, extensible, channels, sampleRate: view.getUint32(4, true), width, bits };
+}
+
+/**
+ * How many of the first bytes of each slot to decode. The standard puts a narrow sample at the top
+ * of its slot, over zeros, so that the whole slot can be decoded. `arecord -f S24_LE` puts it at the
+ * bottom, under zeros or its sign. Only the samples show which was done.
+ */
+function bytesToDecode({ encoding, extensible, width, bits }, data) {
+  const used = Math.ceil(bits / 8);
+  if (encoding !== PCM || used === 0 || used >= width) return width;
+
+  let fitsTop = true;
+  let fitsBottom = bits > 8 && bits === 8 * used && used in DECODERS[PCM];
+  for (let at = 0; at + width <= data.length; at += width) {
+    const sign = data[at + used - 1] < 0x80 ? 0 : 0xff;
+    for (let spare = 0; spare < width - used; spare++) {
+      const above = data[at + used + spare];
+      fitsTop &&= data[at + spare] === 0;
+      fitsBottom &&= above === 0 || above === sign;
+    }
+  }
+  // An extensible header is the standard's way to say this, and a plain one is arecord's.
+  if (extensible ? fitsTop || !fitsBottom : fitsTop && !fitsBottom) return width;
+  if (fitsBottom && !extensible) return used;
+  throw new Error(
+    `it is unclear where the ${bits}-bit samples lie in their ${width}-byte slots; ` +
+      'save the file without padding, as arecord -f S24_3LE does',
+  );
 }
 
 /**
@@ -87,10 +121,13 @@ function parseFormat(chunk) {
 export function readWav(bytes) {
   if (!isWav(bytes)) throw new Error('this is not a WAV file');
   if (tagAt(bytes, 0) === 'RIFX') throw new Error('big-endian WAV is not supported');
-  const { channels, sampleRate, width, decode } = parseFormat(findChunk(bytes, 'fmt '));
-  const data = viewOf(findChunk(bytes, 'data'));
-  const samples = new Float32Array(Math.floor(data.byteLength / (width * channels)) * channels);
-  for (let i = 0; i < samples.length; i++) samples[i] = decode(data, i * width);
+  const format = parseFormat(findChunk(bytes, 'fmt '));
+  const { encoding, channels, sampleRate, width } = format;
+  const data = findChunk(bytes, 'data');
+  const decode = DECODERS[encoding][bytesToDecode(format, data)];
+  const view = viewOf(data);
+  const samples = new Float32Array(Math.floor(data.length / (width * channels)) * channels);
+  for (let i = 0; i < samples.length; i++) samples[i] = decode(view, i * width);
   return { samples, channels, sampleRate };
 }
 

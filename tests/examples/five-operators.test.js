@@ -13,12 +13,12 @@ function chunk(tag, body, size = body.length) {
   return Buffer.concat([header, body, Buffer.alloc(body.length % 2)]);
 }
 
-function format(encoding, bits, { channels = 1, extension = '' } = {}) {
+function format(encoding, bits, { channels = 1, width = bits / 8, extension = '' } = {}) {
   const body = Buffer.alloc(16);
   body.writeUInt16LE(encoding, 0);
   body.writeUInt16LE(channels, 2);
   body.writeUInt32LE(8000, 4);
-  body.writeUInt16LE((channels * bits) / 8, 12);
+  body.writeUInt16LE(channels * width, 12);
   body.writeUInt16LE(bits, 14);
   return chunk('fmt ', Buffer.concat([body, bytes(extension)]));
 }
@@ -31,6 +31,10 @@ const pcm16 = format(1, 16);
 const extensible = format(0xfffe, 32, {
   extension: '1600 2000 04000000 03000000 0000 1000 8000 00aa00389b71',
 });
+const padded24 = format(1, 24, { width: 4 });
+const extensible24 = format(0xfffe, 32, {
+  extension: '1600 1800 04000000 01000000 0000 1000 8000 00aa00389b71',
+});
 const rf64Sizes = chunk('ds64', bytes('0000000000000000 0400000000000000 0200000000000000'));
 const tags = chunk('LIST', bytes('010203'));
 
@@ -39,6 +43,12 @@ describe('WAV files', () => {
     ['8-bit', wav(format(1, 8), data('c0 00'))],
     ['16-bit', wav(pcm16, data('0040 0080'))],
     ['24-bit', wav(format(1, 24), data('000040 000080'))],
+    ['24 bits under their sign', wav(padded24, data('00004000 000080ff'))],
+    ['24 bits under zeros', wav(padded24, data('00004000 00008000'))],
+    ['24 bits over zeros', wav(padded24, data('00000040 00000080'))],
+    ['24 valid bits of 32', wav(extensible24, data('00000040 00000080'))],
+    ['20 bits in 3 bytes', wav(format(1, 20, { width: 3 }), data('000040 000080'))],
+    ['16 bits in 4 bytes', wav(format(1, 16, { width: 4 }), data('00400000 0080ffff'))],
     ['32-bit', wav(format(1, 32), data('00000040 00000080'))],
     ['64-bit', wav(format(1, 64), data('0000000000000040 0000000000000080'))],
     ['float32', wav(format(3, 32), data('0000003f 000080bf'))],
@@ -53,7 +63,17 @@ describe('WAV files', () => {
     expect([...readWav(file).samples]).toEqual([0.5, -1]);
   });
 
+  test('the header decides where quiet samples fit both ends of their slots', () => {
+    const quiet = data('00010000 00ffffff');
+    expect([...readWav(wav(padded24, quiet)).samples]).toEqual([2 ** -15, -(2 ** -15)]);
+    expect([...readWav(wav(extensible24, quiet)).samples]).toEqual([2 ** -23, -(2 ** -23)]);
+  });
+
   test.each([
+    [/unclear where the 24-bit samples lie/, wav(padded24, data('01020304'))],
+    [/unclear where the 24-bit samples lie/, wav(extensible24, data('01004000 010080ff'))],
+    [/16-bit samples in 1-byte slots/, wav(format(1, 16, { width: 1 }), data('0040'))],
+    [/32-bit samples in 8-byte slots/, wav(format(3, 32, { width: 8 }), data('00'.repeat(8)))],
     [/not a WAV/, Buffer.from('ID3')],
     [/cut short.*4 of 400/, wav(pcm16, data('0040 0080', 400))],
     [/no 'data'/, wav(pcm16)],
