@@ -8,11 +8,13 @@ if(NOT EMSCRIPTEN)
 endif()
 
 include(FetchContent)
-# Debian and Ubuntu ship the sources in the package `googletest`.
-if(EXISTS /usr/src/googletest)
-  set(FETCHCONTENT_SOURCE_DIR_GOOGLETEST /usr/src/googletest)
-else()
-  message(STATUS "GoogleTest's sources are not installed; downloading them")
+# The npm scripts say where the sources are. Debian and Ubuntu ship them in the package `googletest`.
+if(NOT FETCHCONTENT_SOURCE_DIR_GOOGLETEST)
+  if(EXISTS /usr/src/googletest)
+    set(FETCHCONTENT_SOURCE_DIR_GOOGLETEST /usr/src/googletest)
+  else()
+    message(STATUS "GoogleTest's sources are not installed; downloading them")
+  endif()
 endif()
 FetchContent_Declare(googletest
   GIT_REPOSITORY https://github.com/google/googletest.git GIT_TAG release-1.12.1 GIT_SHALLOW ON)

@@ -3,6 +3,7 @@
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
+import { locate, provide } from './lib/prerequisites.mjs';
 import { announce, capture, fail, installPackages, root } from './lib/process.mjs';
 import { selectSources } from './lib/sources.mjs';
 import { clangTool, emscriptenEnvironment, ruff } from './lib/toolchain.mjs';
@@ -15,7 +16,7 @@ function tidyFlags() {
   );
   // conda-forge's clang-tidy comes without the compiler's own headers.
   const resources = capture(`${llvm}/clang`, ['-print-resource-dir']).trim();
-  const googletest = ['/usr/src/googletest', 'build/wasm/_deps/googletest-src'];
+  provide(['googletest']);
   return [
     ...['-msimd128', '-fwasm-exceptions', '-DOPLANE_SOURCE_DIR=""'],
     ...[
@@ -25,8 +26,9 @@ function tidyFlags() {
     ],
     ...['-iwithsysroot/include/compat', '-Isrc', '-Iinclude', '-Itests/cpp'],
     '-Ibuild/wasm/oplane-generated',
-    ...googletest.map((folder) => `-isystem${folder}/googletest/include`),
-    ...googletest.map((folder) => `-isystem${folder}/googlemock/include`),
+    ...['googletest', 'googlemock'].map(
+      (part) => `-isystem${locate('googletest')}/${part}/include`,
+    ),
   ];
 }
 

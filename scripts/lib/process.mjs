@@ -1,6 +1,6 @@
 // Running programs from the build scripts. Needs nothing but Node.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -17,17 +17,33 @@ export function fail(message) {
   process.exit(1);
 }
 
+/** False too where that cannot be told, as in a folder that the user may not enter. */
+function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
 /** The path of `program` on the PATH of `env`, if it is there. */
 export function which(program, env = process.env) {
   return (env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, program))
-    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    .find(isProgram);
+}
+
+/** The system's own search of the PATH gives up at some entries that `which` passes over. */
+function spawn(program, args, options) {
+  const path = (!program.includes('/') && which(program, options.env)) || program;
+  return spawnSync(path, args, { cwd: root, ...options });
 }
 
 /** Runs a program with its output shown, and ends the script if it fails. */
 export function run(program, args, options = {}) {
-  const result = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options });
+  const result = spawn(program, args, { stdio: 'inherit', ...options });
   if (result.status === 0) return;
   // Output that was captured to keep a successful run quiet is the explanation now.
   for (const output of [result.stdout, result.stderr]) if (output) process.stderr.write(output);
@@ -36,12 +52,17 @@ export function run(program, args, options = {}) {
   );
 }
 
+/** Like `run`, but says whether the program succeeded. */
+export function succeeds(program, args, options = {}) {
+  return spawn(program, args, { stdio: 'inherit', ...options }).status === 0;
+}
+
 /** Options for `run` that send a program's progress to stderr. */
 export const progress = { stdio: ['ignore', process.stderr, process.stderr] };
 
 /** What a program prints, or '' if it cannot be run. */
 export function capture(program, args, options = {}) {
-  return spawnSync(program, args, { cwd: root, encoding: 'utf8', ...options }).stdout ?? '';
+  return spawn(program, args, { encoding: 'utf8', ...options }).stdout ?? '';
 }
 
 /** Whether `target` is missing or older than one of `sources`. */

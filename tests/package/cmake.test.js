@@ -2,14 +2,14 @@
 // and `add_subdirectory` of the checkout.
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { nativeEnvironment } from '../../scripts/lib/prerequisites.mjs';
 import { root } from '../../scripts/lib/process.mjs';
-import { emscriptenEnvironment } from '../../scripts/lib/toolchain.mjs';
 import { commandWith } from '../support/command.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
 // The first link with new flags builds Emscripten's system libraries.
 const TIMEOUT = 10 * 60_000;
-const command = commandWith(emscriptenEnvironment());
+const command = commandWith(nativeEnvironment());
 
 // The logarithms of 2 and 100, then of 4 and 6.
 const PRINTED = 'table 0 keeps 2 rows: 0.693147 4.60517\ntable 1 keeps 2 rows: 1.38629 1.79176\n';

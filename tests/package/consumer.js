@@ -1,11 +1,9 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/lib/process.mjs';
-import { nodeEnvironment } from '../../scripts/lib/toolchain.mjs';
+import { NEWEST_NODE, nodeEnvironment } from '../../scripts/lib/toolchain.mjs';
 import { command, commandWith } from '../support/command.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
-
-const NEWEST_NODE = 26;
 
 /** Like `command`, but `node` is the newest release. */
 export const withNewestNode = () => commandWith(nodeEnvironment(NEWEST_NODE));

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { findChromium } from '../../scripts/lib/toolchain.mjs';
+import { locate } from '../../scripts/lib/prerequisites.mjs';
 
 const { chromium } = createRequire(import.meta.url)('playwright-core');
 
@@ -38,7 +38,7 @@ export function staticServer(folder, { isolated = false, strict = true }) {
 }
 
 export const launchChromium = () =>
-  chromium.launch({ executablePath: findChromium(), args: ['--disable-quic'] });
+  chromium.launch({ executablePath: locate('chromium'), args: ['--disable-quic'] });
 
 /**
  * Gives the enclosing tests a headless Chromium and a server for `folder`. Returns a function that
