@@ -1,7 +1,7 @@
 // What the tests need beyond the toolchain: where each is, and how it is installed when missing.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { canInstallWithApt, installWithApt, unpackFromApt } from './apt.mjs';
 import { cache, condaPrefix, installedPrefix, tryCondaPrefix } from './conda.mjs';
 import { announce, fail, installPackages, progress, root, succeeds, which } from './process.mjs';
@@ -9,6 +9,7 @@ import { emscriptenEnvironment } from './toolchain.mjs';
 
 const DEBIAN_GOOGLETEST = '/usr/src/googletest';
 const CACHED_GOOGLETEST = join(cache, 'googletest');
+const FIREFOX_IN_PREFIX = 'bin/FirefoxApp/firefox';
 
 const existing = (path) => (existsSync(path) ? path : undefined);
 const inPrefix = (name, path) => installedPrefix(name) && join(installedPrefix(name), path);
@@ -65,8 +66,7 @@ const PREREQUISITES = {
   firefox: {
     title: 'Firefox',
     setting: 'FIREFOX',
-    find: () =>
-      which('firefox-esr') ?? which('firefox') ?? inPrefix('firefox', 'bin/FirefoxApp/firefox'),
+    find: () => which('firefox-esr') ?? which('firefox') ?? inPrefix('firefox', FIREFOX_IN_PREFIX),
     apt: ['firefox-esr'],
     installForUser: () => condaPrefix('firefox'),
   },
@@ -133,4 +133,12 @@ export function nativeEnvironment() {
   // It has its own system headers, so it needs the GoogleTest that was installed with it.
   const bin = dirname(compiler);
   return { ...env, CC: join(bin, 'cc'), CXX: compiler, GTest_ROOT: dirname(bin) };
+}
+
+/** The environment to start Firefox in. conda-forge's does not find the libraries that came with it. */
+export function firefoxEnvironment() {
+  const firefox = locate('firefox');
+  if (firefox !== inPrefix('firefox', FIREFOX_IN_PREFIX)) return process.env;
+  const LD_LIBRARY_PATH = [dirname(firefox), inPrefix('firefox', 'lib')].join(delimiter);
+  return { ...process.env, LD_LIBRARY_PATH };
 }

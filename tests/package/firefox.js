@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { locate } from '../../scripts/lib/prerequisites.mjs';
+import { firefoxEnvironment, locate } from '../../scripts/lib/prerequisites.mjs';
 import { staticServer } from '../support/browser.js';
 
 /** Firefox's own services are off, and what remains of them can reach only the test's server. */
@@ -57,11 +57,15 @@ export async function outputsInFirefox(folder, paths, { isolated, timeout }) {
   const url = `http://127.0.0.1:${port}/visitor/index.html?${query}`;
 
   const profile = createProfile(folder, port);
-  const firefox = spawn(locate('firefox'), ['--headless', '--no-remote', '--profile', profile, url], {
-    env: { ...process.env, HOME: profile, MOZ_CRASHREPORTER_DISABLE: '1' },
-    stdio: 'ignore',
-    timeout,
-  });
+  const firefox = spawn(
+    locate('firefox'),
+    ['--headless', '--no-remote', '--profile', profile, url],
+    {
+      env: { ...firefoxEnvironment(), HOME: profile, MOZ_CRASHREPORTER_DISABLE: '1' },
+      stdio: 'ignore',
+      timeout,
+    },
+  );
   const ended = once(firefox, 'exit');
   try {
     const reports = await Promise.race([collectReports(server, paths.length), ended]);

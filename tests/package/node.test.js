@@ -1,7 +1,7 @@
 // The tarball in Node and its relatives, outside the checkout and with no configuration.
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { which } from '../../scripts/lib/process.mjs';
+import { locate } from '../../scripts/lib/prerequisites.mjs';
 import { command, tool } from '../support/command.js';
 import {
   expectExampleToRun,
@@ -35,16 +35,12 @@ test('the report that all hosts must match is right', () => {
 });
 
 describe.each([
-  ['this Node', true, (...args) => node(NO_EVAL, ...args)],
-  ['the newest Node', true, (...args) => withNewestNode()(project, 'node', NO_EVAL, ...args)],
-  ['Bun, if installed', which('bun'), (...args) => command(project, 'bun', ...args)],
-  [
-    'Deno, if installed',
-    which('deno'),
-    (...args) => command(project, 'deno', '--allow-read', ...args),
-  ],
-])('in %s', (_, present, run) => {
-  testIf(present).each(PROGRAMS)('%s gives the same bits with threads: %i', (file, threads) => {
+  ['this Node', (...args) => node(NO_EVAL, ...args)],
+  ['the newest Node', (...args) => withNewestNode()(project, 'node', NO_EVAL, ...args)],
+  ['Bun', (...args) => command(project, locate('bun'), ...args)],
+  ['Deno', (...args) => command(project, locate('deno'), '--allow-read', ...args)],
+])('in %s', (_, run) => {
+  test.each(PROGRAMS)('%s gives the same bits with threads: %i', (file, threads) => {
     expect(JSON.parse(run(file, String(threads)))).toEqual({ ...reference, threads });
   });
 });
@@ -61,6 +57,15 @@ test('TypeScript finds the types for import and for require', () => {
   for (const file of files) copyFileSync(inProject(file.replace(/.ts$/, 'ts')), inProject(file));
   const options = ['--noEmit', '--strict', '--module', 'node16'];
   expect(command(project, tool('tsc'), ...options, ...files)).toBe('');
+});
+
+// Node has it from version 24.
+test('a Float16Array is float16', () => {
+  const program = `require('oplane').createRuntime().then((op) => {
+    const tensor = op.tensor(Float16Array.of(1.5));
+    console.log(tensor.dtype + ' ' + tensor.item());
+  })`;
+  expect(withNewestNode()(project, 'node', '--eval', program)).toBe('float16 1.5\n');
 });
 
 // V8 turns WebAssembly SIMD off on a processor without SSE4.1.

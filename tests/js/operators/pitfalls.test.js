@@ -83,12 +83,6 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     expect(op.tensor(Uint16Array.of(0x3c00), { dtype: 'float16' }).item()).toBe(1);
   });
 
-  // Node has Float16Array from version 24.
-  (globalThis.Float16Array ? test : test.skip)('a Float16Array is float16', () => {
-    const t = op.tensor(globalThis.Float16Array.of(1));
-    expect([t.dtype, t.item()]).toEqual(['float16', 1]);
-  });
-
   test('values survive the growth of the heap', () => {
     const t = op.tensor([1, 2, 3]);
     const earlier = t.toTypedArray();
