@@ -1,5 +1,6 @@
 // For onnx.test.js: builds small models, runs them on oplane's tensors, and prints the results.
-import * as ort from 'onnxruntime-web';
+// The argument is the folder of onnxruntime-web or onnxruntime-node.
+import { createRequire } from 'node:module';
 import { createRuntime } from 'oplane';
 import { fromOnnx, toOnnx } from 'oplane/interop';
 import schema from '../../node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js';
@@ -8,6 +9,7 @@ const { AttributeProto, ModelProto, TensorProto } = schema.onnx;
 const { FLOAT, DOUBLE } = TensorProto.DataType;
 const INTEGERS = [8, 16, 32, 64].flatMap((bits) => [`int${bits}`, `uint${bits}`]);
 
+const ort = createRequire(import.meta.url)(process.argv[2]);
 ort.env.wasm.numThreads = 1;
 const op = await createRuntime();
 

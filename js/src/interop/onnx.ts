@@ -40,6 +40,10 @@ export function fromOnnx(op: Runtime, tensor: OnnxTensor): Tensor {
   return reportAs(caller, () => op.tensor(tensor.data as TensorData, { shape, dtype }));
 }
 
+/** Whether the module is onnxruntime-node's. */
+const isNative = (ort: object): boolean =>
+  (ort as { env?: { versions?: { node?: string } } }).env?.versions?.node !== undefined;
+
 /** A copy for `session.run`. `ort` is the module of onnxruntime-web or onnxruntime-node. */
 export function toOnnx<Result>(
   ort: { Tensor: new (data: Float32Array, dims?: readonly number[]) => Result },
@@ -50,6 +54,12 @@ export function toOnnx<Result>(
   checkTensor(caller, 'tensor', tensor);
   return reportAs(caller, () => {
     checkDType(caller, 'tensor', tensor, 'ONNX Runtime', SUBSTITUTES);
-    return Reflect.construct(ort.Tensor, [tensor.dtype, tensor.toTypedArray(), [...tensor.shape]]);
+    const { dtype, shape } = tensor;
+    const data = tensor.toTypedArray();
+    const copy = Reflect.construct(ort.Tensor, [dtype, data, [...shape]]);
+    // Where there is a Float16Array, the constructor rewraps the bits as one. onnxruntime-node's
+    // native code takes such an array to be empty, so it is shown the bits.
+    if (dtype === 'float16' && isNative(ort)) Object.defineProperty(copy, 'data', { value: data });
+    return copy;
   });
 }
