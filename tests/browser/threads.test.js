@@ -37,6 +37,24 @@ describe.each([
     });
   });
 
+  test('runs an operator of op.define eagerly, in a plan and on a stream', async () => {
+    const page = await open(PAGE);
+    // Long enough for the steps around it to be shared between threads.
+    const length = 2 ** 20;
+    const report = await page.evaluate(
+      async (n) => (await import('./define.js')).runDefined({ threads: 2 }, n),
+      length,
+    );
+    const triangle = (length * (length + 1)) / 2;
+    expect(report).toEqual({
+      threads,
+      eager: triangle,
+      planned: 2 * triangle,
+      queued: 2 * triangle,
+      thrown: `RangeError: ${2 * length} is too much`,
+    });
+  });
+
   test('runs in a Web Worker', async () => {
     const page = await open(PAGE);
     const report = await page.evaluate(
