@@ -1,6 +1,6 @@
 // Finds, compiles and instantiates a wasm module.
 import createModule from '#glue';
-import { loadWasm } from '#wasm-source';
+import { loadWasm, remedyForOwnFile } from '#wasm-source';
 import {
   type Exports,
   INTERFACE_VERSION,
@@ -18,8 +18,8 @@ export const LEAST_MEMORY = 2 ** 20;
 export const MOST_MEMORY = 2 ** 32;
 
 const MAGIC = [0, 0x61, 0x73, 0x6d];
-// A module whose only content is the type of a function that returns a v128.
-const SIMD_PROBE = Uint8Array.of(...MAGIC, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b);
+// A module whose only content is an exception that carries a v128: the two features that ours needs.
+const PROBE = Uint8Array.of(...MAGIC, 1, 0, 0, 0, 1, 5, 1, 0x60, 1, 0x7b, 0, 13, 3, 1, 0, 0);
 
 /** The module without threads, or the one with them. */
 export interface Build {
@@ -46,7 +46,8 @@ let threaded: (Build & ThreadHost) | undefined;
 /** Fetches the threaded build's script, the first time. */
 export async function threadedBuild(): Promise<Build & ThreadHost> {
   const { createModule, host } = await import('#threads').catch((cause) => {
-    throw failure('cannot load the script oplane-threads; keep it beside the main one', cause);
+    const remedy = remedyForOwnFile('keep it beside the main one');
+    throw failure(`cannot load the script oplane-threads (${cause.message}); ${remedy}`, cause);
   });
   const names = { file: 'oplane-threads.wasm', option: 'threadsWasm' };
   return (threaded ??= { ...names, shared: true, createModule, ...host });
@@ -55,10 +56,11 @@ export async function threadedBuild(): Promise<Build & ThreadHost> {
 const supplyIt = ({ file, option }: Build) =>
   `pass the URL or the bytes of this package's ${file} as the '${option}' option`;
 
-function failure(problem: string, cause?: unknown): OplaneError {
-  const detail = cause ? ` (${(cause as Error).message})` : '';
-  return new OplaneError('LOAD_FAILED', `createRuntime: ${problem}${detail}`, { cause });
-}
+export const failure = (problem: string, cause?: unknown): OplaneError =>
+  new OplaneError('LOAD_FAILED', `createRuntime: ${problem}`, { cause });
+
+const noMemory = (cause: unknown) =>
+  failure(`the host has no memory for the heap (${cause}); keep fewer runtimes`, cause);
 
 function compileBytes(
   build: Build,
@@ -84,13 +86,14 @@ async function compileResponse(build: Build, response: Response): Promise<WebAss
 
 async function compileLocation(build: Build, location?: string | URL): Promise<WebAssembly.Module> {
   const source = await build.loadWasm(location).catch((cause) => {
-    throw failure(`cannot read ${location ?? build.file}; ${supplyIt(build)}`, cause);
+    const remedy = location === undefined ? remedyForOwnFile(supplyIt(build)) : supplyIt(build);
+    throw failure(`cannot read ${location ?? build.file} (${cause.message}); ${remedy}`, cause);
   });
   if ('ok' in source) return compileResponse(build, source);
   return compileBytes(build, source, String(location ?? build.file));
 }
 
-async function compile(build: Build, wasm: unknown): Promise<WebAssembly.Module> {
+async function compileSource(build: Build, wasm: unknown): Promise<WebAssembly.Module> {
   if (wasm === undefined) {
     return (build.defaultModule ??= compileLocation(build).catch((error) => {
       build.defaultModule = undefined;
@@ -116,12 +119,38 @@ function checkVersion(build: Build, module: WebAssembly.Module): void {
   );
 }
 
+/** Finds the module that the option `wasm` stands for, and compiles it. */
+export async function compile(build: Build, wasm: unknown): Promise<WebAssembly.Module> {
+  if (typeof WebAssembly !== 'object') throw failure('WebAssembly is missing or turned off here');
+  if (!WebAssembly.validate(PROBE)) {
+    throw failure(
+      'this engine lacks WebAssembly exceptions or SIMD; use Node 20, Chrome 95, Firefox 100, Safari 16.4 or later',
+    );
+  }
+  const module = await compileSource(build, wasm).catch(async (cause) => {
+    if (cause instanceof OplaneError) throw cause;
+    // The probe is valid, so only a policy can keep it from compiling.
+    const remedy = await WebAssembly.compile(PROBE).then(
+      () => 'check that the file is whole',
+      () => "this host forbids it, as a Content Security Policy does without 'wasm-unsafe-eval'",
+    );
+    throw failure(`cannot compile the module (${cause.message ?? cause}); ${remedy}`, cause);
+  });
+  checkVersion(build, module);
+  return module;
+}
+
+/** A host may set the whole maximum aside at once, and refuse a large one. Then half is tried. */
 function reserveMemory({ shared }: Build, maxMemory: number): WebAssembly.Memory {
-  const maximum = Math.floor(Math.min(maxMemory, MOST_MEMORY) / PAGE_BYTES);
-  try {
-    return new WebAssembly.Memory({ initial: LEAST_MEMORY / PAGE_BYTES, maximum, shared });
-  } catch (cause) {
-    throw failure("cannot reserve the heap; lower 'maxMemory', or keep fewer runtimes", cause);
+  const initial = LEAST_MEMORY / PAGE_BYTES;
+  let maximum = Math.floor(Math.min(maxMemory, MOST_MEMORY) / PAGE_BYTES);
+  for (;;) {
+    try {
+      return new WebAssembly.Memory({ initial, maximum, shared });
+    } catch (cause) {
+      maximum >>= 1;
+      if (maximum < initial) throw noMemory(cause);
+    }
   }
 }
 
@@ -139,29 +168,18 @@ async function instantiate(build: Build, module: WebAssembly.Module, memory: Web
       })
       .then(resolve, reject);
   }).catch((cause) => {
-    throw failure(`the module does not fit this package's script; ${supplyIt(build)}`, cause);
+    if (/out of memory/i.test(cause)) throw noMemory(cause);
+    const problem = `the module does not fit this package's script (${cause.message})`;
+    throw failure(`${problem}; ${supplyIt(build)}`, cause);
   });
   return nativeOf(exports, instance);
 }
 
 export async function load(
   build: Build,
-  wasm: unknown,
+  module: WebAssembly.Module,
   maxMemory: number,
 ): Promise<{ native: Native; memory: WebAssembly.Memory }> {
-  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(SIMD_PROBE)) {
-    throw failure(
-      'this engine has no WebAssembly SIMD; use Node 20, Chrome 95, Firefox 100, Safari 16.4 or later',
-    );
-  }
-  const module = await compile(build, wasm).catch((cause) => {
-    if (cause instanceof OplaneError) throw cause;
-    throw failure(
-      "cannot compile the module; check that the file is whole, and that a Content Security Policy allows 'wasm-unsafe-eval'",
-      cause,
-    );
-  });
-  checkVersion(build, module);
   const memory = reserveMemory(build, maxMemory);
   return { native: await instantiate(build, module, memory), memory };
 }

@@ -5,14 +5,22 @@ import type { OperatorInfo } from './bridge/operator-info.ts';
 import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
 import { define } from './define.ts';
 import type { DefinedOperator, Definition, Inferred, UntypedOptions } from './definition.ts';
-import { LEAST_MEMORY, load, MOST_MEMORY, PLAIN_BUILD, threadedBuild } from './load.ts';
+import {
+  type Build,
+  compile,
+  LEAST_MEMORY,
+  load,
+  MOST_MEMORY,
+  PLAIN_BUILD,
+  threadedBuild,
+} from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { addOperators, addPackageMethods, describeOperator } from './operators.ts';
 import { type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
 import { Stream } from './stream.ts';
 import type { Tensor } from './tensor.ts';
-import type { ThreadedNative } from './threads/host.ts';
+import type { ThreadedNative, ThreadHost } from './threads/host.ts';
 import { startThreads, threadCount } from './threads/start.ts';
 import { type FloatScalar, scalar } from './values/scalars.ts';
 import { type TensorData, type TensorOptions, upload } from './upload.ts';
@@ -21,16 +29,19 @@ import { Workspace } from './workspace.ts';
 /** A table of which engine runs each operator and dtype. */
 export type Platform = 'simd128' | 'scalar' | 'ascend910' | 'ascend910b' | 'ascend950';
 
+/** A `WebAssembly.Module`. Node's types lack that name, and the DOM's give it no members. */
+type CompiledModule = object;
+
 /** The settings of `createRuntime`. */
 export interface RuntimeOptions {
   /** 'simd128' by default. */
   platform?: Platform;
-  /** Up to 64, or one per core. 1 by default, and where there is no shared memory: see `op.threads`. */
+  /** Up to 64, or one per core. 1 by default, and where threads cannot be had: see `op.threads`. */
   threads?: number | 'auto';
   /** The bytes that the heap may grow to: from 1 MiB to 4 GiB, which is the default. */
   maxMemory?: number;
   /** Where oplane.wasm is, or its bytes, or its compiled module. By default, the package's own. */
-  wasm?: string | URL | ArrayBuffer | ArrayBufferView | Response | WebAssembly.Module;
+  wasm?: string | URL | ArrayBuffer | ArrayBufferView | Response | CompiledModule;
   /** The same for oplane-threads.wasm, which is used instead when there are several threads. */
   threadsWasm?: RuntimeOptions['wasm'];
   /** Gets lines about both phases, as each call returns. */
@@ -151,17 +162,28 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     refuseValue(CREATE, 'logger', logger, 'a function');
   }
 
-  const threaded = count > 1 ? await threadedBuild() : undefined;
-  const wasm = threaded ? options.threadsWasm : options.wasm;
-  const { native, memory } = await load(threaded ?? PLAIN_BUILD, wasm, maxMemory);
-  const context = new Context(native, memory);
-  context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
-  context.declarations = context.json(native.declareOperators(), CREATE);
-  // Before the threads start, since it may fail.
-  const runtime = runtimeOf(context, platform, count);
-  if (threaded) {
-    context.threads = await startThreads(native as ThreadedNative, memory, threaded, count);
+  async function start(build: Build, module: WebAssembly.Module, host?: ThreadHost) {
+    const { native, memory } = await load(build, module, maxMemory);
+    const context = new Context(native, memory);
+    context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
+    context.declarations = context.json(native.declareOperators(), CREATE);
+    // Before the threads start, since it may fail.
+    const runtime = runtimeOf(context, platform, host ? count : 1);
+    if (host) context.threads = await startThreads(native as ThreadedNative, memory, host, count);
+    if (logger) context.tracer.listen(({ line }) => logger(line));
+    return runtime;
   }
-  if (logger) context.tracer.listen(({ line }) => logger(line));
-  return runtime;
+
+  if (count > 1) {
+    const build = await threadedBuild();
+    const module = await compile(build, options.threadsWasm);
+    try {
+      return await start(build, module, build);
+    } catch (error) {
+      // The host refuses workers or shared memory, and 'auto' asks for what it can give.
+      if (threads !== 'auto') throw error;
+      logger?.(`${(error as Error).message}; using one thread`);
+    }
+  }
+  return start(PLAIN_BUILD, await compile(PLAIN_BUILD, options.wasm));
 }

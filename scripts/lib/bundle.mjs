@@ -4,7 +4,13 @@ import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { fail, progress, root, runPackage } from './process.mjs';
 
-const EXTENSIONS = { browser: 'browser.js', node: 'js', commonjs: 'cjs' };
+const EXTENSIONS = { browser: 'browser.js', node: 'js', commonjs: 'cjs', embedded: 'embedded.js' };
+const THREAD_SCRIPTS = {
+  browser: 'oplane-threads.js',
+  node: 'oplane-threads.cjs',
+  commonjs: 'oplane-threads.cjs',
+  embedded: 'oplane-threads.embedded.js',
+};
 
 const forEveryHost = (name, settings) =>
   Object.keys(EXTENSIONS).map((host) => ({
@@ -13,7 +19,7 @@ const forEveryHost = (name, settings) =>
     ...settings,
   }));
 
-// An entry's three bundles differ only in their format and in how they find their files. What
+// An entry's four bundles differ only in their format and in how they find their files. What
 // threads need is in files of its own, which are loaded only when they are used.
 const BUNDLES = [
   ...forEveryHost('oplane', { entry: 'index' }),
@@ -23,6 +29,8 @@ const BUNDLES = [
   { file: 'oplane-threads.cjs', entry: 'threads/node', host: 'commonjs' },
   { file: 'oplane-worker.js', entry: 'threads/worker', host: 'browser' },
   { file: 'oplane-worker.cjs', entry: 'threads/node-worker', host: 'commonjs' },
+  // After the worker's script, which it embeds.
+  { file: 'oplane-threads.embedded.js', entry: 'threads/embedded', host: 'embedded' },
 ];
 
 /** An esbuild plugin that resolves each '#name' in `paths` to its file. A relative one stays out. */
@@ -54,7 +62,9 @@ export async function bundle(glue, threadedGlue) {
       '#glue': glue,
       '#threaded-glue': threadedGlue,
       '#wasm-source': join(root, `js/src/wasm-source/${host}.ts`),
-      '#threads': host === 'browser' ? './oplane-threads.js' : './oplane-threads.cjs',
+      '#threads': `./${THREAD_SCRIPTS[host]}`,
+      '#wasm': join(root, entry === 'index' ? 'dist/oplane.wasm' : 'dist/oplane-threads.wasm'),
+      '#worker-script': join(root, 'dist/oplane-worker.cjs'),
     };
     await build({
       absWorkingDir: root,
@@ -66,7 +76,9 @@ export async function bundle(glue, threadedGlue) {
       target: 'es2022',
       // Jest's default settings allow only `require`.
       supported: { 'dynamic-import': host !== 'commonjs' },
-      sourcemap: true,
+      loader: { '.wasm': 'base64' },
+      // A map would hold what is embedded a second time.
+      sourcemap: host !== 'embedded',
       // Identifiers stay where nothing is downloaded, since users see them in stack traces.
       // esbuild's keepNames would restore them at a cost on every closure created.
       minifyIdentifiers: host === 'browser',
@@ -79,6 +91,10 @@ export async function bundle(glue, threadedGlue) {
   }
 }
 
+/** Typed arrays are generic only from TypeScript 5.7. This says the same to any version. */
+const forOlderCompilers = (declarations) =>
+  declarations.replace(/(\w+Array)<ArrayBuffer>/g, "ReturnType<$1['slice']>");
+
 /** Writes dist/types, with each declaration once for `import` and once for `require`. */
 export function emitDeclarations() {
   const emitted = join(root, 'build/types');
@@ -89,7 +105,7 @@ export function emitDeclarations() {
 
   for (const file of readdirSync(emitted, { recursive: true })) {
     if (!file.endsWith('.d.ts') || /^(wasm-source|threads|io\/node-text)/.test(file)) continue;
-    const text = readFileSync(join(emitted, file), 'utf8');
+    const text = forOlderCompilers(readFileSync(join(emitted, file), 'utf8'));
     const importing = (extension) => text.replace(/(['"]\.\.?\/[^'"]+)\.ts\b/g, `$1.${extension}`);
     const target = join(types, file);
     mkdirSync(dirname(target), { recursive: true });

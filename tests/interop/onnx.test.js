@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createRuntime } from 'oplane';
 import { fromOnnx, toOnnx } from 'oplane/interop';
 import { root } from '../../scripts/lib/process.mjs';
-import { nodeEnvironment } from '../../scripts/lib/toolchain.mjs';
+import { NEWEST_NODE, nodeEnvironment } from '../../scripts/lib/toolchain.mjs';
 import { command, commandWith } from '../support/command.js';
 import { expectRefusal } from '../support/refusal.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
@@ -22,45 +22,44 @@ beforeAll(() => {
 
 const FOLDERS = { 'onnxruntime-web': root, 'onnxruntime-node': native };
 
-// Node 26 has Float16Array, which changes how ONNX Runtime holds float16.
-describe.each(Object.keys(FOLDERS).flatMap((name) => [20, 26].map((node) => [name, node])))(
-  'through a session of %s, on Node %i or later',
-  (name, node) => {
-    let results;
-    // ONNX Runtime cannot load its wasm within Jest's sandbox.
-    beforeAll(() => {
-      const run = commandWith({ ...nodeEnvironment(node), ORT_DISABLE_TELEMETRY: '1' });
-      const folder = join(FOLDERS[name], 'node_modules', name);
-      results = JSON.parse(run(root, 'node', 'tests/interop/onnx-sessions.js', folder));
-    }, TIMEOUT);
+// The newest Node has Float16Array, which changes how ONNX Runtime holds float16.
+describe.each(
+  Object.keys(FOLDERS).flatMap((name) => [20, NEWEST_NODE].map((node) => [name, node])),
+)('through a session of %s, on Node %i or later', (name, node) => {
+  let results;
+  // ONNX Runtime cannot load its wasm within Jest's sandbox.
+  beforeAll(() => {
+    const run = commandWith({ ...nodeEnvironment(node), ORT_DISABLE_TELEMETRY: '1' });
+    const folder = join(FOLDERS[name], 'node_modules', name);
+    results = JSON.parse(run(root, 'node', 'tests/interop/onnx-sessions.js', folder));
+  }, TIMEOUT);
 
-    test('pre-processes, runs a model and post-processes', () => {
-      // The means of the channels are 0.5, 0.25 and 1, so the logits are 0, 3 and 1.
-      const total = 1 + Math.exp(3) + Math.E;
-      const expected = [1, Math.exp(3), Math.E].map((power) => expect.closeTo(power / total, 6));
-      expect(results.classified).toEqual({ probabilities: [expected], best: 1 });
-    });
+  test('pre-processes, runs a model and post-processes', () => {
+    // The means of the channels are 0.5, 0.25 and 1, so the logits are 0, 3 and 1.
+    const total = 1 + Math.exp(3) + Math.E;
+    const expected = [1, Math.exp(3), Math.E].map((power) => expect.closeTo(power / total, 6));
+    expect(results.classified).toEqual({ probabilities: [expected], best: 1 });
+  });
 
-    test('ONNX Runtime reads and writes each dtype as oplane does', () => {
-      expect(Object.keys(results.transposed)).toHaveLength(12);
-      for (const [dtype, result] of Object.entries(results.transposed)) {
-        const values =
-          dtype === 'bool'
-            ? [
-                [0, 1],
-                [1, 1],
-                [1, 1],
-              ]
-            : [
-                [0, 3],
-                [1, 4],
-                [2, 100],
-              ];
-        expect(result).toEqual({ dtype, asFloats: values, values });
-      }
-    });
-  },
-);
+  test('ONNX Runtime reads and writes each dtype as oplane does', () => {
+    expect(Object.keys(results.transposed)).toHaveLength(12);
+    for (const [dtype, result] of Object.entries(results.transposed)) {
+      const values =
+        dtype === 'bool'
+          ? [
+              [0, 1],
+              [1, 1],
+              [1, 1],
+            ]
+          : [
+              [0, 3],
+              [1, 4],
+              [2, 100],
+            ];
+      expect(result).toEqual({ dtype, asFloats: values, values });
+    }
+  });
+});
 
 test('rank 0, empty shapes and 64-bit integers', () => {
   const scalar = toOnnx(ort, op.tensor(2n ** 62n + 1n));

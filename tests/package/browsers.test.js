@@ -1,14 +1,19 @@
 // The tarball in pages and workers: unbundled, through Vite and through webpack. Every page but
 // those of Vite's development server is under a strict Content Security Policy.
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { root } from '../../scripts/lib/process.mjs';
 import { browse } from '../support/browser.js';
 import { command, tool } from '../support/command.js';
-import { projectWithTarball, referenceReport } from './consumer.js';
+import {
+  addressOf,
+  copySite,
+  projectWithTarball,
+  referenceReport,
+  reportOn,
+  stop,
+} from './consumer.js';
 import { outputsInFirefox } from './firefox.js';
 
 const TIMEOUT = 5 * 60_000;
@@ -18,17 +23,6 @@ const PLACES = { 'a page': '', 'a Web Worker': '&worker' };
 const project = projectWithTarball();
 const inProject = (path) => join(project, path);
 let reference;
-
-/** Copies the site with a URL in place of each of the package's names. */
-function buildPlain() {
-  const { exports } = JSON.parse(readFileSync(inProject('node_modules/oplane/package.json')));
-  const source = readFileSync(inProject('site/run.js'), 'utf8').replace(
-    /'oplane(.*?)'/g,
-    (_, subpath) => `'${posix.join('/node_modules/oplane', exports[`.${subpath}`].import)}'`,
-  );
-  cpSync(inProject('site'), inProject('plain'), { recursive: true });
-  writeFileSync(inProject('plain/run.js'), source);
-}
 
 function buildWithWebpack() {
   const output = { path: inProject('webpack'), filename: 'page.js' };
@@ -46,7 +40,7 @@ function buildWithWebpack() {
 
 beforeAll(() => {
   reference = referenceReport(project);
-  buildPlain();
+  copySite(project, 'plain', '');
   buildWithWebpack();
   command(project, tool('vite'), 'build', 'site', '--base', './', '--outDir', '../vite');
 }, TIMEOUT);
@@ -57,22 +51,10 @@ function viteServer(...args) {
   let vite;
   beforeAll(async () => {
     vite = spawn(tool('vite'), ['site', '--host', '127.0.0.1', ...args], { cwd: project });
-    server.url = await new Promise((resolve, reject) => {
-      vite.once('exit', () => reject(new Error('Vite ended before it served the page')));
-      vite.stdout.on('data', (text) => {
-        const match = /http:\S+/.exec(stripVTControlCharacters(String(text)));
-        if (match) resolve(match[0]);
-      });
-    });
+    server.url = await addressOf(vite);
   });
-  afterAll(() => vite.kill() && once(vite, 'exit'));
+  afterAll(() => stop(vite));
   return server;
-}
-
-async function reportOn(page) {
-  const report = JSON.parse(await page.textContent('output', { timeout: 50_000 }));
-  await page.close();
-  return report;
 }
 
 describe.each([

@@ -49,8 +49,8 @@ function collectReports(server, count) {
 }
 
 /** Serves the consumer project in `folder`, and maps each of `paths` to its page's <output>. */
-export async function outputsInFirefox(folder, paths, { isolated, timeout }) {
-  const server = staticServer(folder, { isolated });
+export async function outputsInFirefox(folder, paths, { isolated, strict, timeout }) {
+  const server = staticServer(folder, { isolated, strict });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
   const query = new URLSearchParams(paths.map((path) => ['path', path]));

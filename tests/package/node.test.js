@@ -52,13 +52,6 @@ test.each(['node', 'jsdom'])('default Jest gives the same bits in its %s environ
   expect(report).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
 });
 
-test('TypeScript finds the types for import and for require', () => {
-  const files = ['typed', 'typed-operators'].flatMap((name) => [`${name}.mts`, `${name}.cts`]);
-  for (const file of files) copyFileSync(inProject(file.replace(/.ts$/, 'ts')), inProject(file));
-  const options = ['--noEmit', '--strict', '--module', 'node16'];
-  expect(command(project, tool('tsc'), ...options, ...files)).toBe('');
-});
-
 // Node has it from version 24.
 test('a Float16Array is float16', () => {
   const program = `require('oplane').createRuntime().then((op) => {

@@ -7,7 +7,7 @@ import type { Instance } from './instance.ts';
 // Well under a frame, so that timers and input wait little.
 const SLICE_MILLISECONDS = 3;
 // A waitAsync does not keep Node alive, so a timer runs beside it.
-const WAIT_MILLISECONDS = 'waitAsync' in Atomics ? 250 : 1;
+const WAIT_MILLISECONDS = typeof Atomics === 'object' && 'waitAsync' in Atomics ? 250 : 1;
 
 /** As much of a Context as the backlog needs. */
 interface Owner extends Instance {

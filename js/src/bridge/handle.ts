@@ -25,6 +25,9 @@ interface Owner {
   readonly lifetimes: { adopt(handle: Handle): void; release(handle: Handle): void };
 }
 
+// `Symbol.dispose` as it was last seen. A polyfill may define it at any time.
+let knownSymbol: symbol | undefined = Symbol.dispose;
+
 /** Something in the runtime's memory. If it is forgotten, the garbage collector releases it. */
 export abstract class Handle {
   /** @internal */
@@ -40,6 +43,10 @@ export abstract class Handle {
     this.kind = kind;
     this.state = { id, watched: false, layout: undefined };
     context.lifetimes.adopt(this);
+    if (Symbol.dispose !== knownSymbol) {
+      knownSymbol = Symbol.dispose;
+      allowUsing(Handle.prototype);
+    }
   }
 
   /** @internal */

@@ -32,7 +32,8 @@ function reachableFrom(root: unknown): Set<unknown> {
  */
 export class Lifetimes {
   private readonly instance: Instance;
-  private readonly registry: FinalizationRegistry<number>;
+  /** Where the host has none, a handle that is forgotten lasts as long as its runtime. */
+  private readonly registry: FinalizationRegistry<number> | undefined;
   private readonly young: Handle[] = [];
   /** Where the innermost scope starts among the young. */
   private scopeStart = 0;
@@ -42,6 +43,7 @@ export class Lifetimes {
 
   constructor(instance: Instance) {
     this.instance = instance;
+    if (typeof FinalizationRegistry !== 'function') return;
     this.registry = new FinalizationRegistry((packed) => {
       instance.native.release(packed & ((1 << KIND_BITS) - 1), packed >>> KIND_BITS);
     });
@@ -56,7 +58,7 @@ export class Lifetimes {
     const { young } = this;
     // First, since it is refused inside a callback.
     this.instance.native.release(handle.kind, handle.id);
-    if (handle.state.watched) this.registry.unregister(handle);
+    if (handle.state.watched) this.registry?.unregister(handle);
     else if (young.length > this.scopeStart && young[young.length - 1] === handle) young.pop();
     handle.state.id = 0;
   }
@@ -96,7 +98,7 @@ export class Lifetimes {
       if (this.scopeDepth > 0) {
         this.young.push(handle);
       } else {
-        this.registry.register(handle, (handle.id << KIND_BITS) | handle.kind, handle);
+        this.registry?.register(handle, (handle.id << KIND_BITS) | handle.kind, handle);
         handle.state.watched = true;
       }
     }

@@ -2,7 +2,7 @@ import { checkOptions, refuseValue } from '../checks.ts';
 import { checkRuntime, checkTensor, reportAs, withBytes } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import { construct, refuseDType, refuseShape } from './platform.ts';
+import { construct, type DomOr, refuseDType, refuseShape } from './platform.ts';
 
 /** What is read of an `AudioBuffer`. */
 export interface AudioSamples {
@@ -32,7 +32,10 @@ export function fromAudioBuffer(op: Runtime, audio: AudioSamples): Tensor {
 }
 
 /** A copy of a float32 tensor of shape [frames] or [channels, frames]. */
-export function toAudioBuffer(tensor: Tensor, options: { sampleRate: number }): AudioBuffer {
+export function toAudioBuffer(
+  tensor: Tensor,
+  options: { sampleRate: number },
+): DomOr<'AudioBuffer', AudioSamples> {
   const caller = 'toAudioBuffer';
   checkTensor(caller, 'tensor', tensor);
   checkOptions(caller, options ?? {}, ['sampleRate']);

@@ -2,7 +2,7 @@ import { checkOptions, refuseValue } from '../checks.ts';
 import { checkRuntime, checkTensor, isShape, reportAs, withBytes } from '../exchange.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Tensor } from '../tensor.ts';
-import { construct, refuseDType, refuseShape } from './platform.ts';
+import { construct, type DomOr, refuseDType, refuseShape } from './platform.ts';
 
 /** What is read of an `ImageData`. */
 export interface ImagePixels {
@@ -43,7 +43,7 @@ function spreadToRgba(source: Uint8Array, channels: number, target: Uint8Clamped
 export function toImageData(
   tensor: Tensor,
   options: { colorSpace?: 'srgb' | 'display-p3' } = {},
-): ImageData {
+): DomOr<'ImageData', ImagePixels> {
   const caller = 'toImageData';
   checkTensor(caller, 'tensor', tensor);
   checkOptions(caller, options, ['colorSpace']);

@@ -1,6 +1,10 @@
 import { OplaneError } from '../errors.ts';
 import type { DType } from '../values/dtypes.ts';
 
+/** An instance of the global class `Name`, or `Otherwise` in a program without the DOM's types. */
+export type DomOr<Name extends string, Otherwise> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : Otherwise;
+
 /** Constructs one of the browser's objects, which may be missing here or refuse its arguments. */
 export function construct<T>(name: string, make: () => T): T {
   try {

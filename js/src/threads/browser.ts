@@ -1,13 +1,58 @@
-import type { ThreadHost } from './host.ts';
+// Bundlers recognise the forms of `new URL` and `new Worker` here, and ship the files that they name.
+import { fetchFile, watchingPolicy } from '../wasm-source/fetch.ts';
+import type { ThreadHost, WorkerPool } from './host.ts';
+import { fillPool } from './workers.ts';
 
 export { default as createModule } from '#threaded-glue';
 
-// Bundlers recognise these forms, and ship the files that they name.
-export const host: ThreadHost = {
-  loadWasm: (location) => fetch(location ?? new URL('./oplane-threads.wasm', import.meta.url)),
-  spawn: () =>
+async function fetchScript(script: URL): Promise<Response> {
+  const response = await fetchFile(script);
+  const type = response.headers.get('content-type') ?? 'no type';
+  if (!response.ok) throw new Error(`${script} gave status ${response.status}`);
+  if (!/(java|ecma)script/i.test(type)) throw new Error(`${script} is served as ${type}`);
+  return response;
+}
+
+async function startFromThisOrigin(pool: WorkerPool, count: number, script: URL): Promise<void> {
+  const spawn = () =>
     new Worker(new URL('./oplane-worker.js', import.meta.url), {
       type: 'module',
       name: 'em-pthread',
-    }),
+    });
+  await fillPool(pool, count, spawn).catch(async (cause) => {
+    if (cause.message) throw cause;
+    // A worker whose script does not load gives no reason, so this asks for the script again.
+    const { headers } = await fetchScript(script);
+    const problem = headers.has('cross-origin-embedder-policy')
+      ? 'was not run by the browser'
+      : "is served without the page's Cross-Origin-Embedder-Policy header";
+    throw new Error(`${script} ${problem}`, { cause });
+  });
+}
+
+/** A worker's script must be of the page's origin, which a copy of it in a blob is. */
+async function startFromCopy(pool: WorkerPool, count: number, script: URL): Promise<void> {
+  const copy = URL.createObjectURL(await (await fetchScript(script)).blob());
+  const spawn = () => new Worker(copy, { type: 'module', name: 'em-pthread' });
+  try {
+    await fillPool(pool, count, spawn);
+  } catch (cause) {
+    const problem = (cause as Error).message || `a copy of ${script} was not run by the browser`;
+    throw new Error(problem, { cause });
+  } finally {
+    URL.revokeObjectURL(copy);
+  }
+}
+
+function startWorkers(pool: WorkerPool, count: number): Promise<void> {
+  // Some bundlers put an object with a relative address in the place of the inner URL.
+  const script = new URL(new URL('./oplane-worker.js', import.meta.url), location.href);
+  const start = script.origin === location.origin ? startFromThisOrigin : startFromCopy;
+  return start(pool, count, script);
+}
+
+export const host: ThreadHost = {
+  loadWasm: async (location) =>
+    fetchFile(location ?? new URL('./oplane-threads.wasm', import.meta.url)),
+  startWorkers: (pool, count) => watchingPolicy('worker-src', () => startWorkers(pool, count)),
 };

@@ -1,6 +1,7 @@
 import { refuseValue } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
-import type { Thread, ThreadedNative, ThreadHost } from './host.ts';
+import { failure } from '../load.ts';
+import type { ThreadedNative, ThreadHost } from './host.ts';
 
 /** Pool::kMostThreads. */
 const MOST_THREADS = 64;
@@ -32,19 +33,6 @@ export async function threadCount(wanted: unknown, cores: () => Promise<number>)
   return wanted === 'auto' ? Math.min(await cores(), MOST_AUTOMATIC) : (wanted as number);
 }
 
-/** Resolves once the worker has the module. */
-function prepare({ PThread }: ThreadedNative, worker: Thread): Promise<unknown> {
-  PThread.unusedWorkers.push(worker);
-  return new Promise((resolve, reject) => {
-    PThread.loadWasmModuleToWorker(worker).then(resolve, reject);
-    const { onerror } = worker;
-    worker.onerror = (event) => {
-      worker.onerror = onerror;
-      reject(event);
-    };
-  });
-}
-
 export async function startThreads(
   native: ThreadedNative,
   memory: WebAssembly.Memory,
@@ -53,17 +41,10 @@ export async function startThreads(
 ): Promise<Threads> {
   const { PThread, isAsked, answer } = native;
   const stop = () => PThread.terminateAllThreads();
-  try {
-    await Promise.all(Array.from({ length: count }, () => prepare(native, host.spawn())));
-  } catch (cause) {
+  await host.startWorkers(PThread, count).catch((cause) => {
     stop();
-    const remedy =
-      "check that oplane's worker script is served, and that a Content Security Policy allows it";
-    throw new OplaneError('LOAD_FAILED', `createRuntime: cannot start a worker; ${remedy}`, {
-      cause,
-    });
-  }
-  for (const worker of PThread.unusedWorkers) worker.unref?.();
+    throw failure(`cannot start a worker: ${cause.message}`, cause);
+  });
 
   const address = native.startThreads(count);
   if (address !== 0)

@@ -19,6 +19,7 @@ const served = (route) => `http://127.0.0.1:${server.address().port}${route}`;
 
 beforeAll((done) => {
   server = http.createServer(({ url }, response) => {
+    if (url === '/hang-up') return response.destroy();
     const [status, type, body] = RESPONSES[url];
     response.writeHead(status, { 'content-type': type, connection: 'close' }).end(body);
   });
@@ -49,7 +50,8 @@ test.each([
 test.each([
   ['a page served in its place', () => served('/page'), /text\/html.*not WebAssembly.*'wasm'/],
   ['a missing URL', () => served('/missing'), /404.*'wasm'/],
-  ['a missing file', () => `${WASM}.absent`, /cannot read.*'wasm'/],
+  ['a missing file', () => `${WASM}.absent`, /cannot read.*ENOENT.*'wasm'/],
+  ['a server that hangs up', () => served('/hang-up'), /cannot read.*other side closed/],
   ['a truncated file', () => bytes.subarray(0, 1000), /cannot compile.*whole/],
   ['another module', () => Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0), /not this version/],
 ])('names the remedy for %s', (_, source, message) =>

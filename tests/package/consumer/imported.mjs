@@ -1,9 +1,8 @@
-// Prints the workload's report. The argument is the number of threads.
+// Prints the workload's report, or its error. The argument is the option `threads`.
 import process from 'node:process';
 import * as oplane from 'oplane';
 import * as interop from 'oplane/interop';
 import * as io from 'oplane/io';
 import './site/workload.js';
 
-const threads = Number(process.argv[2]);
-console.log(JSON.stringify(await globalThis.runWorkload({ oplane, io, interop }, { threads })));
+globalThis.reportWorkload({ oplane, io, interop }, process.argv[2]).then(console.log);

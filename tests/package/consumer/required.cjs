@@ -1,9 +1,7 @@
-// Prints the workload's report. The argument is the number of threads.
+// Prints the workload's report, or its error. The argument is the option `threads`.
 const oplane = require('oplane');
 const interop = require('oplane/interop');
 const io = require('oplane/io');
 require('./site/workload.js');
 
-globalThis
-  .runWorkload({ oplane, io, interop }, { threads: Number(process.argv[2]) })
-  .then((report) => console.log(JSON.stringify(report)));
+globalThis.reportWorkload({ oplane, io, interop }, process.argv[2]).then(console.log);

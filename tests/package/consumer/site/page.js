@@ -11,6 +11,6 @@ function runInWorker(threads) {
 }
 
 const query = new URLSearchParams(location.search);
-(query.has('worker') ? runInWorker : run)(Number(query.get('threads') ?? 1)).then((report) => {
+(query.has('worker') ? runInWorker : run)(query.get('threads') ?? 1).then((report) => {
   document.body.appendChild(document.createElement('output')).textContent = report;
 });

@@ -4,9 +4,4 @@ import * as io from 'oplane/io';
 import './workload.js';
 
 /** The workload's report, or its error, as JSON. */
-export async function run(threads) {
-  const failed = ({ code, message }) => ({ code, message });
-  return JSON.stringify(
-    await globalThis.runWorkload({ oplane, io, interop }, { threads }).catch(failed),
-  );
-}
+export const run = (threads) => globalThis.reportWorkload({ oplane, io, interop }, threads);

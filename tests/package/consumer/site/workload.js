@@ -57,3 +57,10 @@ globalThis.runWorkload = async ({ oplane, io, interop }, options) => {
   op.dispose();
   return report;
 };
+
+/** The report, or the error, as JSON. `threads` may be the text of a number. */
+globalThis.reportWorkload = (entries, threads) =>
+  globalThis
+    .runWorkload(entries, { threads: Number(threads) || threads })
+    .catch(({ code, message }) => ({ code, message }))
+    .then(JSON.stringify);
