@@ -23,8 +23,10 @@ constexpr Operator cube_named(const char* name) {
 
 constexpr Operator kPowers[] = {cube_named("cube")};
 constexpr Operator kClashing[] = {cube_named("thirdPower"), cube_named("log1p")};
-constexpr Operator kUnfinished[] = {
-    {.name = "draft", .signature = "input: Tensor -> Tensor", .summary = "Nothing yet."}};
+constexpr Operator kUnfinished[] = {{.name = "draft",
+                                     .signature = "input: Tensor -> Tensor",
+                                     .summary = "Nothing yet.",
+                                     .lower = nullptr}};
 
 }  // namespace
 }  // namespace oplane
