@@ -4,6 +4,7 @@
 #include <exception>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/host_operators.h"
@@ -23,6 +24,15 @@ inline std::vector<uint32_t> request;
 inline Runtime::Handles results;
 // Empty after a lack of memory.
 inline std::optional<Error> last_error;
+// The last answer in JSON.
+inline std::string text;
+
+// The wrapper reads an error or an answer before it calls again, so those can go too.
+inline void free_caches() {
+  runtime->free_caches();
+  last_error.reset();
+  std::string().swap(text);
+}
 
 inline Words words(int length) { return {request.data(), static_cast<size_t>(length)}; }
 

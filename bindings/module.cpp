@@ -6,6 +6,7 @@
 #include <array>
 
 #include "descriptions.h"
+#include "heap.h"
 #include "instance.h"
 #include "lowering/registry.h"
 
@@ -13,7 +14,6 @@ namespace oplane::bindings {
 
 namespace {
 
-std::string text;
 std::array<double, 5 + 2 * kMaxRank> numbers;
 
 uint32_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -25,13 +25,15 @@ int reply_with(std::string json) {
 
 int open(const std::string& platform) {
   operators = registry().operators();
-  runtime = new Runtime(platform_named(platform));
+  runtime = new Runtime(platform_named(platform), heap_limit());
+  make_room = free_caches;
   host_operators = new HostOperators(oplane_call_host);
   return 0;
 }
 
 int reserve(int length) {
   request.resize(length);
+  request.shrink_to_fit();
   return 0;
 }
 
@@ -129,6 +131,7 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("declareOperators", &Guarded<declarations_to_json>::call);
   function("takeEvents", &Guarded<events_to_json>::call);
 
+  function("limitHeap", &limit_heap);
   function("advance", &advance);
   function("cancel", +[](int age) { runtime->backlog().cancel(age); });
   function("canCollect", +[]() -> int { return runtime->backlog().can_collect() ? 1 : 0; });
@@ -137,6 +140,7 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("trace", +[](int enabled) { runtime->tracer().enabled = enabled != 0; });
   function("tensorCount", +[]() -> uint32_t { return runtime->tensors().size(); });
   function("byteCount", +[]() -> uint32_t { return runtime->bytes(); });
+  function("cachedByteCount", +[]() -> uint32_t { return runtime->cached_bytes(); });
   function("resultCount", +[]() -> uint32_t { return results.size(); });
   function("resultsAddress", +[] { return address_of(results.data()); });
   function("requestAddress", +[] { return address_of(request.data()); });

@@ -29,6 +29,7 @@ function(oplane_link_modules flavour)
       -lexports.js
       -sIMPORTED_MEMORY -sINITIAL_MEMORY=1MB -sSTACK_SIZE=256KB)
     oplane_link_script(${target} ${bindings}/call_host.js)
+    oplane_link_script(${target} ${bindings}/resize_heap.js)
     if(flavour STREQUAL "release")
       oplane_link_for_download(${target})
     else()

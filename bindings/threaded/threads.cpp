@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 
+#include "../heap.h"
 #include "../instance.h"
 #include "executor/run/pool.h"
 
@@ -16,11 +17,10 @@ namespace {
 // change from the count that it last saw, so it misses none.
 std::atomic<uint32_t> news;
 
-// The queue's thread has no access to the host's callbacks, so it asks the main thread.
+// The host's callbacks and the caches belong to the main thread, so the queue's thread asks it.
 struct Question {
-  uint32_t ticket;
-  std::byte* const* addresses;
-  bool succeeded;
+  void (*action)(void* context);
+  void* context;
   std::atomic<uint32_t> is_open;
 } question;
 
@@ -29,18 +29,24 @@ void announce() {
   emscripten_futex_wake(&news, INT_MAX);
 }
 
-bool call_on_main_thread(uint32_t ticket, std::byte* const* addresses) {
-  if (emscripten_is_main_runtime_thread()) return oplane_call_host(ticket, addresses);
-  question.ticket = ticket;
-  question.addresses = addresses;
+template <class Action>
+void on_main_thread(Action action) {
+  if (emscripten_is_main_runtime_thread()) return action();
+  question.action = [](void* context) { (*static_cast<Action*>(context))(); };
+  question.context = &action;
   question.is_open = 1;
   announce();
   while (question.is_open != 0) emscripten_futex_wait(&question.is_open, 1, INFINITY);
-  return question.succeeded;
+}
+
+bool call_on_main_thread(uint32_t ticket, std::byte* const* addresses) {
+  bool succeeded = false;
+  on_main_thread([&] { succeeded = oplane_call_host(ticket, addresses); });
+  return succeeded;
 }
 
 void answer() {
-  question.succeeded = oplane_call_host(question.ticket, question.addresses);
+  question.action(question.context);
   question.is_open = 0;
   emscripten_futex_wake(&question.is_open, 1);
 }
@@ -51,6 +57,8 @@ void answer() {
 uint32_t start_threads(int threads) noexcept {
   try {
     host_operators->callback = call_on_main_thread;
+    // The pool's helpers never allocate.
+    make_room = [] { on_main_thread(free_caches); };
     new QueueThread(runtime->backlog().queue(), announce);
     runtime->use_workers(*new Pool(threads));
     return reinterpret_cast<uintptr_t>(&news);

@@ -141,12 +141,12 @@ export async function compile(build: Build, wasm: unknown): Promise<WebAssembly.
 }
 
 /** A host may set the whole maximum aside at once, and refuse a large one. Then half is tried. */
-function reserveMemory({ shared }: Build, maxMemory: number): WebAssembly.Memory {
+function reserveMemory({ shared }: Build, maxMemory: number) {
   const initial = LEAST_MEMORY / PAGE_BYTES;
   let maximum = Math.floor(Math.min(maxMemory, MOST_MEMORY) / PAGE_BYTES);
   for (;;) {
     try {
-      return new WebAssembly.Memory({ initial, maximum, shared });
+      return { memory: new WebAssembly.Memory({ initial, maximum, shared }), maximum };
     } catch (cause) {
       maximum >>= 1;
       if (maximum < initial) throw noMemory(cause);
@@ -180,6 +180,8 @@ export async function load(
   module: WebAssembly.Module,
   maxMemory: number,
 ): Promise<{ native: Native; memory: WebAssembly.Memory }> {
-  const memory = reserveMemory(build, maxMemory);
-  return { native: await instantiate(build, module, memory), memory };
+  const { memory, maximum } = reserveMemory(build, maxMemory);
+  const native = await instantiate(build, module, memory);
+  native.limitHeap(maximum);
+  return { native, memory };
 }

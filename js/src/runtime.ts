@@ -54,6 +54,8 @@ export interface MemoryUsage {
   tensors: number;
   /** In the storage of tensors and workspaces. */
   bytes: number;
+  /** Kept to make later calls quicker, and freed before any call runs out of memory. */
+  cachedBytes: number;
   /** The size of the heap, which never shrinks. */
   heapBytes: number;
 }
@@ -143,6 +145,7 @@ function runtimeOf(context: Context, platform: Platform, threads: number): Runti
     memory: () => ({
       tensors: context.native.tensorCount(),
       bytes: context.native.byteCount(),
+      cachedBytes: context.native.cachedByteCount(),
       heapBytes: memory.buffer.byteLength,
     }),
     dispose: () => context.dispose(),

@@ -66,15 +66,7 @@ StoragePool::~StoragePool() { free_spares(); }
 Storage StoragePool::allocate_new(int64_t bytes) {
   // A spare in the middle of free memory would stand in the way of a large storage.
   if (bytes > int64_t{kLargestSpare}) free_spares();
-  Storage storage;
-  try {
-    storage = Storage(bytes);
-  } catch (const Error&) {
-    // From now on, all that is released goes back to the allocator.
-    has_run_out_ = true;
-    free_spares();
-    storage = Storage(bytes);
-  }
+  Storage storage(bytes);
   storage.header_->pool = this;
   bytes_ += storage.header_->size;
   return storage;
@@ -82,12 +74,18 @@ Storage StoragePool::allocate_new(int64_t bytes) {
 
 void StoragePool::take_back(Storage::Header* header) {
   bytes_ -= header->size;
-  if (header->size > kLargestSpare || has_run_out_) return std::free(header->allocation);
+  if (header->size > kLargestSpare) return std::free(header->allocation);
   if (count_ == spares_.size()) free_spares();
   spares_[count_++] = header;
 }
 
-void StoragePool::free_spares() {
+size_t StoragePool::spare_bytes() const {
+  size_t bytes = 0;
+  for (size_t i = 0; i < count_; ++i) bytes += spares_[i]->size;
+  return bytes;
+}
+
+void StoragePool::free_spares() noexcept {
   while (count_ > 0) std::free(spares_[--count_]->allocation);
 }
 

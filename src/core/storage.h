@@ -80,18 +80,18 @@ class StoragePool {
 
   // Of the storages that are alive.
   uint64_t bytes() const { return bytes_; }
+  size_t spare_bytes() const;
+  void free_spares() noexcept;
 
  private:
   friend Storage;
 
   Storage allocate_new(int64_t bytes);
   void take_back(Storage::Header* header);
-  void free_spares();
 
   std::array<Storage::Header*, 8> spares_{};
   size_t count_ = 0;
   uint64_t bytes_ = 0;
-  bool has_run_out_ = false;
 };
 
 }  // namespace oplane

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/allocation.h"
 #include "core/error.h"
 #include "core/storage.h"
 #include "executor/plan/planner.h"
@@ -55,11 +56,13 @@ struct Executor::State {
   }
 
   [[gnu::cold, gnu::noinline]] Variant& add_variant(const Arrangement& arrangement) {
-    auto variant =
-        std::make_unique<Variant>(Variant{arrangement, plan(graph, sources, arrangement, options)});
     // The first is the plan that users see, and stays; the others take turns.
     const size_t index = variants[0] ? 1 + evictions++ % (kMostVariants - 1) : 0;
-    variants[index] = std::move(variant);
+    count_allocations(variant_bytes, [&] {
+      variants[index] = std::make_unique<Variant>(
+          Variant{arrangement, plan(graph, sources, arrangement, options)});
+    });
+    if (index == 0) variant_bytes = 0;
     return *variants[index];
   }
 
@@ -90,6 +93,8 @@ struct Executor::State {
   std::vector<size_t> lengths;
   std::array<std::unique_ptr<Variant>, kMostVariants> variants;
   size_t evictions = 0;
+  // Of all but the first.
+  size_t variant_bytes = 0;
   // For a variant that needs more than the launch's workspace.
   Storage borrowed;
   Progress progress;
@@ -117,6 +122,17 @@ std::byte* Executor::contents_of(const View& constant) {
 }
 [[gnu::cold]] std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
+
+size_t Executor::cached_bytes() const {
+  const Storage& borrowed = state_->borrowed;
+  return state_->variant_bytes + (borrowed ? static_cast<size_t>(borrowed.size()) : 0);
+}
+
+[[gnu::cold]] void Executor::free_cache() noexcept {
+  for (size_t i = 1; i < State::kMostVariants; ++i) state_->variants[i].reset();
+  state_->variant_bytes = 0;
+  state_->borrowed = {};
+}
 
 void Executor::check_workspace(int64_t bytes) const {
   if (bytes < workspace_size()) {

@@ -50,6 +50,11 @@ class Executor {
   // after a run it is the row-major tensor of that shape.
   View actual(const View& view) const;
 
+  // What earlier runs have left for later ones: plans for other overlaps, and their workspace.
+  // Neither function may be called while a run is queued or under way.
+  size_t cached_bytes() const;
+  void free_cache() noexcept;
+
   std::vector<StepInfo> steps() const;
   const std::vector<Region>& regions() const;
   std::string explain() const;

@@ -8,12 +8,18 @@ constexpr int64_t kLargestSpareWorkspace = 256 << 10;
 
 }  // namespace
 
+Storage Launcher::lend(int64_t bytes) {
+  if (spare_workspace_ && bytes <= spare_workspace_.size()) return spare_workspace_;
+  Storage workspace(bytes);
+  if (bytes <= kLargestSpareWorkspace) spare_workspace_ = workspace;
+  return workspace;
+}
+
 void Launcher::run(Executor& executor, const Storage* workspace) {
-  Storage temporary;
+  // A reference of its own, since the spare may be freed during the run.
+  Storage lent;
   if (workspace == nullptr) {
-    const int64_t bytes = executor.workspace_size();
-    Storage& lent = bytes > kLargestSpareWorkspace ? temporary : spare_workspace_;
-    if (bytes > spare_workspace_.size()) lent = Storage(bytes);
+    lent = lend(executor.workspace_size());
     workspace = &lent;
   }
   for (const Tensor* tensor : tensors_) {

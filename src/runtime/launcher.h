@@ -42,15 +42,27 @@ class Launcher {
   // Lends a workspace if `workspace` is null.
   void run(Executor& executor, const Storage* workspace = nullptr);
 
+  size_t spare_bytes() const {
+    return spare_workspace_ ? static_cast<size_t>(spare_workspace_.size()) : 0;
+  }
+  void free_spare() noexcept { spare_workspace_ = {}; }
+  void free_lists() {
+    tensors_ = {};
+    addresses_ = {};
+    layouts_ = {};
+  }
+
   Workers* workers = nullptr;
 
  private:
+  Storage lend(int64_t bytes);
+
   Reply& reply_;
   Tracer& tracer_;
   ReusedList<const Tensor*> tensors_;
   ReusedList<std::byte*> addresses_;
   ReusedList<const View*> layouts_;
-  Storage spare_workspace_{0};
+  Storage spare_workspace_;
 };
 
 }  // namespace oplane

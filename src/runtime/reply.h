@@ -27,6 +27,10 @@ class Reply {
     made_.clear();
     has_late_ = false;
   }
+  void free_lists() {
+    handles_ = {};
+    made_ = {};
+  }
   // Releases the handles that were made for it.
   void undo() noexcept;
 

@@ -1,6 +1,7 @@
 // Owns tensors, plans and workspaces for a host that knows them only by handle.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -15,7 +16,10 @@ class Runtime {
  public:
   using Handles = std::span<const Handle>;
 
-  explicit Runtime(const Platform& platform) : platform_(platform) {}
+  // `heap_limit` decides how much the cached calls may take.
+  Runtime(const Platform& platform, size_t heap_limit)
+      : platform_(platform),
+        eager_(platform_, launcher_, reply_, tracer_, std::min(heap_limit / 8, kLargestBudget)) {}
   Runtime(const Runtime&) = delete;
 
   const Platform& platform() const { return platform_; }
@@ -27,10 +31,15 @@ class Runtime {
   HandleTable<Storage>& workspaces() { return workspaces_; }
   // Held by tensors and workspaces, and by plans on their behalf.
   uint64_t bytes() const { return storages_.bytes(); }
+  // All that is kept only to make later calls quicker.
+  size_t cached_bytes() const;
+  // Frees that, but for what a call is using. It may be called from within any allocation that the
+  // runtime's own thread makes.
+  void free_caches() noexcept;
 
   // An uninitialised tensor for the host to fill, even while a plan is recorded.
   Handles allocate(DType dtype, Words shape);
-  Handle allocate_workspace(int64_t bytes) { return workspaces_.add(storages_.allocate(bytes)); }
+  Handle allocate_workspace(int64_t bytes);
 
   // Runs the operator, or records it if a plan has begun.
   Handles call(const Operator& op, Words arguments);
@@ -47,6 +56,12 @@ class Runtime {
   Handles enqueue(Handle plan, Handle workspace, Words inputs_and_outs);
 
  private:
+  static constexpr size_t kLargestBudget = 64 << 20;
+
+  void read_request(Words words);
+  void free_lists();
+  // Null if there is no such plan, or if it is running or queued.
+  Executor* idle_plan(Handle handle) const;
   template <class Action>
   Handles answer(Words words, const Action& action);
   template <class Start>
@@ -63,7 +78,8 @@ class Runtime {
   Request request_;
   Reply reply_{tensors_, storages_};
   Launcher launcher_{reply_, tracer_};
-  Eager eager_{platform_, launcher_, reply_, tracer_};
+  Eager eager_;
+  Plan* current_plan_ = nullptr;
   std::unique_ptr<Recording> recording_;
   Backlog backlog_{tensors_, tracer_};
 };

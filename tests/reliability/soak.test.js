@@ -7,7 +7,10 @@ const { lengthOf, NO_TIME_LIMIT, report } = require('./support/settings');
 const MIB = 2 ** 20;
 const ROUNDS = lengthOf('OPLANE_SOAK_ROUNDS', 6000);
 const FORGETFUL_MEMORY = lengthOf('OPLANE_FORGETFUL_MEMORY', 4 * MIB);
+const CLIPS = lengthOf('OPLANE_SOAK_CLIPS', 16);
 const KEPT = 64;
+/** What docs/memory.md allows the spares, beside the budget of the cached calls. */
+const SPARES = MIB;
 
 /** Each makes at least one call on a matrix, and returns a tensor that stays alive for a while. */
 const WORK = [
@@ -61,6 +64,69 @@ test(
   },
   NO_TIME_LIMIT,
 );
+
+/** For each operator whose plan keeps tables or constants: calls that grow with `n`. */
+const WITH_TABLES = {
+  fft: [(op, n) => op.ones([n]).fft(), (op, n) => op.ones([2, n], { dtype: 'float64' }).fft()],
+  ifft: [(op, n) => op.ones([n]).ifft()],
+  rfft: [(op, n) => op.ones([n]).rfft(), (op, n) => op.ones([16 * n]).rfft({ n: 2 * n })],
+  irfft: [(op, n) => op.ones([n], { dtype: 'complex64' }).irfft()],
+  stft: [(op, n) => op.ones([n]).stft(n)],
+  istft: [(op, n) => op.ones([n + 1, 2], { dtype: 'complex64' }).istft(2 * n)],
+  hannWindow: [(op, n) => op.hannWindow(8 * n)],
+  interpolate: [
+    ...['nearest', 'area', 'linear'].map(
+      (mode) => (op, n) => op.ones([1, 1, 3 * n]).interpolate({ size: [4 * n], mode }),
+    ),
+    (op, n) =>
+      op
+        .ones([1, 1, 2, 3 * n], { dtype: 'uint8' })
+        .interpolate({ size: [2, 2 * n], mode: 'bicubic', antialias: true }),
+  ],
+};
+
+/** The heap's size after each of `calls` lengths, and the most that was ever cached. */
+function changeLengths(op, call, first, calls) {
+  const heaps = [];
+  let cachedBytes = 0;
+  for (let i = 0; i < calls; i++) {
+    op.scope(() => void call(op, first + 101 * i));
+    heaps.push(op.memory().heapBytes);
+    cachedBytes = Math.max(cachedBytes, op.memory().cachedBytes);
+  }
+  expect(liveMemory(op)).toEqual({ tensors: 0, bytes: 0 });
+  return { heaps, cachedBytes };
+}
+
+describe('changing lengths', () => {
+  // A small limit makes a small budget, which short signals soon fill.
+  const [LIMIT, BUDGET] = [32 * MIB, 4 * MIB];
+
+  test.each(Object.keys(WITH_TABLES))('of %s stay within the budget', async (name) => {
+    for (const call of WITH_TABLES[name]) {
+      const op = await createRuntime({ maxMemory: LIMIT });
+      const { heaps, cachedBytes } = changeLengths(op, call, 8000, 40);
+      expect(cachedBytes).toBeGreaterThan(BUDGET / 2);
+      expect(cachedBytes).toBeLessThan(BUDGET + SPARES);
+      // It is the budget that keeps the heap small, and not the limit.
+      expect(heaps.at(-1)).toBeLessThan(LIMIT / 2);
+    }
+  });
+
+  test.each([
+    ['rfft', (op, n) => op.ones([n]).rfft()],
+    ['interpolate', (op, n) => op.ones([1, 1, n]).interpolate({ size: [n + 7], mode: 'linear' })],
+  ])(
+    'of ten seconds of sound keep the heap flat under %s',
+    async (name, call) => {
+      const { heaps, cachedBytes } = changeLengths(await createRuntime(), call, 441_000, CLIPS);
+      report('OPLANE_SOAK_CLIPS', { name, cachedBytes, heaps: [...new Set(heaps)] });
+      expect(cachedBytes).toBeLessThan(64 * MIB + SPARES);
+      expect(heaps.at(-1)).toBeLessThan(name === 'rfft' ? 256 * MIB : 128 * MIB);
+    },
+    NO_TIME_LIMIT,
+  );
+});
 
 test.each([
   ['results', (x) => x.add(1)],

@@ -16,6 +16,8 @@ type Host = (ticket: number, addresses: number) => boolean;
  * tensors returns the first handle, or 0, and leaves them all at `resultsAddress`.
  */
 export interface Native {
+  /** Before `open`: how far the memory can grow. */
+  limitHeap(pages: number): void;
   open(platform: string): number;
   /** Resizes the request, which keeps its contents but may move. */
   reserve(length: number): number;
@@ -60,6 +62,7 @@ export interface Native {
 
   tensorCount(): number;
   byteCount(): number;
+  cachedByteCount(): number;
   resultCount(): number;
 
   resultsAddress(): number;

@@ -22,6 +22,8 @@ export const enum Tag {
 
 const TAG_BITS = 8;
 const FIRST_CAPACITY = 256;
+/** The room that a longer request needed is given back by the next. */
+const LONGEST_KEPT = 2 ** 13;
 const LONGEST_TEXT = 2 ** 16;
 const SERIAL_MASK = 2 ** 30 - 1;
 const QUESTION_MARK = 0x3f;
@@ -47,6 +49,7 @@ export class Request {
 
   /** Starts over. Errors name `caller`. */
   begin(caller: string): this {
+    if (this.length > LONGEST_KEPT) this.words = new Int32Array((this.capacity = 0));
     this.caller = caller;
     this.length = 0;
     this.serial = (this.serial + 1) & SERIAL_MASK;

@@ -7,7 +7,7 @@
 namespace oplane {
 namespace {
 
-// Enough for any fused step, so that most runs allocate nothing.
+// For each helper. Most steps need no more, and so allocate nothing.
 constexpr int64_t kUsualScratch = 64 << 10;
 constexpr int64_t kCacheLine = 64;
 // About a tenth of a millisecond: the next step of a plan usually comes sooner than a wake-up.
@@ -16,11 +16,9 @@ constexpr int kSpins = 200'000;
 }  // namespace
 
 Pool::Pool(size_t threads) : threads_(threads) {
-  reserve_scratch(kUsualScratch);
   try {
-    for (size_t index = 0; index + 1 < threads; ++index) {
-      helpers_.emplace_back([this, index] { serve(index); });
-    }
+    usual_scratch_ = Storage(kUsualScratch * static_cast<int64_t>(threads - 1));
+    while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { serve(); });
   } catch (...) {
     stop();
     fail(Status::kOutOfMemory, "cannot start {} threads; ask for fewer", threads);
@@ -35,15 +33,20 @@ void Pool::stop() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
-bool Pool::reserve_scratch(int64_t bytes) noexcept {
-  if (scratch_ && bytes <= static_cast<int64_t>(scratch_pitch_)) return true;
-  try {
-    const int64_t pitch = round_up(bytes, kCacheLine);
-    scratch_ = Storage(pitch * static_cast<int64_t>(threads_ - 1));
-    scratch_pitch_ = static_cast<size_t>(pitch);
-    return true;
-  } catch (...) {
-    return false;
+// More than the usual lasts only as long as the job, and is for no more helpers than it has work
+// for. When memory is short, fewer of them take part.
+void Pool::find_scratch(Job& job) const noexcept {
+  const int64_t pitch = std::max(round_up(job.step.scratch_bytes, kCacheLine), kUsualScratch);
+  const size_t chains = (job.last - job.next) / job.step.chain_length;
+  job.pitch = static_cast<size_t>(pitch);
+  for (job.seats = std::clamp<size_t>(chains, 1, threads_) - 1; job.seats > 0; job.seats /= 2) {
+    try {
+      job.scratch = pitch == kUsualScratch ? usual_scratch_
+                                           : Storage(pitch * static_cast<int64_t>(job.seats));
+      return;
+    } catch (...) {
+      continue;
+    }
   }
 }
 
@@ -51,13 +54,14 @@ void Pool::share(const Step& step, const Bindings& bindings, std::byte* scratch,
                  size_t last) noexcept {
   if (is_taken_.exchange(true)) return step.run(bindings, scratch, first, last);
   Job job{step, bindings, first, last};
-  if (reserve_scratch(step.scratch_bytes)) {
-    job_ = &job;
-    announce();
-  }
+  find_scratch(job);
+  job_ = &job;
+  announce();
   const int spins = take_tasks(job, scratch);
   job_ = nullptr;
   helpers_left_.wait(spins, [&] { return busy_ == 0; });
+  // While the pool is still taken, since the references to a storage are not counted atomically.
+  job.scratch = {};
   is_taken_ = false;
 }
 
@@ -85,12 +89,14 @@ void Pool::announce() {
   news_came_.notify();
 }
 
-void Pool::serve(size_t index) {
+void Pool::serve() {
   for (uint32_t seen = news_; !is_stopping_; seen = news_) {
     ++busy_;
-    Job* const job = job_;
-    const int spins =
-        job != nullptr ? take_tasks(*job, scratch_.data() + index * scratch_pitch_) : kSpins;
+    int spins = kSpins;
+    if (Job* const job = job_) {
+      const size_t seat = job->arrivals++;
+      if (seat < job->seats) spins = take_tasks(*job, job->scratch.data() + seat * job->pitch);
+    }
     if (--busy_ == 0) helpers_left_.notify();
     news_came_.wait(spins, [&] { return news_ != seen; });
   }

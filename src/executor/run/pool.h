@@ -33,18 +33,22 @@ class Pool final : public Workers {
     const Bindings& bindings;
     std::atomic<size_t> next;
     size_t last;
+    // For `seats` helpers, each of which takes `pitch` bytes.
+    Storage scratch{};
+    size_t pitch = 0;
+    size_t seats = 0;
+    std::atomic<size_t> arrivals = 0;
   };
 
-  bool reserve_scratch(int64_t bytes) noexcept;
+  void find_scratch(Job& job) const noexcept;
   // Returns how long the thread should spin for the others before it sleeps.
   int take_tasks(Job& job, std::byte* scratch) const;
-  void serve(size_t index);
+  void serve();
   void announce();
   void stop();
 
   size_t threads_;
-  Storage scratch_;
-  size_t scratch_pitch_ = 0;
+  Storage usual_scratch_;
   std::atomic<bool> is_taken_ = false;
   std::atomic<Job*> job_ = nullptr;
   // The helpers that may be looking at the job.

@@ -32,18 +32,34 @@ PlannedCall* CallCache::find(std::span<const uint64_t> key) {
   return nullptr;
 }
 
-void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
-  if (call->bytes > kMaxBytes / 2) return;
-  while (bytes_ + call->bytes > kMaxBytes) vacate_next();
+[[gnu::cold]] void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
+  const size_t bytes = call->counted_bytes = call->bytes();
   Entry& entry = vacate_next();
-
-  bytes_ += call->bytes;
+  if (bytes > budget_) {
+    if (oversized_ != nullptr) evict(*oversized_);
+    oversized_ = &entry;
+  } else {
+    while (bytes > budget_ - bytes_) vacate_next();
+    bytes_ += bytes;
+  }
   Entry*& bucket = bucket_of(call->key);
   entry = {std::move(call), /*was_used=*/false, bucket};
   bucket = &entry;
 }
 
-CallCache::Entry& CallCache::vacate_next() {
+[[gnu::cold]] void CallCache::recount(const PlannedCall& call) noexcept {
+  Entry* entry = bucket_of(call.key);
+  while (entry->call.get() != &call) entry = entry->next;
+  insert(evict(*entry));
+}
+
+[[gnu::cold]] void CallCache::keep_only(const PlannedCall* call) noexcept {
+  for (Entry& entry : entries_) {
+    if (entry.call && entry.call.get() != call) evict(entry);
+  }
+}
+
+[[gnu::cold]] CallCache::Entry& CallCache::vacate_next() {
   while (true) {
     Entry& entry = entries_[hand_++ % kCapacity];
     if (std::exchange(entry.was_used, false)) continue;
@@ -52,12 +68,16 @@ CallCache::Entry& CallCache::vacate_next() {
   }
 }
 
-void CallCache::evict(Entry& entry) {
+[[gnu::cold]] std::unique_ptr<PlannedCall> CallCache::evict(Entry& entry) {
   Entry** link = &bucket_of(entry.call->key);
   while (*link != &entry) link = &(*link)->next;
   *link = entry.next;
-  bytes_ -= entry.call->bytes;
-  entry = {};
+  if (&entry == oversized_) {
+    oversized_ = nullptr;
+  } else {
+    bytes_ -= entry.call->counted_bytes;
+  }
+  return std::exchange(entry, {}).call;
 }
 
 }  // namespace oplane

@@ -8,16 +8,22 @@
 
 namespace oplane {
 
-// Recently used calls, bounded in count and in bytes.
+// Recently used calls, bounded in count and in bytes. Of the calls that exceed the budget on their
+// own, the latest is kept beside it: planning a long transform takes longer than running it.
 class CallCache {
  public:
+  explicit CallCache(size_t budget) : budget_(budget) {}
+
   PlannedCall* find(std::span<const uint64_t> key);
-  // Drops a call that is too large to keep.
   void insert(std::unique_ptr<PlannedCall> call) noexcept;
+  // For a call in the cache whose size has changed.
+  void recount(const PlannedCall& call) noexcept;
+  // Forgets all calls but that one, which may be null.
+  void keep_only(const PlannedCall* call) noexcept;
+  size_t bytes() const { return bytes_ + (oversized_ ? oversized_->call->counted_bytes : 0); }
 
  private:
   static constexpr size_t kCapacity = 512;
-  static constexpr size_t kMaxBytes = 4 << 20;
   static constexpr size_t kBucketBits = 10;
 
   struct Entry {
@@ -30,12 +36,15 @@ class CallCache {
   Entry*& bucket_of(std::span<const uint64_t> key);
   // A hand goes round the entries, and empties the first that is not in use.
   Entry& vacate_next();
-  void evict(Entry& entry);
+  std::unique_ptr<PlannedCall> evict(Entry& entry);
 
+  size_t budget_;
   std::array<Entry, kCapacity> entries_;
   std::array<Entry*, size_t{1} << kBucketBits> buckets_{};
   size_t hand_ = 0;
+  // Of all entries but the oversized one.
   size_t bytes_ = 0;
+  Entry* oversized_ = nullptr;
 };
 
 }  // namespace oplane

@@ -1,32 +1,45 @@
 #include "runtime/eager/eager.h"
 
+#include "core/allocation.h"
+#include "runtime/finally.h"
+
 namespace oplane {
 
 [[gnu::flatten]] void Eager::call(const Operator& op, const Request& request) {
   launcher_.clear();
   for (const Request::NamedTensor& operand : request.operands()) launcher_.bind(*operand.tensor);
 
-  PlannedCall* cached = cache_.find(key_.describe(op, request));
+  const Finally ending([this] { end_call(); });
+  current_ = cache_.find(key_.describe(op, request));
   const auto numbers = request.numbers();
-  if (!numbers.empty() && !(cached && cached->take(numbers))) {
-    cached = cache_.find(key_.add_numbers(request));
+  if (!numbers.empty() && !(current_ && current_->take(numbers))) {
+    current_ = cache_.find(key_.add_numbers(request));
   }
-  if (cached == nullptr) return call_unplanned(op, request);
-  run(op, *cached, request, /*cached=*/true);
+  if (current_ == nullptr) return call_unplanned(op, request);
+  run(op, *current_, request, /*cached=*/true);
+}
+
+void Eager::end_call() noexcept {
+  const PlannedCall* const call = std::exchange(current_, nullptr);
+  // A run on tensors that overlap in a new way has planned again.
+  if (call != nullptr && call->bytes() != call->counted_bytes) cache_.recount(*call);
 }
 
 [[gnu::noinline]] void Eager::call_unplanned(const Operator& op, const Request& request) {
   if (op.has(kView)) {
-    const PlannedCall* const cached = views_.find(key_.add_positions(request));
-    if (cached != nullptr) return add_results(cached->results, request);
+    current_ = views_.find(key_.add_positions(request));
+    if (current_ != nullptr) return add_results(current_->results, request);
   }
 
-  auto planned = std::make_unique<PlannedCall>(platform_, op, request, launcher_.addresses());
-  if (planned->executor) {
-    planned->set_key(planned->has_variables() ? key_.general() : key_.exact());
-  } else {
-    planned->set_key(key_.whole());
-  }
+  std::unique_ptr<PlannedCall> planned;
+  size_t bytes = 0;
+  count_allocations(bytes, [&] {
+    planned = std::make_unique<PlannedCall>(platform_, op, request, launcher_.addresses());
+    CallKey::Span key = key_.whole();
+    if (planned->executor) key = planned->has_variables() ? key_.general() : key_.exact();
+    planned->key.assign(key.begin(), key.end());
+  });
+  planned->planned_bytes = bytes;
   run(op, *planned, request, /*cached=*/false);
   (planned->executor ? cache_ : views_).insert(std::move(planned));
 }

@@ -5,18 +5,6 @@
 #include "runtime/lower_request.h"
 
 namespace oplane {
-namespace {
-
-// Roughly what an executor keeps for each node and each buffer.
-constexpr size_t kBytesPerPart = 1024;
-
-size_t estimate_bytes(const Graph& graph) {
-  size_t bytes = (graph.nodes().size() + graph.buffers().size()) * kBytesPerPart;
-  for (const Buffer& buffer : graph.buffers()) bytes += buffer.contents.size();
-  return bytes;
-}
-
-}  // namespace
 
 PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Request& request,
                          std::span<std::byte* const> addresses) {
@@ -37,7 +25,6 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
       computed.push_back(view);
     }
   }
-  bytes = estimate_bytes(graph) + results.size() * sizeof(Result);
   if (graph.nodes().empty() && computed.empty()) return;
 
   executor.emplace(std::move(recorder).finish(std::move(computed), addresses));
@@ -49,11 +36,6 @@ PlannedCall::PlannedCall(const Platform& platform, const Operator& op, const Req
 }
 
 PlannedCall::~PlannedCall() = default;
-
-void PlannedCall::set_key(std::span<const uint64_t> words) {
-  key.assign(words.begin(), words.end());
-  bytes += words.size_bytes();
-}
 
 bool PlannedCall::assign(std::span<const uint64_t> numbers) {
   if (!variables_.assign(numbers, *executor)) return false;

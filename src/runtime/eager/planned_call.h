@@ -24,7 +24,7 @@ class PlannedCall {
               std::span<std::byte* const> addresses);
   ~PlannedCall();
 
-  void set_key(std::span<const uint64_t> words);
+  size_t bytes() const { return planned_bytes + (executor ? executor->cached_bytes() : 0); }
   // Either all of the request's numbers are variables, or none is.
   bool has_variables() const { return !numbers_.empty(); }
   // Gives the variables these values, unless one of them needs another plan or an error.
@@ -39,8 +39,10 @@ class PlannedCall {
   // Empty if the call only gives views.
   std::optional<Executor> executor;
   std::vector<uint64_t> key;
-  // An estimate of the memory it holds.
-  size_t bytes = 0;
+  // All that was allocated for it in phase 1, as measured: its steps, constants and tables.
+  size_t planned_bytes = 0;
+  // What `bytes` gave when its cache last counted it.
+  size_t counted_bytes = 0;
 
  private:
   bool assign(std::span<const uint64_t> numbers);
