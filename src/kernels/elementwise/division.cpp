@@ -1,5 +1,6 @@
 // Division to a whole quotient, for integers of 32 and 64 bits and for floats.
 #include "kernels/map.h"
+#include "simd/math/exact.h"
 
 namespace oplane::kernels {
 namespace {
@@ -7,9 +8,10 @@ namespace {
 using simd::keep_if;
 using simd::select;
 
-// Scalars, and the vectors whose lanes divide exactly as doubles.
+// All but vectors of 64-bit integers, which do not divide exactly as doubles.
 template <class V>
-concept Divisible = simd::Real<V> && (simd::Scalar<V> || sizeof(simd::LaneOf<V>) == 4);
+concept Divisible =
+    simd::Float<V> || (simd::Integer<V> && (simd::Scalar<V> || sizeof(simd::LaneOf<V>) == 4));
 
 template <std::integral T>
 T truncated_quotient(T a, T b) {
@@ -33,12 +35,47 @@ V truncated_remainder(V a, V b) {
   return keep_if(b != 0, simd::wrapping_sub(a, simd::wrapping_mul(truncated_quotient(a, b), b)));
 }
 
-// Below this, a quotient of floats truncates rightly as a double, and times the divisor is exact.
-constexpr float kExactQuotient = 0x1p28F;
+// The remainder of x >= 0 by y >= 0, or NaN where a step overflows or an operand is not finite.
+// What a rounded quotient leaves is always a float64, if `leftover(x, quotient)` can find it
+// without rounding. It may be negative, and is 52 bits shorter than x, so one turn is usually all.
+template <class V>
+[[gnu::always_inline]] inline V remainder_by(V x, V y, const auto& leftover) {
+  OPLANE_KEEP_ROLLED
+  do {
+    x = leftover(x, simd::trunc(x / y));
+  } while (simd::any(simd::abs(x) >= y));
+  return x + keep_if(x < V{}, y);
+}
+
+// V is double or a vector of them.
+template <class V>
+[[gnu::always_inline]] inline V remainder_of_doubles(V a, V b) {
+  const V y = simd::abs(b);
+  const V rest = remainder_by(simd::abs(a), y, [&](V x, V quotient) {
+    const auto [product, error] = simd::exact_product(quotient, y);
+    return (x - product) - error;
+  });
+  return simd::copysign(rest, a);
+}
+
+[[gnu::noinline]] double remainder_of_scalars(double a, double b) {
+  const double rest = remainder_of_doubles(a, b);
+  return simd::isnan(rest) ? std::fmod(a, b) : rest;
+}
 
 template <std::floating_point T>
 T truncated_remainder(T a, T b) {
-  return static_cast<T>(std::fmod(double{a}, double{b}));
+  return static_cast<T>(remainder_of_scalars(a, b));
+}
+
+[[gnu::always_inline]] inline Vec<double> truncated_remainder(Vec<double> a, Vec<double> b) {
+  const Vec<double> rest = remainder_of_doubles(a, b);
+  if (!simd::any(simd::isnan(rest))) [[likely]] {
+    return rest;
+  }
+  // Where a is not finite, or b is 0 or NaN, NaN is right.
+  const auto rare = simd::isnan(rest) && simd::isfinite(a) && simd::abs(b) > 0;
+  return simd::patch_lanes(rare, rest, remainder_of_scalars, a, b);
 }
 
 Vec<float> in_doubles(Vec<float> a, Vec<float> b, auto function) {
@@ -46,14 +83,15 @@ Vec<float> in_doubles(Vec<float> a, Vec<float> b, auto function) {
                       function(simd::widen_high(a), simd::widen_high(b)));
 }
 
-[[gnu::noinline]] Vec<float> remainder_in_doubles(Vec<float> a, Vec<float> b) {
-  const auto rest = [](Vec<double> x, Vec<double> y) { return x - simd::trunc(x / y) * y; };
-  const Vec<float> result = simd::copysign(in_doubles(a, b, rest), a);
-  // Where a is not finite, or b is 0 or NaN, the result is already NaN.
-  const auto rare =
-      (simd::abs(a) > simd::abs(b) * kExactQuotient && !simd::isnan(result)) || simd::isinf(b);
-  return simd::any(rare) ? simd::patch_lanes(rare, result, truncated_remainder<float>, a, b)
-                         : result;
+// For magnitudes of any size. Either half of a quotient times a float32 is exact.
+[[gnu::always_inline]] inline Vec<float> remainder_in_doubles(Vec<float> x, Vec<float> y) {
+  const Vec<float> rest = in_doubles(x, y, [](Vec<double> dividend, Vec<double> divisor) {
+    return remainder_by(dividend, divisor, [&](Vec<double> left, Vec<double> quotient) {
+      const auto high = simd::reinterpret<double>(simd::to_bits(quotient) >> 27 << 27);
+      return (left - high * divisor) - (quotient - high) * divisor;
+    });
+  });
+  return select(x < y, x, rest);  // The divisor may be infinite.
 }
 
 [[gnu::always_inline]] inline Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
@@ -61,14 +99,16 @@ Vec<float> in_doubles(Vec<float> a, Vec<float> b, auto function) {
   const Vec<float> x = simd::abs(a);
   const Vec<float> y = simd::abs(b);
   const Vec<float> quotient = simd::trunc(x / y);
-  const Vec<float> high = simd::reinterpret<float>(simd::to_bits(y) & 0xFFFFF000U);
-  const Vec<float> rest = (x - quotient * high) - quotient * (y - high);
-  // The second test fails where a product overflowed or the divisor is infinite.
-  if (!simd::all(quotient < 0x1p12F && rest > -y)) [[unlikely]] {
-    return remainder_in_doubles(a, b);
+  if (simd::all(quotient < 0x1p12F)) [[likely]] {
+    const Vec<float> high = simd::reinterpret<float>(simd::to_bits(y) & 0xFFFFF000U);
+    const Vec<float> rest = (x - quotient * high) - quotient * (y - high);
+    // The test fails where a product overflowed or the divisor is infinite. The division may have
+    // rounded up to a whole number.
+    if (simd::all(rest > -y)) [[likely]] {
+      return simd::copysign(rest + keep_if(rest < 0, y), a);
+    }
   }
-  // The division may have rounded up to a whole number.
-  return simd::copysign(rest + keep_if(rest < 0, y), a);
+  return simd::copysign(remainder_in_doubles(x, y), a);
 }
 
 // Whether truncation rounded the quotient up, given the remainder that it left.
@@ -120,6 +160,9 @@ struct FloorDivide {
     const Vec<float> quotient = a / b;
     const Vec<float> whole = simd::floor(quotient);
     if (simd::all(whole < quotient && simd::abs(quotient) < kSmallQuotient)) return whole;
+    // From here on, nothing that floored_quotient subtracts changes a bit.
+    constexpr float kHugeQuotient = 0x1p26F;
+    if (simd::all(simd::abs(quotient) > kHugeQuotient && simd::isfinite(a))) return quotient;
     if (!simd::all(simd::abs(a) < simd::abs(b) * kSmallQuotient && simd::isfinite(b)))
       return floored_quotient(a, b);
     return in_doubles(a, b, [](Vec<double> x, Vec<double> y) { return simd::floor(x / y); });

@@ -57,7 +57,7 @@ template <Float V>
   return {x, reinterpret<T>(to_bits(shifted) << (8 * sizeof(T) - 1))};
 }
 
-// Slower, and for any angle.
+// Slower, and for angles beyond kLargestNearAngle. Other lanes come out arbitrary.
 ReducedAngle<double> reduce_far_angle(double x, Grid grid) noexcept;
 ReducedAngle<Vec<double>> reduce_far_angle(Vec<double> x, Grid grid) noexcept;
 ReducedAngle<Vec<float>> reduce_far_angle(Vec<float> x, Grid grid) noexcept;

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from fractions import Fraction
 
 import mpmath
 import torch
@@ -28,6 +29,18 @@ def declare(suite):
     polar(suite)
 
 
+@mpmath.workprec(1300)
+def hardest_angles(dtype: torch.dtype, step: int) -> list[float]:
+    """In every `step`th binade past 2^13, a value that is very close to a multiple of pi / 2."""
+    digits = 1 - round(math.log2(torch.finfo(dtype).eps))
+    highest = math.frexp(torch.finfo(dtype).max)[1] - digits
+    angles = []
+    for exponent in range(highest, 13 - digits, -step):
+        quarters = Fraction(int(mpmath.ldexp(2 / mpmath.pi, exponent + 200)), 2**200)
+        angles.append(math.ldexp(quarters.limit_denominator(2**digits - 1).denominator, exponent))
+    return angles
+
+
 def circular(suite):
     for name in ("sin", "cos", "tan"):
         function = getattr(mpmath, name)
@@ -35,7 +48,8 @@ def circular(suite):
         op.accuracy(function, near=HARD_ANGLES, complex_domain=(-800, 800))
         for dtype, closest in CLOSEST.items():
             multiples = [math.pi / 2 * 3**k for k in range(30)]
-            x = tensor([closest, -2 * closest, *multiples], dtype)
+            hardest = hardest_angles(dtype, 1 if dtype == torch.float32 else 5)
+            x = tensor([closest, -2 * closest, *multiples, *hardest], dtype)
             op.gives(tensor([float(function(value)) for value in x.tolist()], dtype), x)
 
     # Peaks are exactly 1.
