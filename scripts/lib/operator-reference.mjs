@@ -18,8 +18,9 @@ facts at run time, for the runtime's platform.
 
 A test holds the AI Core column against real plans. A dtype that it lists still uses the AI CPU for
 a scan of neighbouring elements, for resizing one channel, for a lone signal whose length does not
-fill a vector, for a cast that has no vector kernel, and for \`div\` with a \`roundingMode\` where
-\`floorDivide\` does. \`plan.steps\` gives each step's engine and the reason. A cast that is fused
+fill a vector, for the longest sums of a complex128 \`matmul\`, for a cast that has no vector kernel,
+and for \`div\` with a \`roundingMode\` where \`floorDivide\` does.
+\`plan.steps\` gives each step's engine and the reason. A cast that is fused
 with an operator has no say in the engine that their step reports.
 `;
 

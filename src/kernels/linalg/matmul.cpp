@@ -224,8 +224,54 @@ template <class T>
   }
 }
 
+// One element of each product of the batch. The loop over the batch is the inner one, because it
+// is the only long one. It takes `kTerms` terms, and adds them to what earlier turns have stored.
+template <class T, size_t kTerms>
+[[gnu::always_inline]] inline void add_terms(const MatmulBlock& p, const std::byte* a,
+                                             const std::byte* b, std::byte* c, bool is_first) {
+  const ptrdiff_t a_step = p.a.column_stride;
+  const ptrdiff_t b_step = p.b.row_stride;
+  const ptrdiff_t a_batch_stride = p.a_batch_stride;
+  const ptrdiff_t b_batch_stride = p.b_batch_stride;
+  const ptrdiff_t c_batch_stride = times(p.rows, p.c_stride);
+  size_t left = p.batches;
+  OPLANE_KEEP_ROLLED
+  do {
+    T sum = is_first ? T{} : One<T>::load(c);
+    unrolled<kTerms>([&](size_t k) {
+      sum = sum + One<T>::load(a + times(k, a_step)) * One<T>::load(b + times(k, b_step));
+    });
+    One<T>::store(c, sum);
+    a += a_batch_stride;
+    b += b_batch_stride;
+    c += c_batch_stride;
+  } while (--left != 0);
+}
+
+template <class T>
+[[gnu::flatten]] void by_batches(const MatmulBlock& p) noexcept {
+  OPLANE_KEEP_ROLLED
+  for (size_t element = 0; element < p.rows * p.columns; ++element) {
+    const std::byte* const row = p.a.data + times(element / p.columns, p.a.row_stride);
+    const std::byte* const column = p.b.data + times(element % p.columns, p.b.column_stride);
+    std::byte* const c = p.c + element * sizeof(T);
+    OPLANE_KEEP_ROLLED
+    for (size_t k = 0; k < p.depth;) {
+      const std::byte* const a = row + times(k, p.a.column_stride);
+      const std::byte* const b = column + times(k, p.b.row_stride);
+      // Only real floats repay the code of longer turns.
+      const size_t terms = std::is_floating_point_v<T> ? std::min<size_t>(p.depth - k, 4) : 1;
+      if (terms == 4) add_terms<T, 4>(p, a, b, c, k == 0);
+      if (terms == 3) add_terms<T, 3>(p, a, b, c, k == 0);
+      if (terms < 3) add_terms<T, 1>(p, a, b, c, k == 0);
+      k += terms < 3 ? 1 : terms;
+    }
+  }
+}
+
 template <class T, class Unit>
 MatmulFunction kernel_for(MatmulMethod method) {
+  if (method == MatmulMethod::kBatches) return by_batches<T>;
   if constexpr (kIsStreamed<T, Unit>) {
     if (method == MatmulMethod::kRows) return by_rows<T>;
   }

@@ -15,12 +15,17 @@ struct MatmulBlock {
   std::byte* c;  // Its rows are dense.
   ptrdiff_t c_stride;
   bool accumulates;
+  // Only kBatches does more than one product. Those of c follow each other, and are dense.
+  size_t batches = 1;
+  ptrdiff_t a_batch_stride = 0;
+  ptrdiff_t b_batch_stride = 0;
 };
 
 enum class MatmulMethod : uint8_t {
-  kTiles,  // Keeps a tile of c in registers. The rows of b are dense.
-  kDots,   // For few columns: streams the rows of a. They and the columns of b are dense.
-  kRows,   // For few rows: streams the rows of b, which are dense and at most kWidestRow bytes.
+  kTiles,    // Keeps a tile of c in registers. The rows of b are dense.
+  kDots,     // For few columns: streams the rows of a. They and the columns of b are dense.
+  kRows,     // For few rows: streams the rows of b, which are dense and at most kWidestRow bytes.
+  kBatches,  // For tiny matrices, with any strides: works on several at once. Never accumulates.
 };
 
 inline constexpr size_t kWidestRow = 4096;

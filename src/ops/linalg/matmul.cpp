@@ -5,7 +5,9 @@
 #include <cstdlib>
 
 #include "kernels/linalg/matmul.h"
+#include "kernels/primitives.h"
 #include "ops/layout/packer.h"
+#include "ops/reduce/reduce.h"
 
 namespace oplane {
 namespace {
@@ -24,6 +26,9 @@ constexpr int64_t kTaskProducts = 65536;
 constexpr int64_t kFewestTasks = 64;
 constexpr int64_t kBlocksPerSlab = 8;
 constexpr int64_t kMostPartialSums = 1 << 20;
+constexpr int64_t kTinyProducts = 32;    // A call of a kernel costs more than this many products.
+constexpr int64_t kSmallProducts = 512;  // Packing an operand costs about this many.
+constexpr int64_t kBatchBytes = 16384;   // Of tiny matrices, which are read many times over.
 
 // The last two dimensions of a view.
 struct MatrixShape {
@@ -47,9 +52,21 @@ struct MatrixShape {
 
 View transposed(const View& view) { return view.transpose(view.rank() - 2, view.rank() - 1); }
 
+// Whether there are many matrices, each of which is little work.
+bool are_small(const View& a, const View& b) {
+  const MatrixShape left(a);
+  return a.shape.product(0, a.rank() - 2) >= kLong && left.columns < kLong &&
+         left.rows * left.columns <= kSmallProducts / b.shape.back();
+}
+
 MatmulMethod method_for(const View& a, const View& b) {
   const MatrixShape left(a);
   const MatrixShape right(b);
+  if (are_small(a, b)) {
+    const bool fills_tiles = right.columns >= kFew && right.has_dense_rows() &&
+                             left.rows * left.columns * right.columns > kTinyProducts;
+    return fills_tiles ? MatmulMethod::kTiles : MatmulMethod::kBatches;
+  }
   if (right.columns < kFew && left.columns >= kLong && left.is_row_major()) {
     return MatmulMethod::kDots;
   }
@@ -99,7 +116,12 @@ class Matmul final : public Routine {
     int64_t depth = std::min(k, kDepth);
     int64_t rows = kTaskSide;
     int64_t columns = kTaskSide;
-    if (method_ == MatmulMethod::kDots) {
+    int64_t batches = kTaskProducts / (m * k) / n;
+    if (method_ == MatmulMethod::kBatches) {
+      rows = m;
+      columns = n;
+      batches = kBatchBytes / width_ / (m * k + k * n + m * n);
+    } else if (method_ == MatmulMethod::kDots) {
       depth = std::min(k, kDotDepth);
       rows = kStreamed / depth;
       packs_a_ |= !left.has_dense_rows();
@@ -125,7 +147,7 @@ class Matmul final : public Routine {
     depths_ = Cut(k, depth);
     const bool has_panels = packs_b_ && method_ == MatmulMethod::kTiles;
     panel_ = has_panels ? static_cast<size_t>(kPanelBytes / width_) : columns_.step;
-    batches_ = Cut(a.shape[a.rank() - 3], kTaskProducts / (m * k) / n);
+    batches_ = Cut(a.shape[a.rank() - 3], batches);
 
     // Long sums with few results are cut into slabs, which can run at once and round less.
     const int64_t results = a.size() / k * n;
@@ -133,7 +155,7 @@ class Matmul final : public Routine {
     const auto blocks = static_cast<int64_t>(depths_.count);
     const bool is_streamed = method_ != MatmulMethod::kTiles;
     const int64_t fewest_blocks = is_streamed ? kBlocksPerSlab : kBlocksPerSlab * kBlocksPerSlab;
-    slabs_ = Cut(k, depth * std::max(fewest_blocks, divide_up(blocks, most_slabs)));
+    slabs_ = Cut(k, depth * std::clamp(divide_up(blocks, most_slabs), fewest_blocks, kDepth));
 
     if (packs_a_) a_bytes_ = a_packer_.scratch_bytes(static_cast<int64_t>(rows_.step) * depth);
     if (packs_b_) b_bytes_ = b_packer_.scratch_bytes(static_cast<int64_t>(panel_) * depth);
@@ -201,9 +223,13 @@ class Matmul final : public Routine {
         .b = b.matrix,
         .c = frame.outputs[0].data + first_row * row_bytes + left * static_cast<size_t>(width_),
         .c_stride = static_cast<ptrdiff_t>(row_bytes),
-        .accumulates = false};
+        .accumulates = false,
+        .batches = batches_.length_from(batch),
+        .a_batch_stride = a.batch_stride,
+        .b_batch_stride = b.batch_stride};
+    if (method_ == MatmulMethod::kBatches) return kernel_(whole);
     const bool is_one_block = !packs_a_ && !packs_b_ && depths_.count == 1;
-    for (size_t count = batches_.length_from(batch);;) {
+    for (size_t count = whole.batches;;) {
       is_one_block ? kernel_(whole) : run_blocks(whole, frame.scratch);
       if (--count == 0) return;
       whole.a.data += a.batch_stride;
@@ -268,16 +294,25 @@ std::optional<View> stacked(const View& view) {
   return view.reshape({view.shape.product(0, view.rank() - 2), layout.rows, layout.columns});
 }
 
-View record(Builder& builder, const View& a, const View& b, DType dtype, const Dims& shape) {
+View record(Builder& builder, View a, View b, DType dtype, const Dims& shape) {
+  if (const auto a_stack = stacked(a), b_stack = stacked(b); a_stack && b_stack) {
+    a = *a_stack;
+    b = *b_stack;
+  }
   builder.use_ai_cpu_unless(kernels::has_vector_matmul(dtype));
   auto routine = std::make_unique<Matmul>(a, b, dtype, builder.engine());
   const int64_t slabs = routine->slabs();
   const View parts = builder.routine(
       std::move(routine),
       {.inputs = {a, b}, .outputs = {builder.temporary(dtype, {slabs, shape.product()})}});
-  if (slabs == 1) return builder.reshape(parts, shape);
-  const View ones = builder.constant(1, dtype).expand({1, slabs});
-  return builder.reshape(multiply_matrices(builder, ones, parts, dtype), shape);
+  return builder.reshape(slabs == 1 ? parts : builder.cast(sum(builder, parts, {0}), dtype), shape);
+}
+
+// Small matrices are too short to convert one by one, and need a long run of their like.
+View prepared(Builder& builder, const View& small, DType dtype) {
+  const View converted = builder.cast(small.unexpanded(), dtype).expand(small.shape);
+  const bool has_long_runs = small.shape[small.rank() - 3] >= kLong || stacked(converted);
+  return has_long_runs ? converted : builder.clone(converted);
 }
 
 }  // namespace
@@ -288,7 +323,11 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
   check_shape(shape);
   if (a.empty() || b.empty()) return builder.full(shape, 0, dtype);
 
-  const std::optional<View> a_stack = stacked(a);
+  if (shape.product() == 1 && a.size() >= kLong && kInexact.contains(dtype)) {
+    // With no other sums to share its loads with, a sum loses little time by being pairwise.
+    const View products = builder.map(kernels::kMul, dtype, {a, transposed(b)});
+    return sum(builder, products, {static_cast<int64_t>(a.rank()) - 1});
+  }
   const std::optional<View> b_stack = stacked(b);
   if (b_stack && b_stack->shape[0] > 1 && b_stack->strides[0] == 0) {
     // Matrices that share b are the rows of one.
@@ -297,12 +336,14 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
                              shape);
     }
   }
+  if (are_small(a, b)) {
+    return record(builder, prepared(builder, a, dtype), prepared(builder, b, dtype), dtype, shape);
+  }
   if (method_for(a, b) == MatmulMethod::kTiles &&
       method_for(transposed(b), transposed(a)) != MatmulMethod::kTiles) {
     return transposed(multiply_matrices(builder, transposed(b), transposed(a), dtype));
   }
-  return a_stack && b_stack ? record(builder, *a_stack, *b_stack, dtype, shape)
-                            : record(builder, a, b, dtype, shape);
+  return record(builder, a, b, dtype, shape);
 }
 
 }  // namespace oplane

@@ -1,3 +1,4 @@
+#include "lowering/delivery.h"
 #include "ops/linalg/lowerings.h"
 #include "ops/linalg/matmul.h"
 
@@ -15,6 +16,13 @@ View with_batch_shape(const View& matrices, Dims shape) {
   shape.push_back(matrices.shape[matrices.rank() - 2]);
   shape.push_back(matrices.shape.back());
   return matrices.expand(shape);
+}
+
+// The dtype to multiply in, so that nothing wraps or overflows that a `result` could hold.
+DType accumulator_for(DType input, DType result) {
+  if (kIntegers.contains(result)) return accumulator_of(result);
+  if (kIntegers.contains(input)) return DType::kFloat64;
+  return promote_types(accumulator_of(input), real_of(result));
 }
 
 }  // namespace
@@ -40,11 +48,12 @@ Results matmul(Builder& b, const Arguments& args) {
          input.shape, other.shape);
   }
   const Dims batch = broadcast_shapes(batch_shape_of(left), batch_shape_of(right));
+  const DType dtype = delivered_dtype(args, input.dtype);
   View product = multiply_matrices(b, with_batch_shape(left, batch), with_batch_shape(right, batch),
-                                   accumulator_of(input.dtype));
+                                   accumulator_for(input.dtype, dtype));
   if (other.rank() == 1) product = product.select(batch.size() + 1, 0);
   if (input.rank() == 1) product = product.select(batch.size(), 0);
-  return {b.cast(product, input.dtype)};
+  return {b.cast(product, dtype)};
 }
 
 Results dot(Builder& b, const Arguments& args) {

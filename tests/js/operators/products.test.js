@@ -15,6 +15,11 @@ const SIZES = [
   [1, 1, 40_001, 1],
   [1100, 4, 4, 4],
   [1, 9000, 3, 3],
+  [1301, 1, 3, 1],
+  [301, 3, 3, 3],
+  [301, 4, 4, 1],
+  [67, 2, 9, 3],
+  [19, 5, 2, 7],
 ];
 
 /** Integers from -2 to 2, whose products sum exactly in any order. */
@@ -72,6 +77,7 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
 
   test.each([
     [[1, 2 ** 22], [2 ** 22]],
+    [[3, 2 ** 20], [2 ** 20]],
     [[2 ** 17], [2 ** 17, 16]],
     [
       [8, 4096],
@@ -81,6 +87,63 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     const [got] = op.scope(() => op.full(left, 0.1).matmul(op.ones(right)).toTypedArray());
     // Summed in order, the longest would be 4% off.
     expect(Math.abs(got / (right[0] * Math.fround(0.1)) - 1)).toBeLessThan(2e-5);
+  });
+
+  test('tiny matrices broadcast along a short last batch dimension', () => {
+    const [a, b] = [smallIntegers(40 * 6, 1), smallIntegers(3 * 6, 7)];
+    const [left, right] = [
+      op.tensor(a, { shape: [40, 1, 2, 3] }),
+      op.tensor(b, { shape: [3, 3, 2] }),
+    ];
+    const repeated = [left.expand([40, 3, 2, 3]), right.expand([40, 3, 3, 2])];
+    const exact = byDefinition(...repeated.map((x) => x.toTypedArray()), [120, 2, 3, 2]);
+    expect(Array.from(left.matmul(right).toTypedArray())).toEqual(Array.from(exact));
+  });
+
+  test.each([
+    ['int8', 100, 'int32', 30_000],
+    ['int8', -100, 'uint16', 30_000],
+    ['uint8', 200, 'float32', 120_000],
+    ['int16', 30_000, 'int64', 2_700_000_000n],
+    ['uint32', 2 ** 31, 'uint64', 3n << 62n],
+    ['int64', 2 ** 40, 'float64', 3 * 2 ** 80],
+    ['int32', 100, 'int8', 48],
+    ['float16', 1024, 'float32', 3 * 2 ** 20],
+    ['float16', 1024, 'bfloat16', 3 * 2 ** 20],
+    ['float32', 2 ** 100, 'float64', 3 * 2 ** 200],
+    ['complex32', 1024, 'complex64', { re: 3 * 2 ** 20, im: 0 }],
+    ['complex64', 2 ** 100, 'complex128', { re: 3 * 2 ** 200, im: 0 }],
+  ])('three squares of %s %d fit an out of %s', (dtype, value, wider, expected) => {
+    const out = (...shape) => ({ out: op.empty(shape, { dtype: wider }) });
+    const rows = op.full([20, 1, 3], value, { dtype });
+    const [columns, vector] = [rows.transpose(1, 2), rows.index('0, 0')];
+    expect(vector.dot(vector, out()).item()).toEqual(expected);
+    expect(rows.select(0, 0).matmul(columns.select(0, 0), out(1, 1)).item()).toEqual(expected);
+    expect(
+      rows
+        .matmul(columns, out(20, 1, 1))
+        .toArray()
+        .flat(2),
+    ).toEqual(Array(20).fill(expected));
+  });
+
+  test.each([
+    ['float32', 23],
+    ['float64', 52],
+  ])('a dot product of like terms in %s is within its bound at any length', (dtype, digits) => {
+    const { maxUlp } = op.operators.find(({ name }) => name === 'dot');
+    for (const length of [15, 1000, 3_000_000]) {
+      for (const value of [0.1, 0.7, 1 / 3]) {
+        op.scope(() => {
+          const term = op.full([1], value, { dtype });
+          const got = term.expand([length]).dot(op.ones([1], { dtype }).expand([length]));
+          // One multiplication in float64 is off by half an ULP at most.
+          const exact = length * term.item();
+          const ulp = 2 ** (Math.floor(Math.log2(exact)) - digits);
+          expect(Math.abs(got.item() - exact) / ulp).toBeLessThanOrEqual(maxUlp);
+        });
+      }
+    }
   });
 
   test('transposed and half-precision operands are not copied whole', () => {
