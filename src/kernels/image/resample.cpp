@@ -6,6 +6,7 @@
 #include "kernels/element.h"
 #include "kernels/unroll.h"
 #include "simd/fixed_point.h"
+#include "simd/math/exact.h"
 
 namespace oplane::kernels {
 namespace {
@@ -25,6 +26,29 @@ V weight_at(const std::byte* weights, size_t i) {
   }
 }
 
+// The error of a plain sum grows with its length, and would pass the bound beyond this many taps.
+constexpr size_t kPlainTaps = 16;
+
+// Sums short runs of `pixel_at(i)` times weight i. Each run starts from what adding the one before
+// it rounded away.
+template <class V>
+[[gnu::always_inline]] inline V long_sum(size_t count, const std::byte* weights,
+                                         const auto& pixel_at) {
+  simd::Exact<V> total = {};
+  OPLANE_KEEP_ROLLED
+  for (size_t i = 0; i < count;) {
+    V run = {};
+    OPLANE_KEEP_ROLLED
+    for (const size_t end = std::min(i + kPlainTaps, count); i < end; ++i) {
+      run += load<V>(pixel_at(i)) * weight_at<V>(weights, i);
+    }
+    // An infinite total has NaN for its error.
+    total =
+        simd::exact_sum(total.rounded, run + simd::keep_if(!simd::isnan(total.error), total.error));
+  }
+  return total.rounded;
+}
+
 template <class V>
 void floats_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
                    std::byte* out) noexcept {
@@ -35,10 +59,14 @@ void floats_across(size_t n, const Taps& taps, const std::byte* row, size_t step
   for (const Window window : std::span(taps.windows, n)) {
     const std::byte* pixel = row + window.start * pixel_bytes;
     V sum = load<V>(pixel) * weight_at<V>(weights, 0);
-    OPLANE_KEEP_ROLLED
-    for (size_t i = 1; i < window.count; ++i) {
-      pixel += pixel_bytes;
-      sum += load<V>(pixel) * weight_at<V>(weights, i);
+    if (window.count > kPlainTaps) [[unlikely]] {
+      sum = long_sum<V>(window.count, weights, [&](size_t i) { return pixel + i * pixel_bytes; });
+    } else {
+      OPLANE_KEEP_ROLLED
+      for (size_t i = 1; i < window.count; ++i) {
+        pixel += pixel_bytes;
+        sum += load<V>(pixel) * weight_at<V>(weights, i);
+      }
     }
     store(out, sum);
     out += sizeof(V);
@@ -51,6 +79,13 @@ void floats_down(size_t n, const Taps& taps, const std::byte* const* rows,
                  std::byte* out) noexcept {
   const size_t count = taps.windows->count;
   const std::byte* const weights = taps.weights;
+  if (count > kPlainTaps) {
+    OPLANE_KEEP_ROLLED
+    for (size_t at = 0; at < n * sizeof(LaneOf<V>); at += sizeof(V)) {
+      store(out + at, long_sum<V>(count, weights, [&](size_t i) { return rows[i] + at; }));
+    }
+    return;
+  }
   OPLANE_KEEP_ROLLED
   for (size_t at = 0; at < n * sizeof(LaneOf<V>); at += kPixelGroup * sizeof(V)) {
     const auto term = [&](size_t i, size_t pixel) {

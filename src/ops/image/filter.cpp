@@ -6,6 +6,7 @@
 
 #include "core/dims.h"
 #include "core/error.h"
+#include "simd/math/exact.h"
 
 namespace oplane {
 namespace {
@@ -22,36 +23,42 @@ double profile(const Sampling& sampling, double distance) {
   const double x = std::abs(distance);
   if (sampling.kind == Kind::kLinear) return std::max(1 - x, 0.0);
   const double a = sampling.antialiases ? -0.5 : -0.75;
-  if (x < 1) return ((a + 2) * x - (a + 3)) * x * x + 1;
-  return x < 2 ? ((a * x - 5 * a) * x + 8 * a) * x - 4 * a : 0;
+  // As products, which do not cancel near their zeros.
+  if (x < 1) return (x - 1) * (((a + 2) * x - 1) * x - 1);
+  return x < 2 ? a * (x - 1) * (x - 2) * (x - 2) : 0;
 }
 
 // How far from its centre a result reaches.
 double reach_of(const Stretch& stretch, const Sampling& sampling) {
-  if (sampling.kind == Kind::kArea) return stretch.scale / 2;
-  if (sampling.kind < Kind::kArea) return 0;
+  if (sampling.kind == Kind::kArea) return stretch.scale() / 2;
+  if (sampling.only_copies()) return 0;
   const double radius = sampling.kind == Kind::kCubic ? 2 : 1;
-  return sampling.antialiases ? radius * std::max(stretch.scale, 1.0) : radius;
+  return sampling.antialiases ? radius * std::max(stretch.scale(), 1.0) : radius;
+}
+
+// A position in the source, as a whole number and a small offset that keeps all its digits.
+struct Place {
+  double origin;
+  double offset;
+};
+
+Place place_of(const Stretch& stretch, double position) {
+  const double origin = std::floor(position * stretch.scale());
+  const auto exact = simd::exact_product(position, stretch.sources);
+  const auto whole = simd::exact_product(origin, stretch.results);
+  const double rest = (exact.rounded - whole.rounded) + (exact.error - whole.error);
+  return {origin, rest / stretch.results};
+}
+
+uint32_t clamped(const Stretch& stretch, double source) {
+  return static_cast<uint32_t>(std::clamp(source, 0.0, static_cast<double>(stretch.from - 1)));
 }
 
 // Finds the window of the result at `position`, and adds its weights to zeros.
 Window weigh(const Stretch& stretch, const Sampling& sampling, int64_t position, double* weights) {
-  const auto inside = [&](double source) {
-    return static_cast<uint32_t>(std::clamp(source, 0.0, static_cast<double>(stretch.from - 1)));
-  };
-  const auto between = [&](double first, double last) {
-    return Window{inside(first), inside(last) - inside(first) + 1};
-  };
-  const auto at = static_cast<double>(position);
-  const double centre = stretch.scale * (at + 0.5);
-  const double reach = reach_of(stretch, sampling);
-
-  if (sampling.kind < Kind::kArea) {
-    // PyTorch decides in single precision, which shows where a position falls on an edge.
-    const double source =
-        static_cast<float>(stretch.scale) * (sampling.kind == Kind::kNearest ? at : at + 0.5);
+  if (sampling.only_copies()) {
     weights[0] = 1;
-    return {inside(stretch.scale == 1 ? at : static_cast<float>(source)), 1};
+    return {nearest_source(stretch, sampling, position), 1};
   }
   if (sampling.kind == Kind::kArea) {
     const int64_t first = position * stretch.from / stretch.to;
@@ -59,28 +66,43 @@ Window weigh(const Stretch& stretch, const Sampling& sampling, int64_t position,
     std::fill_n(weights, count, 1 / static_cast<double>(count));
     return {static_cast<uint32_t>(first), static_cast<uint32_t>(count)};
   }
+  // A pixel's centre is half a position past its edge, unless centres themselves are aligned.
+  const double half = sampling.aligns_corners && !sampling.antialiases ? 0 : 0.5;
+  const Place place = place_of(stretch, static_cast<double>(position) + half);
+  // Positions count from the place's origin.
+  const double centre = place.offset - half;
+  const auto inside = [&](double source) { return clamped(stretch, place.origin + source); };
+  const double reach = reach_of(stretch, sampling);
+  const double first = std::floor(centre - reach) + 1;
+  const double last = sampling.antialiases ? std::floor(centre + reach) : first + 2 * reach - 1;
+  const uint32_t start = inside(first);
+  const Window window = {start, inside(last) - start + 1};
   if (sampling.antialiases) {
-    const Window window = between(centre - reach + 0.5, std::floor(centre + reach + 0.5) - 1);
-    const double narrowing = 1 / std::max(stretch.scale, 1.0);
-    double total = 0;
+    const double widening = std::max(stretch.scale(), 1.0);
+    simd::Exact<double> total = {};
     for (uint32_t i = 0; i < window.count; ++i) {
-      weights[i] = profile(sampling, (window.start + i - centre + 0.5) * narrowing);
-      total += weights[i];
+      weights[i] = profile(sampling, (start + i - place.origin - centre) / widening);
+      total = simd::exact_sum(total.rounded, weights[i] + total.error);
     }
-    for (uint32_t i = 0; i < window.count; ++i) weights[i] /= total;
+    for (uint32_t i = 0; i < window.count; ++i) weights[i] /= total.rounded;
     return window;
   }
   // Taps beyond an edge fall on it.
-  const double source = sampling.aligns_corners ? stretch.scale * at : centre - 0.5;
-  const double first = std::floor(source) - reach + 1;
-  const Window window = between(first, std::floor(source) + reach);
   for (int i = 0; i < 2 * reach; ++i) {
-    weights[inside(first + i) - window.start] += profile(sampling, first + i - source);
+    weights[inside(first + i) - start] += profile(sampling, first + i - centre);
   }
   return window;
 }
 
 }  // namespace
+
+uint32_t nearest_source(const Stretch& stretch, const Sampling& sampling, int64_t position) {
+  const double half = sampling.kind == Kind::kNearestExact ? 0.5 : 0;
+  const auto [origin, offset] = place_of(stretch, static_cast<double>(position) + half);
+  // A factor such as 1.1 was rounded to a float64, which must not move a position off an edge.
+  const double slack = stretch.results == std::floor(stretch.results) ? 0 : 0x1p-52 * (origin + 1);
+  return clamped(stretch, origin + std::floor(offset + slack));
+}
 
 Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype)
     : results_(static_cast<size_t>(stretch.to)) {
@@ -95,7 +117,10 @@ Filter::Filter(const Stretch& stretch, const Sampling& sampling, DType dtype)
   std::vector<double> weights(static_cast<size_t>(size * room));
   width_ = 0;
   for (int64_t position = 0; position < stretch.to; ++position) {
-    const Window window = weigh(stretch, sampling, position, weights.data() + position * room);
+    double* const row = weights.data() + position * room;
+    Window window = weigh(stretch, sampling, position, row);
+    // An infinity times a weight of 0 would be NaN.
+    while (window.count > 1 && row[window.count - 1] == 0) --window.count;
     windows_[static_cast<size_t>(position)] = window;
     width_ = std::max<size_t>(width_, round_up(window.count, 2U));
   }

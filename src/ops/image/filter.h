@@ -13,14 +13,25 @@ struct Sampling {
   Kind kind = Kind::kNearest;
   bool aligns_corners = false;
   bool antialiases = false;
+
+  bool only_copies() const { return kind < Kind::kArea; }
 };
 
 // Both sizes are positive.
 struct Stretch {
   int64_t from;
   int64_t to;
-  double scale;  // Source positions per result.
+  // This many source positions span this many results. Their quotient would be rounded, and on a
+  // long row that error grows to whole positions.
+  double sources = 1;
+  double results = 1;
+
+  double scale() const { return sources / results; }
+  bool is_unchanged() const { return from == to && (sources == results || from == 1); }
 };
+
+// The source that one of the nearest kinds gives the result at `position`.
+uint32_t nearest_source(const Stretch& stretch, const Sampling& sampling, int64_t position);
 
 // Some of the results, and the source positions that they are made from.
 struct Strip {

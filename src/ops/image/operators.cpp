@@ -15,8 +15,8 @@ constexpr Operator kOperators[] = {
          "'nearest', "
          "alignCorners: Bool = false, recomputeScaleFactor: Bool = false, antialias: Bool = false "
          "-> Tensor",
-     .summary = "Resizes the dimensions that follow the batch and the channels.",
-     .dtypes = kFloats | DTypeSet{DType::kUInt8},
+     .summary = "Resizes the dimensions that follow the batch and the channels. Modes other than "
+                "the nearest ones take floats and uint8.",
      .lower = interpolate,
      .traits = kFunction | kErrorGrows | kMethod,
      .max_ulp = 4},

@@ -3,6 +3,7 @@
 #include "ops/image/resize.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/storage.h"
 #include "kernels/layout/copy.h"
@@ -16,11 +17,15 @@ constexpr size_t kRowsPerBand = 16;
 constexpr size_t kWidestStrip = 1 << 13;
 // About a millisecond of work.
 constexpr size_t kTapsPerTask = 1 << 20;
+// Starting a row costs about as much as this many pixels.
+constexpr int64_t kNarrow = 16;
+// A dimension that is only copied still has a filter, which grows with its length.
+constexpr int64_t kLongestCopied = 1 << 24;
 
 // A dimension that keeps its size is copied, not filtered.
 Filter filter_for(const Stretch& stretch, const Sampling& sampling, DType dtype) {
-  const bool is_unchanged = stretch.from == stretch.to && stretch.scale == 1;
-  return {stretch, is_unchanged ? Sampling{} : sampling, dtype};
+  return stretch.is_unchanged() ? Filter({stretch.from, stretch.to}, {}, dtype)
+                                : Filter(stretch, sampling, dtype);
 }
 
 // A chain of tasks makes a band of rows of one strip of one group of channels. It has one task,
@@ -186,10 +191,8 @@ class Resize final : public Routine {
   int64_t scratch_bytes_;
 };
 
-}  // namespace
-
-View resize_planes(Builder& builder, const View& images, const Stretch& height,
-                   const Stretch& width, const Sampling& sampling) {
+View resize_by_rows(Builder& builder, const View& images, const Stretch& height,
+                    const Stretch& width, const Sampling& sampling) {
   const View result = builder.temporary(compute_type_of(images.dtype),
                                         {images.shape[0], images.shape[1], height.to, width.to});
   if (result.empty()) return result;
@@ -205,6 +208,49 @@ View resize_planes(Builder& builder, const View& images, const Stretch& height,
       std::make_unique<Resize>(source, height, width, sampling, builder.engine()),
       {.inputs = {source}, .outputs = {source.shape[0] == 1 ? *merged(result) : result}});
   return result;
+}
+
+// Resizes one dimension of [planes, height, width], with rows that run along the longest.
+View resize_along(Builder& builder, const View& planes, size_t dim, const Stretch& stretch,
+                  const Sampling& sampling) {
+  if (stretch.is_unchanged()) return planes;
+  size_t longer = (dim + 1) % 3;
+  size_t shorter = (dim + 2) % 3;
+  if (planes.shape[longer] < planes.shape[shorter]) std::swap(longer, shorter);
+  const bool is_longest = std::max(stretch.from, stretch.to) >= planes.shape[longer];
+  // The dimensions that serve as channels, height and width.
+  const std::array roles =
+      is_longest ? std::array{longer, shorter, dim} : std::array{shorter, dim, longer};
+  Dims order;
+  Dims back = Dims::filled(3, 0);
+  for (const size_t role : roles) {
+    back[role] = static_cast<int64_t>(order.size());
+    order.push_back(static_cast<int64_t>(role));
+  }
+  const auto stretch_of = [&](size_t role) {
+    return role == dim ? stretch : Stretch{planes.shape[role], planes.shape[role]};
+  };
+  const View images = planes.permute(order).unsqueeze(0);
+  return resize_by_rows(builder, images, stretch_of(roles[1]), stretch_of(roles[2]), sampling)
+      .select(0, 0)
+      .permute(back);
+}
+
+}  // namespace
+
+View resize_planes(Builder& builder, const View& images, const Stretch& height,
+                   const Stretch& width, const Sampling& sampling) {
+  const int64_t planes = images.shape[0] * images.shape[1];
+  const int64_t row = std::max(width.from, width.to) * std::min<int64_t>(planes, 2);
+  const int64_t longest = std::max({planes, height.from, height.to});
+  if (planes == 0 || row > kNarrow || longest < 4 * kNarrow || longest > kLongestCopied) {
+    return resize_by_rows(builder, images, height, width, sampling);
+  }
+  // The same two passes in the same order, and so the same bits, but each with long rows.
+  View result = builder.reshape(images, {planes, height.from, width.from});
+  result = resize_along(builder, result, 2, width, sampling);
+  result = resize_along(builder, result, 1, height, sampling);
+  return builder.reshape(result, {images.shape[0], images.shape[1], height.to, width.to});
 }
 
 }  // namespace oplane

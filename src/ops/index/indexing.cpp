@@ -1,4 +1,6 @@
 // Operators that read or write along one dimension, at the positions that a tensor names.
+#include "ops/index/indexing.h"
+
 #include <utility>
 
 #include "kernels/index/indexed.h"
@@ -135,18 +137,7 @@ Results scattered(Builder& b, const Arguments& args, Transfer transfer) {
 
 }  // namespace
 
-Results index_select(Builder& b, const Arguments& args) {
-  const View input = at_least_1d(args.input());
-  View index = at_least_1d(args.tensor("index", kIndices));
-  const size_t dim = args.dim("dim", input.rank());
-  const bool is_scalar = args.input().rank() == 0;
-  if (is_scalar) index.require_known_size(0);
-  if (index.rank() != 1 || (is_scalar && index.size() != 1)) {
-    fail(Status::kShapeMismatch, "'index' has shape {}; expected {}", index.shape,
-         is_scalar ? "one element for an input of rank 0" : "a vector");
-  }
-  require_positions(input, dim, index);
-
+View selected(Builder& b, const View& input, size_t dim, View index) {
   Dims shape = input.shape;
   shape[dim] = index.size();
   while (index.rank() < input.rank())
@@ -156,8 +147,21 @@ Results index_select(Builder& b, const Arguments& args) {
     if (late) input.require_known_size(input.late.dim);
     late = input.late;
   }
-  const View result =
-      record(b, Transfer::kTake, dim, index, input, b.temporary(input.dtype, shape, late));
+  return record(b, Transfer::kTake, dim, index, input, b.temporary(input.dtype, shape, late));
+}
+
+Results index_select(Builder& b, const Arguments& args) {
+  const View input = at_least_1d(args.input());
+  const View index = at_least_1d(args.tensor("index", kIndices));
+  const size_t dim = args.dim("dim", input.rank());
+  const bool is_scalar = args.input().rank() == 0;
+  if (is_scalar) index.require_known_size(0);
+  if (index.rank() != 1 || (is_scalar && index.size() != 1)) {
+    fail(Status::kShapeMismatch, "'index' has shape {}; expected {}", index.shape,
+         is_scalar ? "one element for an input of rank 0" : "a vector");
+  }
+  require_positions(input, dim, index);
+  const View result = selected(b, input, dim, index);
   return {is_scalar ? result.select(0, 0) : result};
 }
 

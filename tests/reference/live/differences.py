@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from ..dtypes import FLOATS, HALVES, INTEGERS, WIDE_UNSIGNED, cast, holds, promote, result_type
+from ..families.resizing import nearest
 from ..inputs import as_tensor, tensor
 from ..oracle import PROXIES, Call, Refusal, map_leaves, oversized_scalar, promoted, torch_function
 from .catalog import Unspecified
@@ -267,20 +268,12 @@ def bincount(x, **options):
 
 
 def interpolate(x, **options):
+    if options["mode"].startswith("nearest"):
+        return nearest(x, **options)
     result = torch.nn.functional.interpolate(x, **options)
-    # On an edge, the nearest pixel is the one that float32 finds.
-    if options["mode"].startswith("nearest") and x.dtype == torch.float64:
-        positions = torch.arange(x.numel(), dtype=torch.float32).view(x.shape)
-        result = x.take(torch.nn.functional.interpolate(positions, **options).long())
     # With these, PyTorch repeats the first row.
     if options.get("antialias") and result.shape[-1] == 1 and x.is_floating_point():
         raise Unspecified
-    # With a factor that about keeps or doubles a size, the pixel depends on PyTorch's kernel.
-    factors = np.broadcast_to(options.get("scale_factor", 1), x.ndim - 2)
-    if options["mode"] == "nearest" and not options.get("recompute_scale_factor"):
-        for factor, old, new in zip(factors, x.shape[2:], result.shape[2:]):
-            if factor % 1 and new in (old, 2 * old):
-                raise Unspecified
     # PyTorch refuses a size of 0 in every mode but `area`.
     return result if all(result.shape[2:] + x.shape[2:]) else REFUSED
 

@@ -11,8 +11,8 @@ from .values import EVERYDAY, FINITE, uniform
 
 WINDOWS = (uniform(0.5, 1),)
 PIXELS = (EVERYDAY, uniform(0, 255))
-# How PyTorch fails on an empty batch or result.
-EMPTY = "MKL FFT error|Expected reduction dim"
+# How PyTorch fails on an empty batch or result, and on a sample that no window reaches.
+EMPTY = "MKL FFT error|Expected reduction dim|window overlap add min"
 # How it fails on some calls with uint8, and on a list of one size.
 OF_BYTES, ONE_SIZE = (
     "not implemented for 'Byte'|^mean|INTERNAL ASSERT",
@@ -35,7 +35,7 @@ def declare(catalog):
         "interpolate",
         interpolate,
         reference=differences.interpolate,
-        ask=differences.only((torch.uint8, *FLOATS)),
+        ask=blends_only_pixels,
         inexact=True,
         scale=largest_input,
         ulps=resizing_ulps,
@@ -51,7 +51,13 @@ def largest_in_frames(function, call):
     return max(largest_result(function, call), largest_result(inverse, frames))
 
 
+def blends_only_pixels(call: Call) -> object:
+    only_copies = call.options["mode"].startswith("nearest")
+    return call if only_copies else differences.only((torch.uint8, *FLOATS))(call)
+
+
 def resizing_ulps(call):
+    """In float64, the rounding of PyTorch's source positions shows."""
     x = call.args[0]
     return 4 + 2 * sum(x.shape[2:]) if x.dtype == torch.float64 else 4
 
