@@ -8,7 +8,7 @@
 namespace oplane::kernels {
 
 // A length with a larger prime factor is cheaper as a convolution.
-inline constexpr size_t kLargestRadix = 61;
+inline constexpr size_t kLargestRadix = 127;
 
 // One pass of Stockham's self-sorting algorithm. It splits each of some interleaved signals into
 // `radix` signals of `length` cells. The radix is 4 or odd, or 2 or 8 when `length` is 1.
@@ -19,7 +19,8 @@ struct FourierPass {
   size_t length;
   size_t signals;
   // Complex numbers. With w(n) = exp(-2 pi i / n): w(length * radix)^(k * p) for each k below
-  // `length` and p from 1 below `radix`, followed by w(radix)^p for each p below `radix`.
+  // `length` and p from 1 below `radix`. For a radix that `is_dear` there follow w(radix)^(p * q)
+  // and w(radix)^(p * (q + 1)), for each odd q and within it each p, both from 1 to `radix` / 2.
   const std::byte* twiddles;
   // The butterflies to do, of `length * signals`. Only a radix that `is_dear` may do just some.
   size_t first;
@@ -29,29 +30,45 @@ struct FourierPass {
   bool is_dear() const { return radix > 5 && radix % 2 == 1; }
 };
 
+// to[k] = from[k * step] * factors[k] for k below `n`, where `step` is 1 or -1. The factors are
+// complex numbers.
+using ModulateFunction = void (*)(size_t n, const std::byte* factors, const std::byte* from,
+                                  ptrdiff_t step, std::byte* to) noexcept;
+
 // The stages that treat all lanes alike.
 struct LaneStages {
   size_t lanes;
   size_t cell_bytes;
   FourierPass::Function (*function_of)(const FourierPass& pass);
-  // Scales `n` cells in place and swaps cells k and n - k, which makes a transform its inverse.
-  void (*mirror)(size_t n, double scale, std::byte* cells) noexcept;
+  // Swaps cells k and n - k, which makes a transform its inverse.
+  void (*mirror)(size_t n, std::byte* cells) noexcept;
   // Turns the transform of 2n reals, taken as n complex numbers, into the n + 1 bins of their own,
   // in place if need be. With `inverse`, turns n + 1 bins into the n cells whose forward transform
   // is the reals. `twiddles` holds -i w(2n)^k for k up to n / 2.
-  void (*untangle)(size_t n, const std::byte* twiddles, bool inverse, double scale,
-                   const std::byte* from, std::byte* to) noexcept;
+  void (*untangle)(size_t n, const std::byte* twiddles, bool inverse, const std::byte* from,
+                   std::byte* to) noexcept;
   // Adds `n` real numbers, not cells, to those at `to`.
   void (*accumulate)(size_t n, const std::byte* from, std::byte* to) noexcept;
+  // Multiplies `n` real numbers in place, and tells whether all of them are then finite.
+  bool (*rescale)(size_t n, double factor, std::byte* numbers) noexcept;
+  ModulateFunction modulate;
 };
 
 // The stages that spread one signal over the lanes, each lane taking every few samples, and join
-// the lanes' transforms. `n` counts cells, and is at least twice the number of lanes.
+// the lanes' transforms. `n` counts cells, and is at least twice the number of lanes in a join
+// or a split.
 struct SpreadStages {
-  // Complex numbers to cells. Real numbers need no such stage: as they lie, they are cells.
-  void (*spread)(size_t n, const std::byte* from, std::byte* to) noexcept;
+  // Complex numbers to cells, each from neighbours that lie `step` bytes after those of the last.
+  // Real numbers need no such stage: as they lie, they are cells.
+  void (*spread)(size_t n, const std::byte* from, size_t step, std::byte* to) noexcept;
+  // Cells to complex numbers, with these steps in bytes. Each is multiplied by its cell of
+  // `twiddles`, if there are any.
+  void (*collect)(size_t n, const std::byte* cells, const std::byte* twiddles, std::byte* to,
+                  size_t cell_step, size_t lane_step) noexcept;
+  // For complex numbers, not cells.
+  ModulateFunction modulate;
   // For a complex signal of length N. Lane l of twiddle cell k holds w(N)^(k * l). With `inverse`
-  // it holds the conjugate times the result's scale, and the cell after `cells` is scratch.
+  // it holds the conjugate, and the cell after `cells` is scratch.
   void (*join)(size_t n, const std::byte* twiddles, bool inverse, std::byte* cells,
                std::byte* to) noexcept;
   // For a real one, which takes `cells` and one more as its scratch. With u = w(2n)^k, each k up to
@@ -60,7 +77,7 @@ struct SpreadStages {
   void (*join_real)(size_t n, const std::byte* twiddles, const std::byte* tangents,
                     std::byte* cells, std::byte* to) noexcept;
   // Turns bins into the cells whose forward transform is the real signal; it writes one more cell.
-  // The tables are those of `join_real`, with the twiddles conjugated and times twice the scale.
+  // The tables are those of `join_real`, with the twiddles conjugated and doubled.
   void (*split_real)(size_t n, const std::byte* twiddles, const std::byte* tangents,
                      const std::byte* from, std::byte* cells) noexcept;
 };
@@ -68,11 +85,6 @@ struct SpreadStages {
 // `part` is float32 or float64. The AI CPU's stages have one lane.
 const LaneStages& lane_stages(DType part, Engine engine);
 const SpreadStages& spread_stages(DType part);
-
-// to[k] = from[k * step] * factors[k], for `n` complex numbers. In place if `step` is 1.
-using ModulateFunction = void (*)(size_t n, const std::byte* factors, const std::byte* from,
-                                  ptrdiff_t step, std::byte* to) noexcept;
-ModulateFunction modulate(DType part);
 
 // Brings `bytes` into the cache in order, which is quicker than in the order that a pass wants
 // them.

@@ -101,47 +101,59 @@ template <class V>
   } while (from != end);
 }
 
-// Any odd radix. Points p and radix - p share a cosine and a sine, which halves the products.
+// Any odd radix. Points p and radix - p share a cosine and a sine, which halves the products. Bins
+// q and q + 1 are made together, so that each load serves two of them.
 template <class V>
 [[gnu::flatten]] void odd_pass(const FourierPass& pass, const std::byte* from,
                                std::byte* to) noexcept {
+  constexpr size_t kRootBytes = kCellBytes<LaneOf<V>>;
   const size_t radix = pass.radix;
-  const size_t count = pass.length * pass.signals;
+  const size_t signals = pass.signals;
+  const size_t count = pass.length * signals;
   const std::byte* const twiddles = pass.twiddles;
-  const size_t roots = pass.length * (radix - 1);
-  Points<V, kLargestRadix> x;
+  const std::byte* const all_roots = twiddles + pass.length * (radix - 1) * kRootBytes;
+  // The sum and the difference of each two points.
+  std::array<Points<V, 2>, kLargestRadix / 2> pairs;
+  const Points<V, 2>* const end = pairs.data() + radix / 2;
   OPLANE_KEEP_ROLLED
   for (size_t i = pass.first, last = pass.last; i < last; ++i) {
-    const size_t group = i / pass.signals * (radix - 1);
+    const size_t group = i / signals * (radix - 1);
     const auto store_bin = [&](size_t q, Complex<V> bin) {
-      if (group != 0 && q != 0) bin = bin * twiddle<V>(twiddles, group + q - 1);
-      store_cell(to, i + (group + q) * pass.signals, bin);
+      if (group != 0) bin = bin * twiddle<V>(twiddles, group + q - 1);
+      store_cell(to, i + (group + q) * signals, bin);
     };
-    x[0] = load_cell<V>(from, i);
-    Complex<V> total = x[0];
+    Complex<V> total = load_cell<V>(from, i);
     OPLANE_KEEP_ROLLED
     for (size_t p = 1; 2 * p < radix; ++p) {
       const Complex<V> low = load_cell<V>(from, i + p * count);
       const Complex<V> high = load_cell<V>(from, i + (radix - p) * count);
-      x[p] = low + high;
-      x[radix - p] = low - high;
-      total = total + x[p];
+      pairs[p - 1] = {low + high, low - high};
+      total = total + pairs[p - 1][0];
     }
-    store_bin(0, total);
+    store_cell(to, i + group * signals, total);
+    const std::byte* roots = all_roots;
     OPLANE_KEEP_ROLLED
-    for (size_t q = 1; 2 * q < radix; ++q) {
-      Complex<V> cosines = x[0];
-      Complex<V> sines{};
+    for (size_t q = 1; 2 * q < radix; q += 2) {
+      Points<V, 2> cosines = {load_cell<V>(from, i), load_cell<V>(from, i)};
+      Points<V, 2> sines{};
+      const Points<V, 2>* pair = pairs.data();
       OPLANE_KEEP_ROLLED
-      for (size_t p = 1, power = q; 2 * p < radix; ++p) {
-        const Complex<V> root = twiddle<V>(twiddles, roots + power);
-        cosines = cosines + scaled(x[p], root.re);
-        sines = sines - scaled(x[radix - p], root.im);
-        power += power + q < radix ? q : q - radix;
+      do {
+        unrolled<2>([&](size_t j) {
+          cosines[j] = cosines[j] + scaled((*pair)[0], twiddle<V>(roots, j).re);
+        });
+        unrolled<2>(
+            [&](size_t j) { sines[j] = sines[j] - scaled((*pair)[1], twiddle<V>(roots, j).im); });
+        roots += 2 * kRootBytes;
+      } while (++pair != end);
+      OPLANE_KEEP_ROLLED
+      for (size_t bin = q; bin < q + 2 && 2 * bin < radix; ++bin) {
+        const auto [low, high] = quarter_turns(cosines[0], sines[0]);
+        store_bin(bin, low);
+        store_bin(radix - bin, high);
+        cosines[0] = cosines[1];
+        sines[0] = sines[1];
       }
-      const auto [low, high] = quarter_turns(cosines, sines);
-      store_bin(q, low);
-      store_bin(radix - q, high);
     }
   }
 }
@@ -165,25 +177,24 @@ FourierPass::Function function_of(const FourierPass& pass) {
 }
 
 template <class V>
-void mirror(size_t n, double scale, std::byte* cells) noexcept {
-  const auto factor = V(scale);
+void mirror(size_t n, std::byte* cells) noexcept {
   OPLANE_KEEP_ROLLED
   for (size_t k = 0; 2 * k <= n; ++k) {
     const size_t opposite = k == 0 ? 0 : n - k;
     const Complex<V> low = load_cell<V>(cells, k);
-    store_cell(cells, k, scaled(load_cell<V>(cells, opposite), factor));
-    store_cell(cells, opposite, scaled(low, factor));
+    store_cell(cells, k, load_cell<V>(cells, opposite));
+    store_cell(cells, opposite, low);
   }
 }
 
 template <class V>
-void untangle(size_t n, const std::byte* twiddles, bool inverse, double scale,
-              const std::byte* from, std::byte* to) noexcept {
+void untangle(size_t n, const std::byte* twiddles, bool inverse, const std::byte* from,
+              std::byte* to) noexcept {
   const Complex<V> first = load_cell<V>(from);
-  const auto factor = V(scale);
+  const auto factor = V(inverse ? 1 : 0.5);
   if (inverse) {
     const V last = load_cell<V>(from, n).re;
-    store_cell(to, 0, scaled<V>({first.re + last, first.re - last}, factor));
+    store_cell<V>(to, 0, {first.re + last, first.re - last});
   } else {
     store_cell<V>(to, 0, {first.re + first.im, V{}});
     store_cell<V>(to, n, {first.re - first.im, V{}});
@@ -209,19 +220,35 @@ template <class V>
   if constexpr (simd::Vector<V>) accumulate<LaneOf<V>>(n, from, to);
 }
 
-template <class T>
-void modulate_run(size_t n, const std::byte* factors, const std::byte* from, ptrdiff_t step,
-                  std::byte* to) noexcept {
+template <class V>
+[[gnu::noinline]] bool rescale(size_t n, double factor, std::byte* numbers) noexcept {
+  const auto multiplier = V(factor);
+  simd::MaskOf<V> has_overflowed{};
+  OPLANE_KEEP_ROLLED
+  for (; n >= kLanes<V>; n -= kLanes<V>, numbers += sizeof(V)) {
+    const V x = simd::load<V>(numbers) * multiplier;
+    simd::store(numbers, x);
+    has_overflowed = has_overflowed || !simd::isfinite(x);
+  }
+  if constexpr (simd::Vector<V>) {
+    if (!rescale<LaneOf<V>>(n, factor, numbers)) return false;
+  }
+  return !simd::any(has_overflowed);
+}
+
+template <class V>
+void modulate(size_t n, const std::byte* factors, const std::byte* from, ptrdiff_t step,
+              std::byte* to) noexcept {
   OPLANE_KEEP_ROLLED
   for (size_t k = 0; k < n; ++k) {
-    const std::byte* const source = from + static_cast<ptrdiff_t>(k * kCellBytes<T>) * step;
-    store_cell(to, k, load_cell<T>(source) * load_cell<T>(factors, k));
+    const std::byte* const source = from + static_cast<ptrdiff_t>(k * kCellBytes<V>) * step;
+    store_cell(to, k, load_cell<V>(source) * twiddle<V>(factors, k));
   }
 }
 
 template <class V>
-constexpr LaneStages kStages = {kLanes<V>, kCellBytes<V>, function_of<V>,
-                                mirror<V>, untangle<V>,   accumulate<V>};
+constexpr LaneStages kStages = {kLanes<V>,   kCellBytes<V>, function_of<V>, mirror<V>,
+                                untangle<V>, accumulate<V>, rescale<V>,     modulate<V>};
 
 }  // namespace
 
@@ -229,10 +256,6 @@ const LaneStages& lane_stages(DType part, Engine engine) {
   const bool is_single = part == DType::kFloat32;
   if (engine == Engine::kAiCpu) return is_single ? kStages<float> : kStages<double>;
   return is_single ? kStages<simd::Vec<float>> : kStages<simd::Vec<double>>;
-}
-
-ModulateFunction modulate(DType part) {
-  return part == DType::kFloat32 ? modulate_run<float> : modulate_run<double>;
 }
 
 void warm(const std::byte* from, size_t bytes) noexcept {

@@ -2,6 +2,7 @@
 // whose radix is the number of lanes, done on as many bins at once as a vector holds.
 #include <algorithm>
 
+#include "kernels/element.h"
 #include "kernels/signal/butterflies.h"
 #include "kernels/signal/fourier.h"
 #include "kernels/unroll.h"
@@ -63,12 +64,49 @@ Points<V, kBins<V>> back_across_lanes(const std::array<V, V::kLanes>& bins) {
   }
 }
 
+// As many complex numbers as a cell has lanes.
 template <class V>
-void spread(size_t n, const std::byte* from, std::byte* to) noexcept {
+Complex<V> load_numbers(const std::byte* from) {
+  return Element<Complex<LaneOf<V>>>::load_vector(from);
+}
+
+template <class V>
+void spread(size_t n, const std::byte* from, size_t step, std::byte* to) noexcept {
   OPLANE_KEEP_ROLLED
-  for (size_t k = 0; k < n; ++k) {
-    const auto [low, high] = load_cell<V>(from, k);
-    store_cell<V>(to, k, {even_lanes(low, high), odd_lanes(low, high)});
+  for (size_t k = 0; k < n; ++k, from += step) store_cell(to, k, load_numbers<V>(from));
+}
+
+template <class V>
+[[gnu::flatten]] void collect(size_t n, const std::byte* cells, const std::byte* twiddles,
+                              std::byte* to, size_t cell_step, size_t lane_step) noexcept {
+  OPLANE_KEEP_ROLLED
+  for (size_t k = 0; k < n; ++k, to += cell_step) {
+    Complex<V> z = load_cell<V>(cells, k);
+    if (twiddles != nullptr) z = z * load_cell<V>(twiddles, k);
+    const std::array halves = {zip_low(z.re, z.im), zip_high(z.re, z.im)};
+    unrolled<V::kLanes>([&](size_t lane) {
+      if constexpr (kBins<V> == 1) {
+        halves[lane].store(to + lane * lane_step);
+      } else {
+        simd::store(to + lane * lane_step, simd::reinterpret<uint64_t>(halves[lane / 2])[lane % 2]);
+      }
+    });
+  }
+}
+
+template <class V>
+[[gnu::flatten]] void modulate(size_t n, const std::byte* factors, const std::byte* from,
+                               ptrdiff_t step, std::byte* to) noexcept {
+  const auto reversed = [](V x) {
+    return simd::shuffle_by<[](size_t i) { return V::kLanes - 1 - i; }>(x, x);
+  };
+  OPLANE_KEEP_ROLLED
+  for (size_t next = 0; next < n; next += V::kLanes) {
+    const size_t at = std::min(next, n - V::kLanes) * kBinBytes<V>;  // The last group reaches back.
+    Complex<V> z =
+        load_numbers<V>(step > 0 ? from + at : from - at - (V::kLanes - 1) * kBinBytes<V>);
+    if (step < 0) z = {reversed(z.re), reversed(z.im)};
+    Element<Complex<LaneOf<V>>>::store_vector(to + at, z * load_numbers<V>(factors + at));
   }
 }
 
@@ -204,7 +242,8 @@ void split_real(size_t n, const std::byte* twiddles, const std::byte* tangents,
 }
 
 template <class V>
-constexpr SpreadStages kStages = {spread<V>, join<V>, join_real<V>, split_real<V>};
+constexpr SpreadStages kStages = {spread<V>, collect<V>,   modulate<V>,
+                                  join<V>,   join_real<V>, split_real<V>};
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "lowering/delivery.h"
 #include "ops/signal/lowerings.h"
 #include "ops/signal/rows.h"
 
@@ -33,7 +34,8 @@ Results transform(Builder& b, const Arguments& args, Kind kind) {
   }
   const double scale = scale_of(args, gives_reals || kind == Kind::kInverse, length);
   const View result = fourier::transformed(b, input.move_dim(dim, last), kind, length, scale);
-  return {b.cast(result.move_dim(last, dim), fourier::result_dtype(input.dtype, !gives_reals))};
+  const DType dtype = delivered_dtype(args, fourier::result_dtype(input.dtype, !gives_reals));
+  return {b.cast(result.move_dim(last, dim), dtype)};
 }
 
 }  // namespace

@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/error.h"
-#include "kernels/primitives.h"
 #include "kernels/signal/fourier.h"
-#include "ops/reduce/reduce.h"
 
 namespace oplane::fourier {
 namespace {
 
 constexpr int64_t kSamplesPerTask = 1 << 13;
-// PyTorch's threshold.
-constexpr double kSmallestEnvelope = 1e-11;
 
 // Feed: the frames. A task makes one stretch of one signal from the frames that reach into it.
 class OverlapAdd final : public Routine {
@@ -72,25 +67,6 @@ class OverlapAdd final : public Routine {
   size_t parts_;
 };
 
-// Inputs: the float64 size of an envelope's smallest sample, and its position. The envelope is the
-// output, and is left as it is, so that nothing reads it before this has.
-class RequireDivisor final : public Routine {
- public:
-  const char* name() const override { return "checkDivisor"; }
-
-  size_t start(Frame& frame) const override {
-    if (*frame.inputs[0].as<double>() < kSmallestEnvelope) {
-      fail(Status::kInvalidArgument,
-           "'window' is zero at sample {} in every frame that covers it; expected windows that "
-           "overlap, as with 'center' and a shorter 'hopLength'",
-           *frame.inputs[1].as<int64_t>());
-    }
-    return 0;
-  }
-
-  void run(Frame& /*frame*/, size_t /*first*/, size_t /*last*/) const noexcept override {}
-};
-
 }  // namespace
 
 View overlap_add(Builder& b, const View& frames, const Overlap& overlap) {
@@ -99,17 +75,6 @@ View overlap_add(Builder& b, const View& frames, const Overlap& overlap) {
   shape.back() = overlap.length;
   return b.routine(std::unique_ptr<const Routine>(new OverlapAdd(frames, overlap, b.engine())),
                    {.feeds = {frames}, .outputs = {b.temporary(frames.dtype, shape)}});
-}
-
-View window_envelope(Builder& b, const View& squares, const Overlap& overlap) {
-  const View envelope = overlap_add(b, squares, overlap);
-  if (envelope.empty()) return envelope;
-  const Results least = reduce(b, {.kernels = kernels::kIndexedLeast, .gives_indices = true},
-                               b.map(kernels::kAbs, {envelope}), {0});
-  return b.routine(std::unique_ptr<const Routine>(new RequireDivisor),
-                   {.inputs = {b.cast(least[0], DType::kFloat64), least[1]},
-                    .outputs = {envelope},
-                    .updates_outputs = true});
 }
 
 }  // namespace oplane::fourier

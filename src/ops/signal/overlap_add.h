@@ -15,7 +15,4 @@ struct Overlap {
 // Sums [..., frames, samples] in single or double precision, in the order of the frames.
 View overlap_add(Builder& b, const View& frames, const Overlap& overlap);
 
-// The same for a squared window, refusing in phase 2 a sum that is too small to divide by.
-View window_envelope(Builder& b, const View& squares, const Overlap& overlap);
-
 }  // namespace oplane::fourier

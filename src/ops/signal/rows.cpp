@@ -23,10 +23,13 @@ int64_t input_length(Kind kind, int64_t length) {
 // some groups or, if they are long, one stage of one.
 class TransformRows final : public Routine {
  public:
-  TransformRows(const Problem& problem, const View& input, const View& output, Engine engine)
+  TransformRows(const Problem& problem, double scale, const View& input, const View& output,
+                Engine engine)
       : transform_(make_transform(problem, engine)),
         copy_(kernels::copy(width_of(problem.part), engine)),
-        lanes_(problem.spreads() ? 1 : kernels::lane_stages(problem.part, engine).lanes),
+        stages_(kernels::lane_stages(problem.part, engine)),
+        scale_(scale),
+        lanes_(problem.spreads() ? 1 : stages_.lanes),
         part_width_(width_of(problem.part)),
         input_width_(width_of(input.dtype)),
         rows_(static_cast<size_t>(output.size() / output.shape.back())),
@@ -41,9 +44,9 @@ class TransformRows final : public Routine {
                 std::max(input.width() * input_length(problem.kind, problem.length),
                          output.width() * output.shape.back()),
             64)),
-        // Fetching is a stage, and so are the copies into lanes and out of them.
+        // Fetching and scaling are stages, and so are the copies into lanes and out of them.
         chain_length_(
-            problem.length < kPointsPerTask ? 1 : transform_->stage_count + (lanes_ == 1 ? 1 : 3)),
+            problem.length < kPointsPerTask ? 1 : transform_->stage_count + (lanes_ == 1 ? 2 : 4)),
         tasks_(divide_up(rows_, rows_per_task_) * chain_length_),
         warms_(rows_ > rows_per_task_ && output_row_bytes_ <= kLongestWarmedRow) {}
 
@@ -79,12 +82,34 @@ class TransformRows final : public Routine {
     const std::byte* const rows =
         gathers ? frame.scratch : frame.read(row * given_, count * given_)[0];
     std::byte* const results = frame.outputs[0].data + row * output_row_bytes_;
+    transform(frame, count, rows, results, turns);
+    if (scale_ != 1 && turns.next()) rescale(frame, row, count);
+  }
+
+  [[gnu::always_inline]] void transform(Frame& frame, size_t count, const std::byte* rows,
+                                        std::byte* results, Turns& turns) const {
     if (lanes_ > 1) return run_in_lanes(frame, count, rows, results, turns);
     if (warms_) {
       kernels::warm(rows, needed_ * input_width_);
       kernels::warm(results, output_row_bytes_);
     }
     transform_->run(rows, results, frame.scratch + own_bytes(), turns);
+  }
+
+  // Scaling comes last, so that small signals do not underflow. A signal whose sums overflowed
+  // before that is transformed again, shrunk by a power of two that exceeds any length.
+  [[gnu::noinline]] void rescale(Frame& frame, size_t first, size_t count) const {
+    constexpr double kHeadroom = 0x1p40;
+    const size_t parts = output_row_bytes_ / part_width_;
+    for (size_t row = first; row < first + count; ++row) {
+      std::byte* const results = frame.outputs[0].data + row * output_row_bytes_;
+      if (stages_.rescale(parts, scale_, results)) continue;
+      gather(frame, row, 1);
+      stages_.rescale(needed_ * input_width_ / part_width_, 1 / kHeadroom, frame.scratch);
+      Turns all = Turns::all();
+      transform(frame, 1, frame.scratch, results, all);
+      stages_.rescale(parts, scale_ * kHeadroom, results);
+    }
   }
 
   // The fetched rows are done with once they are in lanes, so the transform reuses their place.
@@ -121,6 +146,8 @@ class TransformRows final : public Routine {
 
   std::unique_ptr<const Transform> transform_;
   CopyFunction copy_;
+  const kernels::LaneStages& stages_;
+  double scale_;
   size_t lanes_;
   size_t part_width_;
   size_t input_width_;
@@ -136,17 +163,18 @@ class TransformRows final : public Routine {
   bool warms_;
 };
 
-// The real part of a complex inverse, in which each bin also stands for its missing conjugate.
+// The real part of a complex inverse, in which each bin but the first also stands for its missing
+// conjugate. Halving the first, rather than doubling the others, cannot overflow.
 View odd_inverse_real(Builder& b, const View& bins, int64_t length, double scale) {
   const size_t last = bins.rank() - 1;
   const View weighted = b.temporary(bins.dtype, bins.shape);
   if (!bins.empty()) {
     const int64_t others = bins.shape[last] - 1;
-    const View other_bins = bins.narrow(last, 1, others);
-    b.copy_into(weighted.narrow(last, 0, 1), real_part(bins.narrow(last, 0, 1)));
-    b.copy_into(weighted.narrow(last, 1, others), b.map(kernels::kAdd, {other_bins, other_bins}));
+    const View first = real_part(bins.narrow(last, 0, 1));
+    b.copy_into(weighted.narrow(last, 0, 1), b.map(kernels::kMul, {first, 0.5}));
+    b.copy_into(weighted.narrow(last, 1, others), bins.narrow(last, 1, others));
   }
-  return real_part(transformed(b, weighted, Kind::kInverse, length, scale));
+  return real_part(transformed(b, weighted, Kind::kInverse, length, 2 * scale));
 }
 
 }  // namespace
@@ -156,11 +184,8 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
   const DType complex = complex_of(compute_type_of(input.dtype));
   const DType part = real_of(complex);
   View rows = input.narrow(last, 0, std::min(input.shape[last], input_length(kind, length)));
-  if (scale != 1 && (kind == Kind::kForward || kind == Kind::kForwardReal)) {
-    rows = b.map(kernels::kMul, kComplexes.contains(rows.dtype) ? complex : part, {rows, scale});
-  }
   if (kind == Kind::kForwardReal && length % 2 == 1) {
-    return transformed(b, rows, Kind::kForward, length, 1).narrow(last, 0, length / 2 + 1);
+    return transformed(b, rows, Kind::kForward, length, scale).narrow(last, 0, length / 2 + 1);
   }
   rows = b.cast(rows, kind == Kind::kForwardReal ? part : complex);
   if (kind == Kind::kInverseReal && length % 2 == 1) {
@@ -171,12 +196,12 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
   shape[last] = kind == Kind::kForwardReal ? length / 2 + 1 : length;
   const View output = b.temporary(kind == Kind::kInverseReal ? part : complex, shape);
   if (output.empty()) return output;
-  const Problem problem = {kind, length, part, scale};
+  const Problem problem = {kind, length, part};
   if (output.size() == shape[last] && !problem.spreads()) {
     b.use_ai_cpu("one signal of this length does not fill a vector");
   }
   return b.routine(
-      std::unique_ptr<const Routine>(new TransformRows(problem, rows, output, b.engine())),
+      std::unique_ptr<const Routine>(new TransformRows(problem, scale, rows, output, b.engine())),
       {.feeds = {rows}, .outputs = {output}});
 }
 

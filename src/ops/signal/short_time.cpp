@@ -5,7 +5,9 @@
 
 #include "kernels/primitives.h"
 #include "lowering/complex_parts.h"
+#include "lowering/delivery.h"
 #include "ops/layout/concatenation.h"
+#include "ops/reduce/reduce.h"
 #include "ops/signal/lowerings.h"
 #include "ops/signal/overlap_add.h"
 #include "ops/signal/rows.h"
@@ -59,6 +61,27 @@ void require_rank(const View& input, size_t unbatched, const char* layout) {
   if (input.rank() == unbatched || input.rank() == unbatched + 1) return;
   fail(Status::kShapeMismatch, "'input' has shape {}; expected [{}] or [batch, {}]", input.shape,
        layout, layout);
+}
+
+// The signal that is nearest to having these windowed frames, and 0 where no window reaches.
+View unframed(Builder& b, const View& frames, const View& window, const fourier::Overlap& overlap) {
+  using namespace kernels;
+  // Frames are added in order, so that the error would grow with the number that overlap.
+  constexpr int64_t kMostOverlapsInSingle = 32;
+  const bool is_deep = window.size() / overlap.hop > kMostOverlapsInSingle;
+  const DType dtype = is_deep ? promote_types(frames.dtype, DType::kFloat64) : frames.dtype;
+  const View given = b.cast(window, dtype);
+  // Relative to its peak, a window of any size can be squared.
+  const View highest = amax(b, b.map(kAbs, {given}), {0});
+  const View peak = b.map(kWhere, highest.dtype, {b.map(kEq, {highest, 0}), 1, highest});
+  const View weights = b.map(kDiv, {given, peak});
+  const Dims plane = {frames.shape[frames.rank() - 2], window.size()};
+  const View envelope = overlap_add(b, b.map(kMul, {weights, weights}).expand(plane), overlap);
+  const View total = overlap_add(b, b.map(kMul, {frames, weights}), overlap);
+  // Under a weight below epsilon, a frame holds nothing but its transform's rounding errors.
+  const double epsilon = real_of(frames.dtype) == DType::kFloat32 ? 0x1p-23 : 0x1p-52;
+  const View is_missed = b.map(kLt, {b.map(kAbs, {envelope}), epsilon * epsilon});
+  return b.map(kWhere, dtype, {is_missed, 0, b.map(kDiv, {total, b.map(kMul, {envelope, peak})})});
 }
 
 // sin^2(pi k / period) up to a quarter turn. Squaring doubles the sine's error, so for a float64
@@ -118,8 +141,10 @@ Results stft(Builder& b, const Arguments& args) {
       args.flag("normalized") ? 1 / std::sqrt(static_cast<double>(framing.length)) : 1;
   const View spectra = fourier::transformed(
       b, frames, onesided ? Kind::kForwardReal : Kind::kForward, framing.length, scale);
-  const View result = b.cast(spectra, complex_of(framing.dtype)).transpose(time, time + 1);
-  return {args.flag("returnComplex") ? result : as_pairs(result)};
+  const View bins = spectra.transpose(time, time + 1);
+  const bool gives_complex = args.flag("returnComplex");
+  const DType dtype = delivered_dtype(args, fourier::result_dtype(framing.dtype, gives_complex));
+  return {b.cast(gives_complex ? bins : as_pairs(bins), dtype)};
 }
 
 Results istft(Builder& b, const Arguments& args) {
@@ -151,17 +176,14 @@ Results istft(Builder& b, const Arguments& args) {
   const View spectra = b.cast(input.transpose(time, time + 1), wide);
   const View frames = fourier::transformed(
       b, spectra, is_complex ? Kind::kInverse : Kind::kInverseReal, framing.length, scale);
-  const View window = b.cast(framing.window, frames.dtype);
 
   const int64_t skipped = args.flag("center") ? framing.length / 2 : 0;
   const int64_t covered = framing.length + framing.hop * (count - 1) - skipped;
   const int64_t wanted = args.has("length") ? args.integer("length", 0) : covered - skipped;
   const fourier::Overlap overlap = {framing.hop, skipped, std::min(wanted, covered)};
-  const View sum = overlap_add(b, b.map(kernels::kMul, {frames, window}), overlap);
-  const View squares = b.map(kernels::kMul, {window, window}).expand({count, framing.length});
-  View signal = b.map(kernels::kDiv, {sum, window_envelope(b, squares, overlap)});
+  View signal = unframed(b, frames, framing.window, overlap);
   if (wanted > covered) signal = padded(b, signal, time, 0, wanted - covered, PadMode::kConstant);
-  return {b.cast(signal, fourier::result_dtype(framing.dtype, is_complex))};
+  return {b.cast(signal, delivered_dtype(args, fourier::result_dtype(framing.dtype, is_complex)))};
 }
 
 Results hann_window(Builder& b, const Arguments& args) {

@@ -30,7 +30,8 @@ class Turns {
   size_t seen_ = 0;
 };
 
-// A transform of one length, over cells (kernels/signal/fourier.h): one signal in each lane.
+// An unscaled transform of one length, over cells (kernels/signal/fourier.h): one signal in each
+// lane.
 class Transform {
  public:
   virtual ~Transform() = default;
@@ -48,8 +49,6 @@ struct Problem {
   int64_t length;
   // float32 or float64.
   DType part;
-  // The inverse kinds multiply their result by this.
-  double scale;
 
   // Whether one signal alone fills the lanes of a vector. Otherwise it takes a signal per lane.
   bool spreads() const;

@@ -8,8 +8,33 @@ const PRECISIONS = [
 // The relative error in the 2-norm that docs/accuracy.md states, in units of epsilon.
 const BOUND = 4;
 
-const SHORT = [...Array.from({ length: 140 }, (_, i) => i + 1), 243, 256, 268, 400, 488, 509, 512];
-const LONG = [1000, 2048, 3 ** 7, 4 * 59 * 61, 2 * 10007, 44100, 65536, 65537];
+// Lengths that are transformed as a matrix, with a side that is ragged, dear or convolved.
+const GRIDS = [5 * 127, 729, 23 * 29, 2 * 19 * 29, 8 * 131];
+const SHORT = [
+  ...Array.from({ length: 140 }, (_, i) => i + 1),
+  243,
+  256,
+  268,
+  400,
+  488,
+  509,
+  512,
+  ...GRIDS,
+];
+const LONG = [
+  1000,
+  2048,
+  3 ** 7,
+  4 * 59 * 61,
+  2 * 10007,
+  44100,
+  65536,
+  65537,
+  61 ** 3,
+  127 ** 2,
+  131 * 137,
+  131 * 512,
+];
 
 /** Values in [-1, 1) that float32 holds exactly. */
 function noise(length, seed) {
@@ -121,7 +146,7 @@ describe.each(ENGINE_PLATFORMS)('Fourier transforms on %s', (platform) => {
     });
 
     test('a row has the same bits alone and in any batch, even beside NaN', () => {
-      for (const [n, name] of [6, 35, 67, 400, 1030].flatMap((n) =>
+      for (const [n, name] of [6, 35, 67, 400, 729, 1030].flatMap((n) =>
         ['fft', 'ifft', 'rfft', 'irfft'].map((name) => [n, name]),
       )) {
         op.scope(() => {
@@ -134,6 +159,46 @@ describe.each(ENGINE_PLATFORMS)('Fourier transforms on %s', (platform) => {
           }
         });
       }
+    });
+
+    test('a scaled transform neither overflows nor underflows where its result fits', () => {
+      const [huge, tiny] = real === 'float32' ? [2 ** 127, 2 ** -125] : [2 ** 1023, 2 ** -1021];
+      for (const n of [6, 9, 67, 256, 729, 20_000]) {
+        op.scope(() => {
+          const heights = [1.5 * huge, 1.1, 1.1 * tiny];
+          const rows = reals(Float64Array.from(heights), [3, 1]).expand([3, n]);
+          const forward = { norm: 'forward' };
+          for (const spikes of [
+            rows.ifft(),
+            rows.irfft({ n }),
+            rows.fft(forward),
+            rows.rfft(forward),
+          ]) {
+            const firsts = spikes.select(1, 0).abs().toArray();
+            const errors = firsts.map((first, i) => Math.abs(first / heights[i] - 1) / epsilon);
+            expect(Math.max(...errors)).toBeLessThanOrEqual(16);
+            expect(spikes.isfinite().all().item()).toBe(true);
+          }
+        });
+      }
+    });
+
+    test('istft gives 0 where no window reaches, and the signal elsewhere', () => {
+      const x = noise(4096, 1);
+      const options = { window: op.hannWindow(2048, { dtype: real }), center: false };
+      const back = reals(x).stft(2048, options).istft(2048, options).toTypedArray();
+      expect(back[0]).toBe(0);
+      // Towards either end a sample is recovered from under an ever smaller weight.
+      const weight = (i) => Math.sin((Math.PI * Math.min(i, 4096 - i, 1024)) / 2048) ** 2;
+      const errors = back.map((value, i) => (Math.abs(value - x[i]) * weight(i)) / epsilon);
+      expect(Math.max(...errors)).toBeLessThanOrEqual(16);
+    });
+
+    test.each([2 ** -100, 2 ** 100])('istft takes a window whose peak is %d', (peak) => {
+      const x = noise(500, 1);
+      const options = { window: op.hannWindow(64, { dtype: real }).mul(peak), length: 500 };
+      const back = reals(x).stft(64, { window: options.window }).istft(64, options);
+      expect(relativeError(back, x) / epsilon).toBeLessThan(2 * BOUND);
     });
 
     test.each([
@@ -180,14 +245,30 @@ describe.each(ENGINE_PLATFORMS)('Fourier transforms on %s', (platform) => {
     expectRefusal(op, 'OUT_OF_MEMORY', () => op.hannWindow(2 ** 31));
   });
 
-  test('stft and istft say why they cannot work', () => {
+  test('stft says why it cannot work', () => {
     const short = op.zeros([100]);
     expect(expectRefusal(op, 'SHAPE_MISMATCH', () => short.stft(400)).message).toMatch(
       /100 samples.*400.*'reflect'/,
     );
-    const [spectra, window] = [short.stft(8), op.tensor([1, 1, 1, 0, 1, 1, 1, 1])];
-    const gaps = () => spectra.istft(8, { window, hopLength: 8, center: false });
-    expect(expectRefusal(op, 'INVALID_ARGUMENT', gaps).message).toMatch('zero at sample 3 ');
+  });
+
+  test('istft leaves zeros in the gaps between windows', () => {
+    const options = { window: op.tensor([1, 1, 0, 1]), hopLength: 4, center: false };
+    const back = op.ones([8]).stft(4, options).istft(4, options);
+    expect(back.toArray()).toEqual([1, 1, 0, 1, 1, 1, 0, 1]);
+  });
+
+  test('istft does not drift where hundreds of frames overlap', () => {
+    const x = op.full([2000], 0.7);
+    const back = x.stft(512, { hopLength: 1 }).istft(512, { hopLength: 1 });
+    expect(relativeError(back, x.toTypedArray()) / 2 ** -23).toBeLessThan(BOUND);
+  });
+
+  test('bins too large for a half type reach a wider out', () => {
+    const x = op.full([4], 32768, { dtype: 'float16' });
+    const out = (...shape) => op.empty(shape, { dtype: 'complex64' });
+    expect(x.rfft({ out: out(3) }).toArray()[0].re).toBe(2 ** 17);
+    expect(x.stft(4, { center: false, out: out(3, 1) }).toArray()[0][0].re).toBe(2 ** 17);
   });
 
   test('stft windows its frames as it transforms them', () => {

@@ -101,7 +101,10 @@ def declare_short_time(suite):
     for length, center in itertools.product((5, 15, 30), (False, True)):
         op.case(half, 8, length=length, center=center)
     op.case(whole, 8).case(whole, 8, window=hann(8), onesided=False, return_complex=True)
-    op.refuses("INVALID_ARGUMENT", half, 8, window=hann(8), center=False)
+    # PyTorch refuses this, because no window reaches the first sample.
+    signal = sample(f64, 20)
+    options = {"window": hann(8, dtype=f64), "center": False}
+    op.gives(torch.cat([torch.zeros(1), signal[1:]]), stft(signal, 8, **options), 8, **options)
     op.refuses("INVALID_ARGUMENT", half, 8, hop_length=9)
     op.refuses("INVALID_ARGUMENT", half, 8, return_complex=True)
     op.refuses("SHAPE_MISMATCH", half, 12).refuses("SHAPE_MISMATCH", sample(c64, 5, 0), 8)
