@@ -1,7 +1,7 @@
 // Builds the package, installs the peers and runs the benchmark.
 //   npm run bench -- [name patterns] [--no-build] [--no-peers] [--threads n] [--json file]
 //   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--json file]
-//   npm run bench:scaling -- [name patterns] [--no-build]
+//   npm run bench:scaling -- [name patterns] [--no-build], and likewise bench:awkward
 //   npm run bench:browser -- [--no-build], and likewise bench:planning and bench:loading
 import { join } from 'node:path';
 import { installPackages, root, run } from './lib/process.mjs';
@@ -12,6 +12,7 @@ const PROGRAMS = {
   '--sweep': ['--no-liftoff', 'bench/sweep/main.js'],
   '--browser': ['bench/browser/main.js'],
   '--scaling': ['bench/scaling.js'],
+  '--awkward': ['--no-liftoff', 'bench/awkward.js'],
   '--planning': ['bench/planning.js'],
   '--loading': ['bench/loading.js'],
 };

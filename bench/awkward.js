@@ -1,0 +1,100 @@
+// What an awkward shape, length or value costs beside a usual one, for each element of the result.
+// Start it with `npm run bench:awkward`.
+import { createRuntime } from '../dist/oplane.js';
+import { machine, micros, printTable, times } from './harness/report.js';
+
+const ROUNDS = 30;
+
+/** An elementwise `call` on values near `size`, and on values near 3. */
+function largeValues(call, dtype, size) {
+  const near = (value) => (op) => {
+    const x = op.rand([2 ** 16], { dtype }).add_(1);
+    x.mul_(value);
+    return () => call(x);
+  };
+  return { awkward: near(size), usual: near(3) };
+}
+
+/** A batch of [m, k] by [k, n], by matmul and by `mul` and `sum`. */
+function tinyProducts(batch, m, k, n) {
+  const by = (multiply) => (op) => {
+    const [a, b] = [op.rand([batch, m, k]), op.rand([batch, k, n])];
+    return () => multiply(a, b);
+  };
+  return {
+    awkward: by((a, b) => a.matmul(b)),
+    usual: by((a, b) => a.unsqueeze(3).mul(b.unsqueeze(1)).sum({ dim: 2 })),
+  };
+}
+
+/** Bilinear resizing from `shape` to `size`, and of a square picture with as many channels. */
+function narrowPictures(shape, size) {
+  const resizing = (from, to) => (op) => {
+    const x = op.rand(from);
+    return () => x.interpolate({ size: to, mode: 'bilinear' });
+  };
+  return { awkward: resizing(shape, size), usual: resizing([1, shape[1], 200, 200], 300) };
+}
+
+/** A transform of `length` points, and one of the nearest power of two. */
+function unluckyLength(length) {
+  const transform = (n) => (op) => {
+    const x = op.randn([n], { dtype: 'complex64' });
+    return () => x.fft();
+  };
+  return { awkward: transform(length), usual: transform(2 ** Math.round(Math.log2(length))) };
+}
+
+/** Each side does its untimed set-up, and returns the call to time. */
+const CASES = {
+  'sin, float32 near 1e10': largeValues((x) => x.sin(), 'float32', 1e10),
+  'tan, float32 near 1e30': largeValues((x) => x.tan(), 'float32', 1e30),
+  'cos, float64 near 1.7e12': largeValues((x) => x.cos(), 'float64', 1.7e12),
+  'remainder, float32 near 1e10': largeValues((x) => x.remainder(1.5), 'float32', 1e10),
+  'remainder, float64 near 1.7e12': largeValues((x) => x.remainder(1000), 'float64', 1.7e12),
+  'floorDivide, float32 near 1e7': largeValues((x) => x.floorDivide(1.5), 'float32', 1e7),
+  'floorDivide, float32 near 1e10': largeValues((x) => x.floorDivide(1.5), 'float32', 1e10),
+  'lgamma, float32 below -3': largeValues((x) => x.lgamma(), 'float32', -3),
+  'matmul, 1×3 by 3×1': tinyProducts(300_000, 1, 3, 1),
+  'matmul, 3×3 by 3×3': tinyProducts(30_000, 3, 3, 3),
+  'matmul, 4×4 by 4×1': tinyProducts(30_000, 4, 4, 1),
+  'interpolate, width 1': narrowPictures([1, 1, 20_000, 1], [30_000, 1]),
+  'interpolate, width 2 to 3': narrowPictures([1, 1, 20_000, 2], [30_000, 3]),
+  'interpolate, 2×2 pictures': narrowPictures([5000, 3, 2, 2], [4, 4]),
+  'fft, 61³': unluckyLength(61 ** 3),
+  'fft, 67³': unluckyLength(67 ** 3),
+  'fft, 3¹¹': unluckyLength(3 ** 11),
+  'fft, 131 × 2048': unluckyLength(131 * 2048),
+  'fft, the prime 262,147': unluckyLength(262_147),
+};
+
+/** The least time of each side in nanoseconds an element. They take turns. */
+async function measure(makers) {
+  const op = await createRuntime();
+  const sides = makers.map((make) => ({ call: make(op), least: Infinity }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const side of sides) {
+      const start = performance.now();
+      const size = op.scope(() => side.call().size);
+      side.least = Math.min(side.least, ((performance.now() - start) * 1e6) / size);
+    }
+  }
+  op.dispose();
+  return sides.map(({ least }) => least);
+}
+
+const patterns = process.argv.slice(2);
+const rows = [];
+for (const [name, sides] of Object.entries(CASES)) {
+  if (patterns.length > 0 && !patterns.some((pattern) => name.match(pattern))) continue;
+  const [awkward, usual] = await measure([sides.awkward, sides.usual]);
+  rows.push({ name, awkward, usual });
+}
+
+console.log(`${machine()}, one thread. Least times, in ns for each element of the result.`);
+printTable(rows, {
+  Case: (row) => row.name,
+  Awkward: (row) => micros(row.awkward),
+  Usual: (row) => micros(row.usual),
+  Ratio: (row) => times(row.awkward / row.usual),
+});
