@@ -92,9 +92,16 @@ struct Lgamma {
 
   template <class T>
   Vec<T> operator()(Vec<T> x) const {
-    const Vec<T> result = simd::lgamma_of_positive(x);
+    Vec<T> result = simd::lgamma_of_positive(x);
     const auto negative = x < 0;
-    return any(negative) ? patch_lanes(negative, result, simd::lgamma, x) : result;
+    if (!any(negative)) return result;
+    const auto recurs = negative && x > simd::kLowestRecurrence<T> && x != nearest(x);
+    if (any(recurs)) {
+      const auto reciprocal = simd::reciprocal_gamma(select(recurs, x, T{-0.5}));
+      result = select(recurs, simd::lgamma_from_reciprocal(reciprocal), result);
+    }
+    const auto rare = negative && !recurs;
+    return any(rare) ? patch_lanes(rare, result, simd::lgamma, x) : result;
   }
 };
 

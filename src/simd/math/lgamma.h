@@ -1,6 +1,7 @@
 // The logarithm of the gamma function's magnitude.
 #pragma once
 
+#include "simd/math/exact.h"
 #include "simd/math/exp.h"
 #include "simd/math/log.h"
 
@@ -60,6 +61,20 @@ template <Float V>
   constexpr auto kConstant = static_cast<T>(0.4189385332046727);  // (log(2 pi) - 1) / 2
   const V correction = kConstant + inverse * polynomial(inverse * inverse, kStirlingTail<T>);
   return select(large, (x - T{0.5}) * logarithm + correction, middle - keep_if(small, logarithm));
+}
+
+// Below this, a reflection no longer cancels, and the reciprocal of gamma soon outgrows a float32.
+template <class T>
+inline constexpr T kLowestRecurrence = sizeof(T) == 4 ? -32 : -64;
+
+// For negative x above that, other than the poles. Gamma's magnitude passes through 1 twice between
+// most poles, so its logarithm needs twice the digits.
+Exact<Vec<double>> reciprocal_gamma(Vec<double> x) noexcept;
+Exact<Vec<float>> reciprocal_gamma(Vec<float> x) noexcept;
+
+template <Float V>
+[[gnu::always_inline]] inline V lgamma_from_reciprocal(Exact<V> reciprocal) {
+  return -finish_log(reduce_log(abs(reciprocal.rounded)), reciprocal.error / reciprocal.rounded);
 }
 
 // For any x.
