@@ -135,7 +135,7 @@ struct Fmod {
 
 // As Python does it: floor(a / b) is 1 too large where the division rounds up to a whole number.
 template <simd::Float V>
-[[gnu::noinline]] V floored_quotient(V a, V b) {
+V floored_quotient(V a, V b) {
   const V rest = truncated_remainder(a, b);
   const V nearly_whole = (a - rest) / b - keep_if(rounded_up(rest, b), V(1));
   const V below = simd::floor(nearly_whole);

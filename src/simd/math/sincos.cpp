@@ -14,6 +14,9 @@ constexpr unsigned kDigitBits = 26;
 // The digits are multiplied by this and angles divided by it, so that the last do not underflow.
 constexpr double kHeadroom = 0x1p200;
 
+// What pi loses in becoming a float64, as a share of it.
+constexpr double kErrorOfPi = 3.8981718325193755e-17;
+
 // 1 / (2 pi) in base 2^26, from the digit of weight 2^26 down, each times its weight. A digit is
 // the nearest integer to what remains, so it has a sign and is at most 2^25.
 constexpr auto kDigits = [] {
@@ -130,7 +133,10 @@ ReducedAngle<Vec<double>> reduce_singles(Vec<double> x, const std::array<const d
   const auto [lower, lower_error] = exact_ordered_sum(middle, column(4));
   const Vec<double> tail = (upper_error + middle_error) + (column(5) + column(6)) + lower_error;
   const auto radians = Vec<double>::splat(period.radians);
-  return {lower * radians + tail * radians, point.odd};
+  // The tangent magnifies any error here, so the product too is rounded only once.
+  const auto [angle, angle_error] = exact_product(lower, radians);
+  const Vec<double> rest = tail * radians + angle * Vec<double>::splat(kErrorOfPi);
+  return {angle + (angle_error + rest), point.odd};
 }
 
 // Too rare on the AI CPU to deserve code of its own.
