@@ -200,23 +200,74 @@ struct Copysign {
   }
 };
 
-// Measures from the nearer end, so that weights of 0 and 1 give the ends exactly.
+// In fewer instructions than all(isfinite(x)).
+template <simd::Float V>
+bool all_finite(V x) {
+  return !simd::any(simd::isnan(x - x));
+}
+
+// Measures from the nearer end, so that weights of 0 and 1 give the ends exactly. Where a step
+// overflows, it starts again from a quarter of each end.
 struct Lerp {
-  static constexpr size_t kUnroll = 2;
+  static constexpr size_t kUnroll = 1;
+
   template <simd::Float V>
   V operator()(V from, V to, V weight) const {
     const auto is_near = simd::abs(weight) < 0.5F;
-    return simd::select(is_near, from, to) + (weight - simd::keep_if(!is_near, V(1))) * (to - from);
+    const V rest = weight - simd::keep_if(!is_near, V(1));
+    const auto between = [&](V a, V b) { return simd::select(is_near, a, b) + rest * (b - a); };
+    const V result = between(from, to);
+    if (all_finite(result)) [[likely]] {
+      return result;
+    }
+    return simd::select(simd::isfinite(result), result, between(from * 0.25F, to * 0.25F) * 4);
   }
-};
 
-struct ComplexLerp {
-  static constexpr size_t kUnroll = 1;
   template <class V>
   Complex<V> operator()(Complex<V> from, Complex<V> to, Complex<V> weight) const {
     const auto is_near = weight.re * weight.re + weight.im * weight.im < 0.25F;
     weight.re -= simd::keep_if(!is_near, V(1));
-    return simd::select(is_near, from, to) + weight * (to - from);
+    const auto between = [&](Complex<V> a, Complex<V> b) {
+      return simd::select(is_near, a, b) + weight * (b - a);
+    };
+    const Complex<V> result = between(from, to);
+    const auto fits = simd::isfinite(result.re) && simd::isfinite(result.im);
+    if (simd::all(fits)) [[likely]] {
+      return result;
+    }
+    return simd::select(fits, result, scaled(between(scaled(from, 0.25F), scaled(to, 0.25F)), 4));
+  }
+};
+
+struct AddProduct {
+  static constexpr size_t kUnroll = 2;
+
+  template <simd::Float V>
+  V operator()(V term, V a, V b) const {
+    const V sum = term + a * b;
+    if (all_finite(sum)) [[likely]] {
+      return sum;
+    }
+    return simd::select(simd::isfinite(sum), sum, (term * 0.5F + a * 0.5F * b) * 2);
+  }
+};
+
+struct AddTripleProduct {
+  static constexpr size_t kUnroll = 1;
+
+  template <simd::Float V>
+  V operator()(V term, V a, V b, V c) const {
+    const V partial = a * b;
+    const V result = term + partial * c;
+    const auto underflows = simd::abs(partial) < simd::Limits<V>::min() && a != 0;
+    if (!simd::any(underflows || simd::isnan(result - result))) [[likely]] {
+      return result;
+    }
+    // Where a * b is out of range, c first meets the factor that balances it.
+    const auto is_out = underflows || simd::isinf(partial);
+    const auto takes_a = (simd::abs(a) > simd::abs(b)) != (underflows && simd::abs(c) > 0x1p60F);
+    return AddProduct{}(term, simd::select(is_out, simd::select(takes_a, a, b) * c, partial),
+                        simd::select(is_out, simd::select(takes_a, b, a), c));
   }
 };
 
@@ -246,7 +297,6 @@ constexpr auto kNegRows =
 constexpr auto kAbsRows = join(table<Abs, SignedIntegers, Floats>, table<ComplexAbs, Complexes>);
 constexpr auto kDivRows = join(table<Div, Floats>, table<ComplexDiv, Complexes>);
 constexpr auto kSqrtRows = join(table<Sqrt, Floats>, table<ComplexSqrt, Complexes>);
-constexpr auto kLerpRows = join(table<Lerp, Floats>, table<ComplexLerp, Complexes>);
 constexpr auto kNanToNumRows = join(table<NanToNum, Floats>, partwise_complex_table<NanToNum>);
 constexpr auto kMaximumRows = join(table<Or, bool>, table<Maximum, Integers, Floats>);
 constexpr auto kMinimumRows = join(table<And, bool>, table<Minimum, Integers, Floats>);
@@ -264,7 +314,12 @@ extern constinit const Primitive kAbs = {"abs", kAbsRows};
 extern constinit const Primitive kDiv = {"div", kDivRows, Opcode::kDiv};
 extern constinit const Primitive kSqrt = {"sqrt", kSqrtRows};
 // (from, to, weight)
-extern constinit const Primitive kLerp = {"lerp", kLerpRows};
+extern constinit const Primitive kLerp = {"lerp", table<Lerp, Floats, Complexes>};
+// (term, a, b): term + a * b, even where the product alone would overflow.
+extern constinit const Primitive kAddProduct = {"addProduct", table<AddProduct, Floats>};
+// (term, a, b, c): the same for a * b * c, of which a * b may overflow or underflow.
+extern constinit const Primitive kAddTripleProduct = {"addTripleProduct",
+                                                      table<AddTripleProduct, Floats>};
 // (x, for NaN, for infinity, for -infinity), part by part.
 extern constinit const Primitive kNanToNum = {"nanToNum", kNanToNumRows};
 // NaN wins, and -0 is below +0.

@@ -1,6 +1,6 @@
 #include "kernels/elementwise/logic.h"
 #include "kernels/elementwise/sharing.h"
-#include "simd/math/hypot.h"
+#include "simd/math/complex_arithmetic.h"
 
 namespace oplane::kernels {
 namespace {
@@ -72,12 +72,23 @@ struct Signbit {
 struct IsClose {
   template <simd::Float V>
   simd::MaskOf<V> operator()(V a, V b, V rtol, V atol) const {
-    return a == b || is_within(simd::abs(a - b), atol + rtol * simd::abs(b));
+    const V scale = headroom(simd::abs(b));
+    const V error = simd::abs(a * scale - b * scale);
+    return a == b || is_within(error, atol * scale + rtol * simd::abs(b * scale));
   }
   template <std::floating_point T>
   bool operator()(Complex<T> a, Complex<T> b, Complex<T> rtol, Complex<T> atol) const {
-    const T error = simd::hypot(a.re - b.re, a.im - b.im);
-    return a == b || is_within(error, atol.re + rtol.re * simd::hypot(b.re, b.im));
+    const T scale = headroom(simd::abs(b.re) + simd::abs(b.im));
+    const Complex<T> other = scaled(b, scale);
+    const Complex<T> error = scaled(a, scale) - other;
+    return a == b || is_within(simd::hypot(error.re, error.im),
+                               atol.re * scale + rtol.re * simd::hypot(other.re, other.im));
+  }
+
+  // Keeps a difference or a modulus from overflowing, and small numbers from losing digits.
+  template <class V>
+  static V headroom(V size) {
+    return simd::select(size > 1, V(0.25F), V(1));
   }
 
   // An infinite error never is.

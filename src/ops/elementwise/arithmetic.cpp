@@ -52,6 +52,11 @@ Results add_or_sub(Builder& b, const Arguments& args) {
   if (alpha.scalar().equals(1)) return lower_elementwise(b, args);
   const View input = widened(b, args.operand("input"), dtype);
   const View other = widened(b, args.operand("other"), dtype);
+  if (kFloats.contains(dtype)) {
+    const double sign = b.op().primitive->opcode == Opcode::kSub ? -1 : 1;
+    const double factor = sign * alpha.scalar().real();
+    return {b.cast(b.map(kAddProduct, other.dtype, {input, other, factor}), dtype)};
+  }
   const View scaled = b.map(kMul, other.dtype, {other, alpha});
   return {b.cast(b.map(*b.op().primitive, {input, scaled}), dtype)};
 }
@@ -59,10 +64,17 @@ Results add_or_sub(Builder& b, const Arguments& args) {
 Results addcmul(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const Term value = coefficient(args, "value", dtype);
-  View factor = widened(b, args.operand("tensor1"), dtype);
-  if (!value.scalar().equals(1)) factor = b.map(kMul, factor.dtype, {factor, value});
-  const View product = b.map(kMul, {factor, widened(b, args.operand("tensor2"), dtype)});
-  return {b.cast(b.map(kAdd, {widened(b, args.operand("input"), dtype), product}), dtype)};
+  const View input = widened(b, args.operand("input"), dtype);
+  View first = widened(b, args.operand("tensor1"), dtype);
+  const View second = widened(b, args.operand("tensor2"), dtype);
+  const bool is_scaled = !value.scalar().equals(1);
+  if (kFloats.contains(dtype)) {
+    return {b.cast(is_scaled ? b.map(kAddTripleProduct, input.dtype, {input, first, value, second})
+                             : b.map(kAddProduct, input.dtype, {input, first, second}),
+                   dtype)};
+  }
+  if (is_scaled) first = b.map(kMul, first.dtype, {first, value});
+  return {b.cast(b.map(kAdd, {input, b.map(kMul, {first, second})}), dtype)};
 }
 
 Results square(Builder& b, const Arguments& args) {
