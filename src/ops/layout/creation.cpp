@@ -24,9 +24,13 @@ View positions(Builder& b, int64_t count) {
   return iota;
 }
 
-// start + steps * step, computed in `exact` and given in `dtype`.
-View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType exact,
-          DType dtype) {
+// (start + steps * step) / scale, computed in `exact` and given in `dtype`.
+View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType exact, DType dtype,
+          double scale = 1) {
+  if (scale != 1) {
+    return b.cast(b.map(kernels::kMul, {ramp(b, steps, start, step, exact, exact), 1 / scale}),
+                  dtype);
+  }
   if (steps.dtype == DType::kInt32 && exact == DType::kFloat64 && dtype == DType::kFloat32) {
     const auto words = std::bit_cast<std::array<int32_t, 4>>(std::array{start.real(), step.real()});
     return b.map(kernels::kRamp, DType::kInt32, {steps, words[0], words[1], words[2], words[3]});
@@ -35,6 +39,42 @@ View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType
   // Adding 0 still turns -0 into +0.
   if (!start.equals(0) || step.real() <= 0) steps = b.map(kernels::kAdd, exact, {steps, start});
   return b.cast(steps, dtype);
+}
+
+// How far apart two integers are, if that is below 2^64. Doubles would round it.
+uint64_t distance(const Scalar& from, const Scalar& to, bool descends) {
+  const uint64_t up = static_cast<uint64_t>(to.integer()) - static_cast<uint64_t>(from.integer());
+  return descends ? -up : up;
+}
+
+// Fills `result` with the true values, truncated, from one end that its dtype holds to another.
+// The whole part of the step is taken in integers, and only the rest in float64.
+void space_integers(Builder& b, const View& result, const Scalar& start, const Scalar& end) {
+  const int64_t count = result.size();
+  const bool descends = result.dtype == DType::kUInt64 ? static_cast<uint64_t>(end.integer()) <
+                                                             static_cast<uint64_t>(start.integer())
+                                                       : end.integer() < start.integer();
+  const uint64_t span = distance(start, end, descends);
+  const auto gaps = static_cast<uint64_t>(count - 1);
+  const auto whole = static_cast<int64_t>(descends ? -(span / gaps) : span / gaps);
+  const double sign = descends ? -1 : 1;
+  const double unit = sign / static_cast<double>(gaps);
+  // Truncation rounds the way covered up until the values pass zero, and down from there on. Half a
+  // unit keeps the rounding errors from crossing an integer.
+  const double to_zero = -start.real() / (static_cast<double>(span) * unit);
+  const int64_t turn =
+      to_zero > 0 ? static_cast<int64_t>(std::min(std::ceil(to_zero), static_cast<double>(count)))
+                  : 0;
+  const auto fill = [&](int64_t first, int64_t last, double bias) {
+    const View steps = positions(b, count).narrow(0, first, last - first);
+    const double fraction = static_cast<double>(span % gaps) * unit;
+    b.copy_into(
+        result.narrow(0, first, last - first),
+        b.map(kernels::kAdd, {ramp(b, steps, start.integer(), whole, DType::kInt64, DType::kInt64),
+                              ramp(b, steps, bias, fraction, DType::kFloat64, DType::kInt64)}));
+  };
+  fill(0, turn, sign - unit / 2);
+  fill(turn, count, unit / 2);
 }
 
 [[noreturn]] void refuse_range(const Arguments& args, const char* expected) {
@@ -83,16 +123,20 @@ Results arange(Builder& b, const Arguments& args) {
   const DType dtype = args.result_dtype(is_whole ? DType::kInt64 : DType::kFloat32);
   b.accept("dtype", dtype);
 
-  double count = (end.real() - start.real()) / step.real();
+  const double scale = std::isinf(end.real() - start.real()) ? 0.5 : 1;
+  const double way = end.real() * scale - start.real() * scale;
+  double count = way / (step.real() * scale);
   if (category == Category::kComplex || !std::isfinite(count) || !std::isfinite(step.real())) {
     refuse_range(args, "finite real numbers, and a step other than 0");
   }
-  if (is_whole && std::abs(end.real() - start.real()) < 0x1p62 && step.fits(DType::kInt64)) {
-    // Doubles round large integers, but their difference is exact modulo 2^64.
-    const auto span = static_cast<int64_t>(static_cast<uint64_t>(end.integer()) -
-                                           static_cast<uint64_t>(start.integer()));
-    const bool is_backwards = span != 0 && (span < 0) != (step.integer() < 0);
-    count = is_backwards ? -1 : static_cast<double>(divide_up(span, step.integer()));
+  // A quotient that underflows still has its sign.
+  if (count == 0 && way != 0) count = std::copysign(1, count);
+  if (is_whole && std::abs(way) < 0x1.FFp63) {
+    const bool descends =
+        std::abs(way) < 0x1p62 ? static_cast<int64_t>(distance(start, end, false)) < 0 : way < 0;
+    const uint64_t span = distance(start, end, descends);
+    const bool is_backwards = span != 0 && descends != (step.real() < 0);
+    count = is_backwards ? -1 : static_cast<double>(divide_up(span, distance(0, step, descends)));
   }
   if (count < 0) refuse_range(args, "a step that leads from start to end");
   if (count > kMaxElements) refuse_range(args, "fewer than 2^32 elements");
@@ -105,7 +149,11 @@ Results arange(Builder& b, const Arguments& args) {
     start = start.integer();
     step = step.integer();
   }
-  return {ramp(b, steps, start, step, exact, dtype)};
+  if (scale != 1) {
+    start = start.real() * scale;
+    step = step.real() * scale;
+  }
+  return {ramp(b, steps, start, step, exact, dtype, scale)};
 }
 
 Results linspace(Builder& b, const Arguments& args) {
@@ -120,19 +168,36 @@ Results linspace(Builder& b, const Arguments& args) {
   }
   const int64_t count = args.integer("steps", 0);
   const DType exact = is_complex ? DType::kComplex128 : DType::kFloat64;
-  if (count <= 1) return {b.full({count}, b.constant(start, exact), dtype)};
+  const auto is_element = [&](const Scalar& x) {
+    return kIntegers.contains(dtype) && x.is_integral() && x.fits(dtype);
+  };
+  if (count <= 1)
+    return {b.full({count}, b.constant(start, is_element(start) ? dtype : exact), dtype)};
   const View result = b.temporary(dtype, {count});
+  if (is_element(start) && is_element(end)) {
+    space_integers(b, result, start, end);
+    return {result};
+  }
 
+  // A power of two keeps the way between huge ends finite, and the step between tiny ones normal.
+  const double reach =
+      std::abs(start.real()) + std::abs(start.imag()) + std::abs(end.real()) + std::abs(end.imag());
+  const double scale = std::isinf(reach) ? 0.25 : reach < 0x1p-800 ? 0x1p200 : 1;
   // Each half counts from its own end, so both ends are exact.
-  const auto gaps = static_cast<double>(count - 1);
-  const double real = (end.real() - start.real()) / gaps;
-  const double imag = (end.imag() - start.imag()) / gaps;
-  const Scalar step = is_complex ? Scalar(real, imag) : Scalar(real);
+  const auto half_from = [&](const Scalar& from, const Scalar& to, const View& steps) {
+    const auto number = [&](double re, double im) {
+      return is_complex ? Scalar(re, im) : Scalar(re);
+    };
+    const Scalar origin = number(from.real() * scale, from.imag() * scale);
+    const auto gaps = static_cast<double>(count - 1);
+    const Scalar step = number((to.real() * scale - origin.real()) / gaps,
+                               (to.imag() * scale - origin.imag()) / gaps);
+    return ramp(b, steps, origin, step, exact, dtype, scale);
+  };
   const int64_t half = count / 2;
-  const Scalar back = is_complex ? Scalar(-real, -imag) : Scalar(-real);
-  b.copy_into(result.narrow(0, 0, half), ramp(b, positions(b, half), start, step, exact, dtype));
+  b.copy_into(result.narrow(0, 0, half), half_from(start, end, positions(b, half)));
   b.copy_into(result.narrow(0, half, count - half),
-              ramp(b, positions(b, count - half).flip(0), end, back, exact, dtype));
+              half_from(end, start, positions(b, count - half).flip(0)));
   return {result};
 }
 
