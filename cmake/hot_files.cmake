@@ -34,6 +34,8 @@ set(OPLANE_LOOP_FILES
   src/kernels/nn/softmax.cpp
   src/kernels/random/random.cpp
   src/kernels/reduce/extremes.cpp
+  src/kernels/reduce/products.cpp
+  src/kernels/reduce/rescale.cpp
   src/kernels/reduce/scan.cpp
   src/kernels/reduce/sums.cpp
   src/kernels/reduce/tally.cpp

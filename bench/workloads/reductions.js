@@ -76,6 +76,33 @@ const sweep = Object.keys(REDUCTIONS).flatMap((operator) =>
   ),
 );
 
+const [HEIGHT, WIDTH, WINDOW] = [720, 1280, 5];
+const [ROWS, COLUMNS] = [HEIGHT - WINDOW + 1, WIDTH - WINDOW + 1];
+
+/** Grows a sparse mask by a square window. `dilate` is given the mask, and returns the call. */
+const dilation = (name, dilate) => ({
+  name,
+  target: 3,
+  inputs: () => ({ mask: uniform('bool', 0, 1.01, [HEIGHT, WIDTH]) }),
+  oplane: ({ mask }) => dilate(mask),
+  js({ mask }) {
+    const out = new Uint8Array(ROWS * COLUMNS);
+    return () => {
+      for (let row = 0, at = 0; row < ROWS; row++) {
+        for (let column = 0; column < COLUMNS; column++) {
+          let found = 0;
+          for (let down = 0; down < WINDOW; down++) {
+            const first = (row + down) * WIDTH + column;
+            for (let across = 0; across < WINDOW; across++) found |= mask[first + across];
+          }
+          out[at++] = found;
+        }
+      }
+      return out;
+    };
+  },
+});
+
 export default [
   {
     name: 'sum',
@@ -170,5 +197,20 @@ export default [
       };
     },
   },
+  dilation('any_windows', (mask) => {
+    const windows = mask.unfold(0, WINDOW, 1).unfold(1, WINDOW, 1);
+    return () => windows.any({ dim: [2, 3] });
+  }),
+  // The same by hand, which the row above should be near.
+  dilation('any_windows_by_or', (mask) => {
+    const [first, ...others] = Array.from({ length: WINDOW ** 2 }, (_, i) =>
+      mask.narrow(0, Math.floor(i / WINDOW), ROWS).narrow(1, i % WINDOW, COLUMNS),
+    );
+    return () => {
+      const found = first.clone();
+      for (const shifted of others) found.logicalOr_(shifted);
+      return found;
+    };
+  }),
   ...sweep,
 ];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/elementwise/scalar_math.h"
 #include "kernels/unroll.h"
@@ -17,6 +18,8 @@ class Softmax {
   using Scale = simd::PowerOfTwo<V>;
 
   static constexpr size_t kVectorsPerPass = 32;
+  // The vectors that are added plainly, before their sum joins a compensated one.
+  static constexpr size_t kVectorsPerSum = 4;
   // The exponentials are 2^kBoost times too large. None is then subnormal, so one multiplication
   // scales it, and the division by their sum takes the factor out again.
   static constexpr int kBoost = simd::Limits<T>::max_exponent / 2;
@@ -114,9 +117,10 @@ class Softmax {
   }
 
   // Kahan's summation keeps a long row as accurate as a short one.
-  static void add_compensated(double& sum, double& lost, double value) {
-    const double term = value - lost;
-    const double larger = sum + term;
+  template <class Number>
+  static void add_compensated(Number& sum, Number& lost, Number value) {
+    const Number term = value - lost;
+    const Number larger = sum + term;
     lost = (larger - sum) - term;
     sum = larger;
   }
@@ -129,8 +133,8 @@ class Softmax {
     V greatest = V::splat(kLowest);
     std::array<simd::ReducedExp<V>, kVectorsPerPass> reduced;
     std::array<V, kVectorsPerPass> discarded;
-    double sum = 0;
-    double lost = 0;
+    V sum = V::splat(0);
+    V lost = sum;
     OPLANE_KEEP_ROLLED
     while (vectors != 0) {
       const std::span pass(reduced.data(), std::min(vectors, kVectorsPerPass));
@@ -144,6 +148,7 @@ class Softmax {
       }
       std::byte* to = out != nullptr ? out : reinterpret_cast<std::byte*>(discarded.data());
       V total = V::splat(0);
+      size_t terms = 0;
 #pragma GCC unroll 2
       for (const auto& each : pass) {
         const auto exponent = to_bits(each.scale.shifted) - (Scale::kBias - kBoost);
@@ -152,12 +157,16 @@ class Softmax {
         value.store(to);
         total += value;
         to += sizeof(V);
+        if (++terms % kVectorsPerSum == 0)
+          add_compensated(sum, lost, std::exchange(total, V::splat(0)));
       }
       if (out != nullptr) out = to;
-      add_compensated(sum, lost, fold_lanes(total, [](V a, V b) { return a + b; }));
+      add_compensated(sum, lost, total);
     }
     found = greatest;
-    return sum;
+    double of_lanes = 0;
+    unrolled<V::kLanes>([&](size_t lane) { of_lanes += sum[lane]; });
+    return of_lanes;
   }
 
   const std::byte* in_;

@@ -51,6 +51,12 @@ void emit_indexed(size_t n, const States& states, const Outcome& outcome) noexce
   const auto position = [&](size_t i) {
     return static_cast<uint32_t>(simd::load<Bits>(positions + i * sizeof(Bits)));
   };
+  if (std::has_single_bit(outcome.positions_per_index)) {
+    const int shift = std::countr_zero(outcome.positions_per_index);
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < n; ++i) indices[i] = position(i) >> shift;
+    return;
+  }
   // A position is below 2^32, so with half added no rounding here can cross an integer.
   const double scale = 1.0 / static_cast<double>(outcome.positions_per_index);
   OPLANE_KEEP_ROLLED
@@ -102,8 +108,15 @@ struct IndexedExtreme {
   static constexpr auto emit = emit_indexed<Lane>;
 };
 
+// Any non-zero byte is true, so bytes order as truths do.
+constexpr ReduceKernel of_bools(ReduceKernel of_bytes) {
+  of_bytes.input = DType::kBool;
+  return of_bytes;
+}
+
 template <bool kIsGreatest>
 constexpr ReduceKernel kExtremes[] = {
+    of_bools(reduction<Extreme<kIsGreatest, uint8_t>>()),
     reduction<Extreme<kIsGreatest, uint8_t>>(),
     reduction<Extreme<kIsGreatest, int32_t>>(),
     scalar_reduction<Extreme<kIsGreatest, int64_t>>(),

@@ -14,15 +14,27 @@
 #include "kernels/element.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/unroll.h"
+#include "simd/widening_load.h"
 
 namespace oplane::kernels {
 
-// Values of kLeafRows for folds that round, and for those that do not.
-inline constexpr size_t kRoundedLeaf = 16;
+// kLeafRows for folds whose error does not depend on the order.
 inline constexpr size_t kExactLeaf = 4096;
 
 template <class V>
 using Position = simd::WithLanes<V, simd::UnsignedOfWidth<sizeof(simd::LaneOf<V>)>>;
+
+// Elements of type T in the lanes of V, which may be wider.
+template <class V, class T>
+V load_into(const std::byte* element) {
+  if constexpr (simd::Scalar<V>) {
+    return simd::load<T>(element);
+  } else if constexpr (sizeof(T) < sizeof(simd::LaneOf<V>)) {
+    return simd::load_widened<T>(element);
+  } else {
+    return V::load(element);
+  }
+}
 
 template <class Fold, class V>
 class FoldLoops {
@@ -125,6 +137,22 @@ class FoldLoops {
     }
   }
 
+  template <size_t kDistance = kLanes / 2>
+  static auto merge_lanes(const State& state) {
+    if constexpr (kDistance == 0) {
+      std::array<Lane, Fold::kFields> first;
+      unrolled<Fold::kFields>([&](size_t field) { first[field] = state[field][0]; });
+      return first;
+    } else {
+      State swapped;
+      unrolled<Fold::kFields>([&](size_t field) {
+        swapped[field] =
+            simd::shuffle_by<[](size_t i) { return i ^ kDistance; }>(state[field], state[field]);
+      });
+      return merge_lanes<kDistance / 2>(Fold::merge(state, swapped));
+    }
+  }
+
  private:
   static Position<V> positions_from(size_t first) {
     using Index = Position<Lane>;
@@ -192,22 +220,6 @@ class FoldLoops {
       return state;
     } else {
       return Fold::merge(state, tree_of<kCount>(data));
-    }
-  }
-
-  template <size_t kDistance = kLanes / 2>
-  static auto merge_lanes(const State& state) {
-    if constexpr (kDistance == 0) {
-      std::array<Lane, Fold::kFields> first;
-      unrolled<Fold::kFields>([&](size_t field) { first[field] = state[field][0]; });
-      return first;
-    } else {
-      State swapped;
-      unrolled<Fold::kFields>([&](size_t field) {
-        swapped[field] =
-            simd::shuffle_by<[](size_t i) { return i ^ kDistance; }>(state[field], state[field]);
-      });
-      return merge_lanes<kDistance / 2>(Fold::merge(state, swapped));
     }
   }
 

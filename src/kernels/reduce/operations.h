@@ -1,7 +1,7 @@
-// What sums and products, and their running forms, accumulate with.
+// What sums and products of integers, and their running forms, accumulate with.
 #pragma once
 
-#include "simd/complex.h"
+#include "kernels/reduce/loops.h"
 
 namespace oplane::kernels {
 
@@ -12,10 +12,6 @@ struct Adding {
   static V apply(V a, V b) {
     return simd::wrapping_add(a, b);
   }
-  template <class V>
-  static simd::Complex<V> apply(simd::Complex<V> a, simd::Complex<V> b) {
-    return a + b;
-  }
 };
 
 struct Multiplying {
@@ -25,10 +21,28 @@ struct Multiplying {
   static V apply(V a, V b) {
     return simd::wrapping_mul(a, b);
   }
+};
+
+// The fold of either operation.
+template <class Operation, class T, class Total = T>
+struct Accumulate {
+  using Input = T;
+  using Lane = Total;
+  static constexpr size_t kFields = 1;
+  static constexpr size_t kLeafRows = kExactLeaf;
+
   template <class V>
-  static simd::Complex<V> apply(simd::Complex<V> a, simd::Complex<V> b) {
-    return a * b;
+  static std::array<V, 1> lift(const std::byte* element, Position<V> /*position*/) {
+    return {load_into<V, T>(element)};
   }
+
+  template <class V>
+  static std::array<V, 1> merge(std::array<V, 1> a, std::array<V, 1> b) {
+    return {Operation::apply(a[0], b[0])};
+  }
+
+  template <class V>
+  static constexpr auto emit = emit_states<sizeof(Total)>;
 };
 
 }  // namespace oplane::kernels

@@ -22,7 +22,8 @@ struct Tile {
   // An element's position is `position + row * row_step + column`. The lowest wins a tie.
   size_t position;
   size_t row_step;
-  // The states already hold earlier rows. Splitting a tile this way changes no bits.
+  // The states already hold earlier rows. Splitting a tile this way changes no bits, provided that
+  // a kernel which folds blocks gets them whole.
   bool resumes;
 };
 
@@ -32,13 +33,17 @@ struct Outcome {
   int64_t* indices;
   // Of a mean or a variance.
   double divisor;
+  bool takes_root;
   size_t positions_per_index;
 };
 
 using FoldFunction = void (*)(const Tile& tile, const States& states) noexcept;
 
-// Shorter rows fold in order, so that `along` and `across` give the same bits for them.
+// `along` and `across` give the same bits for shorter rows.
 inline constexpr size_t kShortestVectorRow = 16;
+
+// The rows that meet in plain floating-point arithmetic; see block_loops.h.
+inline constexpr size_t kBlockRows = 8;
 
 struct ReduceFunctions {
   // One state per row; never resumes, and its rows are adjacent. Null on the AI CPU.
@@ -57,8 +62,12 @@ struct ReduceKernel {
   uint8_t field_width;
   // The most rows that may be folded in order before rounding errors call for merging pairwise.
   uint16_t leaf_rows;
-  // `along` is fast on rows of 3. Other short rows are better gathered into planes for `across`.
+  // `along` is fast on rows of 3. Other short rows are better transposed for `across`.
   bool folds_triples;
+  bool folds_blocks = false;
+  // Scaling the elements scales the result by this power. It is 0 where nothing can overflow or
+  // underflow before the result does; for the others, see rescale.h.
+  uint8_t degree = 0;
   ReduceFunctions ai_core;  // All null where vectors do not win.
   ReduceFunctions ai_cpu;
 };

@@ -1,101 +1,158 @@
 #include "kernels/reduce/scan.h"
 
-#include "kernels/element.h"
 #include "kernels/reduce/operations.h"
-#include "kernels/unroll.h"
-#include "simd/widening_load.h"
+#include "simd/math/exact.h"
+#include "simd/math/scaled.h"
 
 namespace oplane::kernels {
 namespace {
 
-template <class Operation, class Input, class Total, class Result>
+// Each kind of running total starts as that of nothing. `take` joins an element to it, and returns
+// the result so far.
+
+// For integers, and for sums of float32, to which float64 gives both the digits and the range.
+template <class Operation, class V>
+struct Plain {
+  V total = Operation::kIdentity;
+
+  V take(V x) { return total = Operation::apply(total, x); }
+};
+
+template <class V>
+using PlainSum = Plain<Adding, V>;
+template <class V>
+using PlainProduct = Plain<Multiplying, V>;
+
+// Keeps what its roundings lose. Once it has overflowed it goes on at a smaller scale, from which
+// later elements can bring it back.
+template <class V>
+struct CompensatedSum {
+  V total{};
+  V lost{};
+  V scale = 1;
+  V unscale = 1;
+
+  V take(V x) {
+    constexpr double kShrink = 0x1p-64;
+    auto next = simd::exact_sum(total, x * scale);
+    V result = next.rounded + (lost + next.error);
+    if (!simd::all(simd::isfinite(result))) [[unlikely]] {
+      const auto shrinks = !simd::isfinite(result) && scale == 1;
+      const V factor = simd::select(shrinks, V(kShrink), V(1));
+      scale *= factor;
+      unscale = simd::select(shrinks, V(1 / kShrink), unscale);
+      lost *= factor;
+      next = simd::exact_sum(total * factor, x * scale);
+      result = next.rounded + simd::keep_if(simd::isfinite(next.rounded), lost + next.error);
+    }
+    total = next.rounded;
+    lost += next.error;
+    return result * unscale;
+  }
+};
+
+template <class Z>
+struct CompensatedParts {
+  CompensatedSum<double> re;
+  CompensatedSum<double> im;
+
+  Z take(Z z) { return {re.take(z.re), im.take(z.im)}; }
+};
+
+template <class Z>
+struct ScaledProduct {
+  simd::Scaled<Z> total = simd::Scaled<Z>::one();
+
+  Z take(Z z) {
+    const Z plain = total.value * z;
+    if (simd::all(simd::Scaled<Z>::is_in_range(plain) && total.exponent == 0)) [[likely]] {
+      return total.value = plain;
+    }
+    total = total * simd::Scaled<Z>::of(z);
+    return total.rounded();
+  }
+};
+
+template <template <class> class Running, class Input, class Total, class Result>
 struct Scan {
-  [[gnu::noinline]] static void scalars(const ScanTile& lines) noexcept {
+  [[gnu::noinline, gnu::flatten]] static void scalars(const ScanTile& lines) noexcept {
     const ScanTile tile = lines;
     OPLANE_KEEP_ROLLED
     for (size_t line = 0; line < tile.lines; ++line) {
-      std::byte* const kept = tile.totals + line * sizeof(Total);
-      Total total{};
-      if constexpr (simd::Scalar<Total>) {
-        total = Operation::kIdentity;
-      } else {
-        total.re = Operation::kIdentity;
-      }
-      if (tile.resumes) total = Element<Total>::load(kept);
+      auto& kept = reinterpret_cast<Running<Total>*>(tile.totals)[line];
+      Running<Total> running = tile.resumes ? kept : Running<Total>{};
       const std::byte* in = tile.in + line * tile.line_stride * sizeof(Input);
       std::byte* out = tile.out + line * tile.line_stride * sizeof(Result);
       OPLANE_KEEP_ROLLED
       for (size_t left = tile.steps; left != 0; --left) {
-        total = Operation::apply(total, static_cast<Total>(Element<Input>::load(in)));
-        simd::store(out, static_cast<Result>(total));
+        simd::store(out, static_cast<Result>(running.take(Element<Input>::load(in))));
         in += tile.step_stride * sizeof(Input);
         out += tile.step_stride * sizeof(Result);
       }
-      simd::store(kept, total);
+      kept = running;
     }
   }
 
-  static void vectors(const ScanTile& lines) noexcept {
+  [[gnu::flatten]] static void vectors(const ScanTile& lines) noexcept {
     using V = Vec<Total>;
-    constexpr size_t kLines = 2 * V::kLanes;
+    // A plain step is so short that it pays to take two at once.
+    constexpr size_t kVectors = sizeof(Running<V>) == sizeof(V) ? 2 : 1;
+    constexpr size_t kLines = kVectors * V::kLanes;
+    using Totals = std::array<Running<V>, kVectors>;
     ScanTile tile = lines;
     OPLANE_KEEP_ROLLED
     for (; tile.lines >= kLines; tile.lines -= kLines) {
-      V low = tile.resumes ? V::load(tile.totals) : V(Operation::kIdentity);
-      V high = tile.resumes ? V::load(tile.totals + sizeof(V)) : V(Operation::kIdentity);
+      auto& kept = *reinterpret_cast<Totals*>(tile.totals);
+      Totals running = tile.resumes ? kept : Totals{};
       const std::byte* in = tile.in;
       std::byte* out = tile.out;
       OPLANE_KEEP_ROLLED
       for (size_t left = tile.steps; left != 0; --left) {
-        low = Operation::apply(low, load_pair(in));
-        high = Operation::apply(high, load_pair(in + 2 * sizeof(Input)));
+        std::array<V, kVectors> results;
+        unrolled<kVectors>([&](size_t v) {
+          results[v] = running[v].take(load_into<V, Input>(in + v * V::kLanes * sizeof(Input)));
+        });
         if constexpr (sizeof(Result) < sizeof(Total)) {
-          narrow(low, high).store(out);
+          const Vec<Result> narrowed = narrow(results.front(), results.back());
+          std::memcpy(out, &narrowed, kLines * sizeof(Result));
         } else {
-          low.store(out);
-          high.store(out + sizeof(V));
+          unrolled<kVectors>([&](size_t v) { results[v].store(out + v * sizeof(V)); });
         }
         in += tile.step_stride * sizeof(Input);
         out += tile.step_stride * sizeof(Result);
       }
-      low.store(tile.totals);
-      high.store(tile.totals + sizeof(V));
+      kept = running;
       tile.in += kLines * sizeof(Input);
       tile.out += kLines * sizeof(Result);
-      tile.totals += kLines * sizeof(Total);
+      tile.totals += sizeof(Totals);
     }
     if (tile.lines != 0) scalars(ScanTile(tile));
   }
-
-  static auto load_pair(const std::byte* from) {
-    if constexpr (sizeof(Input) < sizeof(Total)) {
-      return simd::load_widened<Input>(from);
-    } else {
-      return Vec<Total>::load(from);
-    }
-  }
 };
 
-template <class Operation, class Input, class Total = Input, class Result = Total>
-constexpr ScanKernel kScalarScan = {Element<Input>::kDType, Element<Result>::kDType, nullptr,
-                                    Scan<Operation, Input, Total, Result>::scalars};
+template <template <class> class Running, class Input>
+constexpr ScanKernel kScalarScan = {Element<Input>::kDType, Element<Input>::kDType,
+                                    sizeof(Running<Input>), nullptr,
+                                    Scan<Running, Input, Input, Input>::scalars};
 
-template <class Operation, class Input, class Total = Input, class Result = Total>
+template <template <class> class Running, class Input, class Total = Input, class Result = Total>
 constexpr ScanKernel kScan = {Element<Input>::kDType, Element<Result>::kDType,
-                              Scan<Operation, Input, Total, Result>::vectors,
-                              Scan<Operation, Input, Total, Result>::scalars};
+                              sizeof(Running<Total>), Scan<Running, Input, Total, Result>::vectors,
+                              Scan<Running, Input, Total, Result>::scalars};
 
 constexpr ScanKernel kSums[] = {
-    kScan<Adding, int32_t, int64_t>,      kScan<Adding, int64_t>,
-    kScan<Adding, float, double, float>,  kScan<Adding, double>,
-    kScalarScan<Adding, Complex<double>>,
+    kScan<PlainSum, int32_t, int64_t>,
+    kScan<PlainSum, int64_t>,
+    kScan<PlainSum, float, double, float>,
+    kScan<CompensatedSum, double>,
+    kScalarScan<CompensatedParts, Complex<double>>,
 };
 
 constexpr ScanKernel kProducts[] = {
-    kScalarScan<Multiplying, int64_t>,
-    kScan<Multiplying, float, double, float>,
-    kScan<Multiplying, double>,
-    kScalarScan<Multiplying, Complex<double>>,
+    kScalarScan<PlainProduct, int64_t>,
+    kScan<ScaledProduct, float, double, float>,
+    kScan<ScaledProduct, double>,
+    kScalarScan<ScaledProduct, Complex<double>>,
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Running sums and products. Elements are taken in order, and float32 accumulates in float64.
+// Running sums and products. Elements are taken in order, and floats accumulate in float64 with
+// whatever more keeps a total from drifting or leaving the range.
 #pragma once
 
 #include "kernels/kernel.h"
@@ -14,7 +15,7 @@ struct ScanTile {
   size_t step_stride;
   size_t lines;
   size_t line_stride;
-  // One running total per line, of at most kMaxWidth bytes. Read only if the tile resumes.
+  // One running total per line, of the kernel's `total_bytes`. Read only if the tile resumes.
   std::byte* totals;
   bool resumes;
 };
@@ -24,6 +25,7 @@ using ScanFunction = void (*)(const ScanTile& tile) noexcept;
 struct ScanKernel {
   DType input;
   DType result;
+  uint8_t total_bytes;
   ScanFunction ai_core;  // For adjacent lines. Null where vectors do not win.
   ScanFunction ai_cpu;
 };

@@ -1,43 +1,15 @@
-// Sums, products, means and variances.
-#include "kernels/reduce/loops.h"
+// Sums, means and variances.
+#include <functional>
+
+#include "kernels/reduce/block_loops.h"
 #include "kernels/reduce/operations.h"
-#include "simd/widening_load.h"
+#include "simd/math/exact.h"
 
 namespace oplane::kernels {
 namespace {
 
-// Elements of type T in the lanes of V, which may be wider.
-template <class V, class T>
-V load_into(const std::byte* element) {
-  if constexpr (simd::Scalar<V>) {
-    return simd::load<T>(element);
-  } else if constexpr (sizeof(T) < sizeof(simd::LaneOf<V>)) {
-    return simd::load_widened<T>(element);
-  } else {
-    return V::load(element);
-  }
-}
-
-template <class Operation, class T, class Total = T>
-struct Accumulate {
-  using Input = T;
-  using Lane = Total;
-  static constexpr size_t kFields = 1;
-  static constexpr size_t kLeafRows = std::integral<T> ? kExactLeaf : kRoundedLeaf;
-
-  template <class V>
-  static std::array<V, 1> lift(const std::byte* element, Position<V> /*position*/) {
-    return {load_into<V, T>(element)};
-  }
-
-  template <class V>
-  static std::array<V, 1> merge(std::array<V, 1> a, std::array<V, 1> b) {
-    return {Operation::apply(a[0], b[0])};
-  }
-
-  template <class V>
-  static constexpr auto emit = emit_states<sizeof(Total)>;
-};
+// The rounding errors are themselves added up plainly, so they too are merged pairwise in the end.
+constexpr size_t kCompensatedLeaf = 256;
 
 // No count reaches 2^32, so the lanes need not widen as those of a sum do.
 struct CountNonzero : Accumulate<Adding, uint32_t> {
@@ -49,170 +21,192 @@ struct CountNonzero : Accumulate<Adding, uint32_t> {
   }
 };
 
-template <class T>
-void emit_complex(size_t n, const States& states, const Outcome& outcome) noexcept {
-  const auto divisor = static_cast<T>(outcome.divisor);
-  OPLANE_KEEP_ROLLED
-  for (size_t i = 0; i < 2 * n; ++i) {
-    const std::byte* part = states.data + i % 2 * states.plane_bytes + i / 2 * sizeof(T);
-    simd::store(outcome.values + i * sizeof(T), simd::load<T>(part) / divisor + T{0});
-  }
-}
-
-template <class Operation, class T>
-struct AccumulateComplex {
-  using Input = Complex<T>;
-  using Lane = T;
-  static constexpr size_t kFields = 2;
-  static constexpr size_t kLeafRows = kRoundedLeaf;
-
-  template <class V>
-  static std::array<V, 2> lift(const std::byte* element, Position<V> /*position*/) {
-    if constexpr (simd::Scalar<V>) {
-      const Complex<V> z = Element<Input>::load(element);
-      return {z.re, z.im};
-    } else {
-      const Complex<V> z = Element<Input>::load_vector(element);
-      return {z.re, z.im};
-    }
-  }
-
-  template <class V>
-  static std::array<V, 2> merge(std::array<V, 2> a, std::array<V, 2> b) {
-    const Complex<V> z = Operation::apply(Complex<V>{a[0], a[1]}, Complex<V>{b[0], b[1]});
-    return {z.re, z.im};
-  }
-
-  template <class V>
-  static constexpr auto emit = emit_complex<T>;
-};
-
+// For states that begin with a total and what its roundings lost, which is NaN beside an infinity.
 // Adding zero makes a sum of negative zeros +0, as if it had started from 0.
 template <class V>
-[[gnu::noinline]] void emit_quotients(size_t n, const States& states,
-                                      const Outcome& outcome) noexcept {
+[[gnu::noinline]] void emit_totals(size_t n, const States& states, const Outcome& to) noexcept {
   using T = simd::LaneOf<V>;
   constexpr size_t kLanes = simd::Vector<V> ? Vec<T>::kLanes : 1;
+  constexpr size_t kVectors = kLanes == 4 ? 4 : 1;
+  Outcome outcome = to;
+  States from = states;
   const V divisor(static_cast<T>(outcome.divisor));
   const bool divides = outcome.divisor != 1;
-  const std::byte* from = states.data;
-  std::byte* to = outcome.values;
   OPLANE_KEEP_ROLLED
-  for (; n >= kLanes; n -= kLanes) {
-    V total = simd::load<V>(from);
-    if (divides) [[unlikely]]
-      total = total / divisor;
-    simd::store(to, total + T{0});
-    from += sizeof(V);
-    to += sizeof(V);
+  for (; n >= kVectors * kLanes; n -= kVectors * kLanes) {
+    std::array<V, kVectors> totals;
+    unrolled<kVectors>([&](size_t v) {
+      const V total = simd::load<V>(from.data + v * sizeof(V));
+      const V lost = simd::load<V>(from.data + from.plane_bytes + v * sizeof(V));
+      totals[v] = total + simd::keep_if(simd::isfinite(total), lost);
+    });
+    if (divides) unrolled<kVectors>([&](size_t v) { totals[v] = totals[v] / divisor; });
+    if (outcome.takes_root)
+      unrolled<kVectors>([&](size_t v) { totals[v] = simd::sqrt(totals[v]); });
+    unrolled<kVectors>(
+        [&](size_t v) { simd::store(outcome.values + v * sizeof(V), totals[v] + T{0}); });
+    from.data += sizeof totals;
+    outcome.values += sizeof totals;
   }
   if constexpr (simd::Vector<V>) {
-    const auto done = static_cast<size_t>(from - states.data);
-    emit_quotients<T>(n, states.advanced(done), {to, nullptr, outcome.divisor, 1});
+    if (n != 0) emit_totals<T>(n, States(from), Outcome(outcome));
   }
 }
 
+// A block is a tree of three levels, each of which errs by under 1 ULP of the summed magnitudes.
 template <class T>
-constexpr ReduceKernel float_sum() {
-  ReduceKernel kernel = reduction<Accumulate<Adding, T>>();
-  kernel.ai_core.emit = emit_quotients<Vec<T>>;
-  kernel.ai_cpu.emit = emit_quotients<T>;
-  return kernel;
-}
-
-// Sums the deviations from a nearby centre and their squares, so that little cancels however far
-// the data lie from zero. The centre starts at the first element; each merge moves it to the mean.
-template <class T>
-struct Moments {
+struct Sum {
   using Input = T;
-  using Lane = double;
-  enum Field : uint8_t { kCount, kCentre, kDeviations, kSquares };
-  static constexpr size_t kFields = 4;
-  static constexpr size_t kLeafRows = 32;
+  using Lane = T;
+  enum Field : uint8_t { kTotal, kLost };
+  static constexpr size_t kFields = 2;
+  static constexpr size_t kLeafRows = kCompensatedLeaf;
 
   template <class V>
   using State = std::array<V, kFields>;
 
   template <class V>
-  static State<V> lift(const std::byte* element, Position<V> /*position*/) {
-    const V x = load_into<V, T>(element);
-    const V zero_if_finite = x * 0.0;
-    return {V(1.0), x, zero_if_finite, zero_if_finite * zero_if_finite};
+  static State<V> block(const std::byte* first, size_t stride, size_t count) {
+    const auto row = [&](size_t i) { return simd::load<V>(first + i * stride); };
+    // Adding -0 changes nothing, so the compiler leaves it out of a merge.
+    return {tree_of_rows(count, row, std::plus<>{}), -V{}};
   }
 
   template <class V>
-  static State<V> step(State<V> s, const std::byte* element, Position<V> /*position*/) {
-    const V deviation = load_into<V, T>(element) - s[kCentre];
-    return {s[kCount] + 1.0, s[kCentre], s[kDeviations] + deviation,
-            s[kSquares] + deviation * deviation};
+  static State<V> merge(State<V> a, State<V> b) {
+    const auto [total, error] = simd::exact_sum(a[kTotal], b[kTotal]);
+    return {total, a[kLost] + b[kLost] + error};
   }
 
   template <class V>
-  static State<V> recentred(State<V> s, V centre) {
-    const V shift = s[kCentre] - centre;
-    const V deviations = s[kDeviations] + s[kCount] * shift;
-    return {s[kCount], centre, deviations, s[kSquares] + shift * (s[kDeviations] + deviations)};
+  static constexpr auto emit = emit_totals<V>;
+};
+
+// Rows of complex numbers, whose parts alternate in the lanes.
+template <class T>
+[[gnu::flatten]] void sum_pairs(const Tile& tile, const States& states) noexcept {
+  using V = Vec<T>;
+  constexpr size_t kPairBytes = 2 * sizeof(T);
+  const size_t vectors = tile.columns * kPairBytes / sizeof(V);
+  OPLANE_KEEP_ROLLED
+  for (size_t row = 0; row < tile.rows; ++row) {
+    const std::byte* const data = tile.data + row * tile.row_bytes;
+    auto total = BlockLoops<Sum<T>, V>::fold_vectors(data, vectors);
+    if constexpr (V::kLanes == 4) {
+      if (tile.columns % 2 != 0) {
+        total = Sum<T>::merge(total,
+                              {V::template load_low<kPairBytes>(data + vectors * sizeof(V)), V{}});
+      }
+      const auto high = [](V x) { return simd::shuffle<2, 3, 2, 3>(x, x); };
+      total = Sum<T>::merge(total, {high(total[0]), high(total[1])});
+    }
+    unrolled<2>([&](size_t field) {
+      std::memcpy(states.data + field * states.plane_bytes + row * kPairBytes, &total[field],
+                  kPairBytes);
+    });
+  }
+}
+
+// A complex number's parts are summed as two columns.
+template <class V>
+constexpr ReduceFunctions kPartwise = {
+    nullptr,
+    [](const Tile& tile, const States& states) noexcept {
+      Tile parts = tile;
+      parts.columns *= 2;
+      BlockLoops<Sum<simd::LaneOf<V>>, V>::across(parts, states);
+    },
+    [](size_t n, const States& into, const States& from) noexcept {
+      FoldLoops<Sum<simd::LaneOf<V>>, V>::merge(2 * n, into, from);
+    },
+    [](size_t n, const States& states, const Outcome& outcome) noexcept {
+      emit_totals<V>(2 * n, states, outcome);
+    }};
+
+template <class T>
+constexpr ReduceKernel complex_sum() {
+  ReduceKernel kernel = block_reduction<Sum<T>>(1);
+  kernel.input = kernel.result = complex_of(kernel.input);
+  kernel.field_width *= 2;
+  kernel.folds_triples = false;
+  kernel.ai_core = kPartwise<Vec<T>>;
+  kernel.ai_core.along = sum_pairs<T>;
+  kernel.ai_cpu = kPartwise<T>;
+  return kernel;
+}
+
+// The summed squares of the deviations from the mean, merged by the formula of Chan, Golub and
+// LeVeque. The mean is a centre and a small offset, so that it has enough digits however far the
+// data lie from zero.
+template <class T>
+struct Moments {
+  using Input = T;
+  using Lane = double;
+  enum Field : uint8_t { kSquares, kLost, kCount, kCentre, kOffset };
+  static constexpr size_t kFields = 5;
+  static constexpr size_t kLeafRows = kCompensatedLeaf;
+
+  template <class V>
+  using State = std::array<V, kFields>;
+
+  template <class V>
+  static State<V> block(const std::byte* first, size_t stride, auto count) {
+    const V size(static_cast<double>(count));
+    const V share(1 / static_cast<double>(count));
+    V centre = load_into<V, T>(first);
+    const auto deviation = [&](size_t i) { return load_into<V, T>(first + i * stride) - centre; };
+    // The first element may be an outlier, and float64 has no digits to spare for what then
+    // cancels.
+    if constexpr (std::is_same_v<T, double>) {
+      centre += fold_rows(count, deviation, std::plus<>{}) * share;
+    }
+    using Pair = std::array<V, 2>;
+    const auto [deviations, squares] = fold_rows(
+        count,
+        [&](size_t i) {
+          const V d = deviation(i);
+          return Pair{d, d * d};
+        },
+        [](Pair a, Pair b) { return Pair{a[0] + b[0], a[1] + b[1]}; });
+    const V offset = deviations * share;
+    return {simd::max(squares - deviations * offset, V{}), -V{}, size, centre, offset};
   }
 
   template <class V>
   static State<V> merge(State<V> a, State<V> b) {
     const V count = a[kCount] + b[kCount];
-    const V centre = a[kCentre] + (a[kDeviations] + recentred(b, a[kCentre])[kDeviations]) / count;
-    a = recentred(a, centre);
-    b = recentred(b, centre);
-    return {count, centre, a[kDeviations] + b[kDeviations], a[kSquares] + b[kSquares]};
+    const V gap = (b[kCentre] - a[kCentre]) + (b[kOffset] - a[kOffset]);
+    const V shift = gap * (b[kCount] / count);
+    const auto [centre, offset] = simd::exact_sum(a[kCentre], a[kOffset] + shift);
+    const auto [added, first_error] = simd::exact_sum(b[kSquares], gap * shift * a[kCount]);
+    const auto [squares, error] = simd::exact_sum(a[kSquares], added);
+    return {squares, (a[kLost] + b[kLost]) + (first_error + error), count, centre, offset};
   }
 
   template <class V>
-  [[gnu::noinline]] static void emit(size_t n, const States& from, const Outcome& to) noexcept {
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): V may be a scalar.
-    constexpr size_t kLanes = sizeof(V) / sizeof(double);
-    const States states = from;
-    std::byte* const values = to.values;
-    const V divisor(to.divisor);
-    size_t i = 0;
-    OPLANE_KEEP_ROLLED
-    for (; n - i >= kLanes; i += kLanes) {
-      const State<V> s = FoldLoops<Moments, V>::load(states, i);
-      const V spread = s[kSquares] - s[kDeviations] * (s[kDeviations] / s[kCount]);
-      simd::store(values + i * sizeof(double), simd::max(spread, 0.0) / divisor);
-    }
-    if constexpr (simd::Vector<V>) {
-      const size_t done = i * sizeof(double);
-      emit<double>(n - i, states.advanced(done), {values + done, nullptr, to.divisor, 1});
-    }
-  }
+  static constexpr auto emit = emit_totals<V>;
 };
 
 constexpr ReduceKernel kSums[] = {
     reduction<Accumulate<Adding, int32_t, int64_t>, int64_t>(),
     reduction<Accumulate<Adding, int64_t>>(),
-    float_sum<float>(),
-    float_sum<double>(),
-    reduction<AccumulateComplex<Adding, float>>(),
-    scalar_reduction<AccumulateComplex<Adding, double>>(),
-};
-
-constexpr ReduceKernel kProducts[] = {
-    reduction<Accumulate<Multiplying, int32_t, int64_t>, int64_t>(),
-    scalar_reduction<Accumulate<Multiplying, int64_t>>(),
-    reduction<Accumulate<Multiplying, float>>(),
-    reduction<Accumulate<Multiplying, double>>(),
-    scalar_reduction<AccumulateComplex<Multiplying, float>>(),
-    scalar_reduction<AccumulateComplex<Multiplying, double>>(),
+    block_reduction<Sum<float>>(1),
+    block_reduction<Sum<double>>(1),
+    complex_sum<float>(),
+    complex_sum<double>(),
 };
 
 constexpr ReduceKernel kCounts[] = {reduction<CountNonzero, uint32_t>()};
 
+// No square of a float32 leaves the range of float64.
 constexpr ReduceKernel kVariances[] = {
-    reduction<Moments<float>, double>(),
-    reduction<Moments<double>>(),
+    block_reduction<Moments<float>, double>(),
+    block_reduction<Moments<double>>(2),
 };
 
 }  // namespace
 
 constinit const ReduceKernels kSum = kSums;
-constinit const ReduceKernels kProduct = kProducts;
 constinit const ReduceKernels kNonzeroCount = kCounts;
 constinit const ReduceKernels kVariance = kVariances;
 

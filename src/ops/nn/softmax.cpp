@@ -111,8 +111,8 @@ View softmax_along(Builder& b, const View& x, size_t dim, bool takes_log) {
 }
 
 Results lower_softmax(Builder& b, const Arguments& args, bool takes_log) {
+  b.accept(args.has("dtype") ? "dtype" : "input", args.dtype_or("dtype", args.input().dtype));
   const View input = accumulated_input(b, args);
-  b.accept(args.has("dtype") ? "dtype" : "input", input.dtype);
   const size_t dim = args.dim("dim", input.rank());
   const View x = b.widen(input);
   const View result = x.rank() == 0 ? softmax_along(b, x.unsqueeze(0), 0, takes_log).select(0, 0)

@@ -4,6 +4,7 @@
 
 #include "executor/routine.h"
 #include "kernels/reduce/reduce.h"
+#include "kernels/reduce/rescale.h"
 
 namespace oplane {
 
@@ -12,6 +13,8 @@ namespace oplane {
 struct ReduceTask {
   const kernels::ReduceKernel* kernel;
   const kernels::ReduceFunctions* functions;
+  // Null if the kernel's degree is 0.
+  const kernels::RescaleKernel* rescale;
   size_t outer;
   size_t length;
   size_t inner;
@@ -21,6 +24,9 @@ struct ReduceTask {
   // The results are divided by the length less `correction`.
   bool divides;
   double correction;
+  // The elements are squared first, and the square roots of the results taken last, part by part.
+  bool squares;
+  bool takes_root;
 };
 
 // Its one input, if it has any, is the result for a length of 0, which is otherwise refused.

@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
+#include <cstring>
 
-#include "kernels/primitives.h"
 #include "kernels/reduce/tally.h"
 #include "ops/reduce/lowerings.h"
 #include "ops/reduce/reduce.h"
@@ -11,11 +12,11 @@ namespace {
 
 constexpr int64_t kMostBins = kMaxElements - 1;
 
-// Feeds: uint32 bins and any float64 weights. Inputs: the float64 ends of the values' range.
-// Each chain has totals of its own, with one more bin for what is to be left out.
+// Inputs: the float64 ends of the values' range. Each chain has totals of its own.
 class Tally final : public Routine {
  public:
-  // With `least_length` the values are the bins, and the result is late.
+  // The feed is float64 values. With `least_length` it is the uint32 bins themselves, beside any
+  // float64 weights, and the result is late.
   Tally(int64_t elements, int64_t bins, bool is_weighted, std::optional<int64_t> least_length)
       : chains_(std::clamp<int64_t>(elements / std::max<int64_t>(1 << 16, 4 * bins), 1, 256)),
         chain_length_(static_cast<size_t>(elements / chains_ / kTaskElements + 1)),
@@ -24,7 +25,9 @@ class Tally final : public Routine {
         least_length_(least_length) {}
 
   const char* name() const override { return "tally"; }
-  int64_t shared_bytes() const override { return chains_ * (bins_ + 1) * int64_t{sizeof(double)}; }
+  int64_t shared_bytes() const override {
+    return chains_ * bins_ * static_cast<int64_t>(total_bytes());
+  }
   int64_t cost_per_element() const override { return 2; }
 
   size_t chain_length(const Frame& /*frame*/) const override { return chain_length_; }
@@ -48,14 +51,11 @@ class Tally final : public Routine {
       return static_cast<size_t>(uint64_t{frame.feed_size} * task / tasks());
     };
     for (size_t task = first; task < last; ++task) {
-      double* const totals =
-          reinterpret_cast<double*>(frame.shared) + task / chain_length_ * (bins + 1);
-      if (task % chain_length_ == 0) std::fill_n(totals, bins + 1, 0);
+      std::byte* const totals = frame.shared + task / chain_length_ * bins * total_bytes();
+      if (task % chain_length_ == 0) std::memset(totals, 0, bins * total_bytes());
       for (size_t next = start_of(task), end = start_of(task + 1); next < end;) {
         const size_t count = std::min(frame.read_limit, end - next);
-        const std::byte* const* feeds = frame.read(next, count);
-        kernels::tally(count, reinterpret_cast<const uint32_t*>(feeds[0]),
-                       is_weighted_ ? reinterpret_cast<const double*>(feeds[1]) : nullptr, totals);
+        add(frame, frame.read(next, count), count, totals);
         next += count;
       }
     }
@@ -64,16 +64,42 @@ class Tally final : public Routine {
   void finish(Frame& frame) const noexcept override {
     const size_t bins = length(frame);
     auto* const out = frame.outputs[0].as<double>();
-    const auto* totals = reinterpret_cast<const double*>(frame.shared);
-    std::fill_n(out, bins, 0);
-    for (int64_t chain = 0; chain < chains_; ++chain, totals += bins + 1) {
-      for (size_t bin = 0; bin < bins; ++bin) out[bin] += totals[bin];
+    const size_t end = static_cast<size_t>(chains_) * bins;
+    for (size_t bin = 0; bin < bins; ++bin) {
+      WeightedTotal sum = {};
+      for (size_t i = bin; i < end; i += bins) {
+        if (is_weighted_) {
+          sum.add(reinterpret_cast<const WeightedTotal*>(frame.shared)[i].value());
+        } else {
+          sum.total += reinterpret_cast<const double*>(frame.shared)[i];
+        }
+      }
+      out[bin] = is_weighted_ ? sum.value() : sum.total;
     }
     if (least_length_) frame.set_length(bins);
   }
 
  private:
+  using WeightedTotal = kernels::WeightedTotal;
+
   static constexpr int64_t kTaskElements = 1 << 18;
+
+  size_t total_bytes() const { return is_weighted_ ? sizeof(WeightedTotal) : sizeof(double); }
+
+  void add(const Frame& frame, const std::byte* const* feeds, size_t n, std::byte* totals) const {
+    const auto* const bins = reinterpret_cast<const uint32_t*>(feeds[0]);
+    auto* const counts = reinterpret_cast<double*>(totals);
+    if (!least_length_) {
+      const auto [low, high] = range(frame);
+      kernels::tally_between(n, reinterpret_cast<const double*>(feeds[0]), low, high, length(frame),
+                             counts);
+    } else if (is_weighted_) {
+      kernels::tally(n, bins, reinterpret_cast<const double*>(feeds[1]),
+                     reinterpret_cast<WeightedTotal*>(totals));
+    } else {
+      kernels::tally(n, bins, counts);
+    }
+  }
 
   size_t tasks() const { return static_cast<size_t>(chains_) * chain_length_; }
 
@@ -111,29 +137,22 @@ Results histc(Builder& b, const Arguments& args) {
          args.scalar("min").to_string(), args.scalar("max").to_string());
   }
   constexpr DType kWide = DType::kFloat64;
-  const bool is_given = args.real("min") != args.real("max");
-  View low = is_given ? b.constant(args.real("min"), kWide) : extreme(b, kernels::kLeast, x);
-  View high = is_given ? b.constant(args.real("max"), kWide) : extreme(b, kernels::kGreatest, x);
-  const View margin = b.map(kernels::kEq, {low, high});
-  low = b.map(kernels::kSub, kWide, {low, margin});
-  high = b.map(kernels::kAdd, kWide, {high, margin});
-
-  const auto map = [&](const Primitive& primitive, List<Term> operands) {
-    return b.map(primitive, x.dtype, operands);
-  };
-  const View left = b.cast(low, x.dtype);
-  const View right = b.cast(high, x.dtype);
-  const View scaled = map(kernels::kMul, {map(kernels::kSub, {x, left}), bins});
-  const View place = map(kernels::kDiv, {scaled, map(kernels::kSub, {right, left})});
-  const View bin = b.map(kernels::kMinimum, DType::kUInt32, {place, bins - 1});
-  const View is_inside =
-      b.map(kernels::kLogicalAnd, {map(kernels::kLe, {left, x}), map(kernels::kLe, {x, right})});
-  const View totals =
-      b.routine(std::make_unique<Tally>(x.size(), bins, false, std::nullopt),
-                {.feeds = {b.map(kernels::kWhere, DType::kUInt32, {is_inside, bin, bins})},
-                 .inputs = {low, high},
-                 .outputs = {b.temporary(kWide, {bins})}});
-  return {b.cast(totals, args.input().dtype)};
+  double min = args.real("min");
+  double max = args.real("max");
+  const bool is_given = min != max;
+  // The ends are rounded as the values were, so that a `max` of 0.1 includes float32's 0.1.
+  if (x.dtype == DType::kFloat32 && std::max(-min, max) <= FLT_MAX &&
+      static_cast<float>(min) < static_cast<float>(max)) {
+    min = static_cast<float>(min);
+    max = static_cast<float>(max);
+  }
+  const View low = is_given ? b.constant(min, kWide) : extreme(b, kernels::kLeast, x);
+  const View high = is_given ? b.constant(max, kWide) : extreme(b, kernels::kGreatest, x);
+  const View totals = b.routine(std::make_unique<Tally>(x.size(), bins, false, std::nullopt),
+                                {.feeds = {b.cast(x, kWide)},
+                                 .inputs = {low, high},
+                                 .outputs = {b.temporary(kWide, {bins})}});
+  return {b.cast(totals, widened_for_out(args, args.input().dtype))};
 }
 
 Results bincount(Builder& b, const Arguments& args) {

@@ -22,7 +22,8 @@ constexpr const char* kOverOneDim = "input: Tensor, *, dim?: Int, keepdim: Bool 
 constexpr const char* kWithDType =
     "input: Tensor, *, dim?: Ints, keepdim: Bool = false, dtype?: DType -> Tensor";
 constexpr const char* kWithCorrection =
-    "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false -> Tensor";
+    "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, "
+    "unbiased?: Bool -> Tensor";
 constexpr const char* kWithIndices =
     "input: Tensor, *, dim?: Int, keepdim: Bool = false -> dim ? {values, indices} : Tensor";
 constexpr uint16_t kUsual = kFunction | kMethod | kTakesLate;
@@ -115,14 +116,14 @@ constexpr Operator kOperators[] = {
     {.name = "argmax",
      .signature = kOverOneDim,
      .summary = "The first index of the greatest element, row-major without `dim`.",
-     .dtypes = kReals - kBools,
+     .dtypes = kReals,
      .lower = argmax,
      .traits = kUsual,
      .on_ai_core = reduces_on_ai_core<kernels::kIndexedGreatest>},
     {.name = "argmin",
      .signature = kOverOneDim,
      .summary = "The first index of the least element, row-major without `dim`.",
-     .dtypes = kReals - kBools,
+     .dtypes = kReals,
      .lower = argmin,
      .traits = kUsual,
      .on_ai_core = reduces_on_ai_core<kernels::kIndexedLeast>},

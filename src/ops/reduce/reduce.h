@@ -18,10 +18,15 @@ struct Reduction {
   bool gives_indices = false;
   // For means and variances, which divide by the number of elements less this.
   std::optional<double> correction = {};
+  // For sums and variances of floats: whether to square the elements, and to give the results'
+  // square roots. Complex numbers go part by part.
+  bool squares = false;
+  bool takes_root = false;
 };
 
 // The values and then the indices, as asked. The input is cast to the narrowest kernel that holds
-// it, and the values have that kernel's dtype: float32 for halves, and int64 for sums of integers.
+// it, and the values have that kernel's dtype: a wider one for halves, for products and variances
+// of floats, and for sums of integers.
 Results reduce(Builder& builder, const Reduction& reduction, const View& input, const Dims& dims);
 
 View sum(Builder& builder, const View& input, const Dims& dims);
@@ -36,7 +41,11 @@ View any(Builder& builder, const View& input, const Dims& dims);
 // Takes the reduced dimensions out of a result.
 View without_dims(const View& result, const Dims& dims);
 
-// For sums and products with a `dtype` option: the result's dtype, and the input cast as it says.
+// `dtype`, or that of `out` if it is wider, so that a result is not rounded on its way there.
+DType widened_for_out(const Arguments& arguments, DType dtype);
+
+// For sums and products: the result's dtype, and the input cast as a `dtype` option says. Without
+// that option they follow a wider `out`.
 DType accumulated_dtype(const Arguments& arguments);
 View accumulated_input(Builder& builder, const Arguments& arguments);
 

@@ -3,12 +3,11 @@
 #include "kernels/primitives.h"
 #include "ops/elementwise/closeness.h"
 #include "ops/reduce/lowerings.h"
+#include "ops/reduce/norm.h"
 #include "ops/reduce/reduce.h"
 
 namespace oplane::ops {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // The dimensions that a call reduces, and the shape that it wants its results in.
 class Over {
@@ -40,21 +39,37 @@ Results accumulate(Builder& b, const Arguments& args, const Reduction& reduction
   return {over.shaped(reduce(b, reduction, input, over.dims)[0], accumulated_dtype(args))};
 }
 
+// `unbiased` is an older way to say a correction of 1 or 0.
+double correction_of(const Arguments& args) {
+  const double correction = args.real("correction");
+  if (!args.has("unbiased")) return correction;
+  const double implied = args.flag("unbiased") ? 1 : 0;
+  if (correction != 1 && correction != implied) {
+    fail(Status::kInvalidArgument, "'correction' is {}; expected {} or none beside 'unbiased'",
+         correction, implied);
+  }
+  return implied;
+}
+
 Results spread(Builder& b, const Arguments& args, bool takes_root) {
   const View input = args.input();
   const Over over(b, args);
   const Reduction reduction = {.kernels = kernels::kVariance,
                                .of_nothing = std::numeric_limits<double>::quiet_NaN(),
-                               .correction = args.real("correction")};
-  const auto variance_of = [&](const View& x) { return reduce(b, reduction, x, over.dims)[0]; };
-  View result = variance_of(b.cast(input, real_of(input.dtype)));
+                               .correction = correction_of(args),
+                               .takes_root = takes_root};
+  const DType part = real_of(input.dtype);
+  const DType dtype = widened_for_out(args, part);
+  const auto of_real_part = [&](const View& x) {
+    return reduce(b, reduction, b.cast(b.cast(x, part), dtype), over.dims)[0];
+  };
+  View result = of_real_part(input);
   if (kComplexes.contains(input.dtype)) {
     // Unlike views of the parts, casts fuse with what computes the input.
-    const View turned = b.map(kernels::kMul, {input, Scalar(0.0, 1.0)});
-    result = b.map(kernels::kAdd, {result, variance_of(b.cast(turned, real_of(input.dtype)))});
+    const View other = of_real_part(b.map(kernels::kMul, {input, Scalar(0.0, 1.0)}));
+    result = b.map(takes_root ? kernels::kHypot : kernels::kAdd, {result, other});
   }
-  if (takes_root) result = b.map(kernels::kSqrt, {result});
-  return {over.shaped(result, real_of(input.dtype))};
+  return {over.shaped(result, dtype)};
 }
 
 // The values, the indices or both.
@@ -79,19 +94,6 @@ View nonzero_count(Builder& b, const View& x, const Dims& dims) {
   return reduce(b, {kernels::kNonzeroCount, 0.0}, words, dims)[0];
 }
 
-View vector_norm(Builder& b, const View& x, double p, const Dims& dims) {
-  if (p == 0) return nonzero_count(b, x, dims);
-  const bool squares_reals = p == 2 && kFloats.contains(x.dtype);
-  const View size = squares_reals ? x : b.map(kernels::kAbs, {x});
-  if (p == 1) return sum(b, size, dims);
-  if (p == 2) return b.map(kernels::kSqrt, {sum(b, b.map(kernels::kMul, {size, size}), dims)});
-  if (p == kInfinity) return amax(b, size, dims);
-  if (p == -kInfinity) return amin(b, size, dims);
-  // In float64, where a high power of a float32 does not overflow and 1 / p is rounded less.
-  const View powers = b.map(kernels::kPow, DType::kFloat64, {size, p});
-  return b.map(kernels::kPow, {sum(b, powers, dims), 1 / p});
-}
-
 View everywhere(Builder& b, const View& truths) {
   const Dims dims = Dims::ascending(truths.rank());
   return without_dims(all(b, truths, dims), dims);
@@ -112,13 +114,13 @@ Results nansum(Builder& b, const Arguments& args) {
   if (kIntegral.contains(input.dtype)) return lower_sum(b, args);
   const View x = b.widen(input);
   const View numbers = b.map(kernels::kWhere, x.dtype, {b.map(kernels::kEq, {x, x}), x, 0});
-  const View cast = args.has("dtype") ? b.cast(numbers, args.dtype("dtype")) : numbers;
-  return accumulate(b, args, {kernels::kSum, 0.0}, cast);
+  const DType dtype = args.dtype_or("dtype", widened_for_out(args, x.dtype));
+  return accumulate(b, args, {kernels::kSum, 0.0}, b.cast(numbers, dtype));
 }
 
 Results lower_mean(Builder& b, const Arguments& args) {
+  b.accept(args.has("dtype") ? "dtype" : "input", args.dtype_or("dtype", args.input().dtype));
   const View input = accumulated_input(b, args);
-  b.accept(args.has("dtype") ? "dtype" : "input", input.dtype);
   const Over over(b, args);
   return {over.shaped(mean(b, input, over.dims), input.dtype)};
 }
@@ -166,7 +168,8 @@ Results count_nonzero(Builder& b, const Arguments& args) {
 
 Results norm(Builder& b, const Arguments& args) {
   const DType given = args.input().dtype;
-  const DType dtype = args.dtype_or("dtype", given);
+  const DType dtype =
+      args.dtype_or("dtype", promote_types(given, widened_for_out(args, real_of(given))));
   if (category_of(dtype) != category_of(given) || promote_types(dtype, given) != dtype) {
     fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} or a wider dtype of its kind",
          dtype, given);
@@ -174,11 +177,12 @@ Results norm(Builder& b, const Arguments& args) {
   const Over over(b, args);
   const double p = args.scalars("p").empty() ? 2 : args.real("p");
   const View x = b.cast(args.input(), compute_type_of(dtype));
-  return {over.shaped(vector_norm(b, x, p, over.dims), real_of(dtype))};
+  const View result = p == 0 ? nonzero_count(b, x, over.dims) : vector_norm(b, x, p, over.dims);
+  return {over.shaped(result, real_of(dtype))};
 }
 
 Results logsumexp(Builder& b, const Arguments& args) {
-  const DType dtype = at_least_float(args.input().dtype);
+  const DType dtype = widened_for_out(args, at_least_float(args.input().dtype));
   const Over over(b, args);
   const View x = b.cast(args.input(), compute_type_of(dtype));
   const View reals = b.cast(x, real_of(x.dtype));

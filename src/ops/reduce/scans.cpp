@@ -14,13 +14,14 @@ class Scan final : public Routine {
   Scan(const kernels::ScanKernel& kernel, Engine engine, size_t dim, size_t inner)
       : function_(engine == Engine::kAiCore ? kernel.ai_core : kernel.ai_cpu),
         result_width_(width_of(kernel.result)),
+        total_bytes_(kernel.total_bytes),
         dim_(dim),
         inner_(inner),
         strips_(divide_up(inner, kStrip)),
         steps_per_task_(kTaskElements / std::clamp<size_t>(inner, 1, kStrip)) {}
 
   const char* name() const override { return "scan"; }
-  int64_t scratch_bytes() const override { return kStrip * kMaxWidth; }
+  int64_t scratch_bytes() const override { return int64_t{kStrip} * total_bytes_; }
   size_t chain_length(const Frame& frame) const override {
     return divide_up(length(frame), steps_per_task_);
   }
@@ -92,6 +93,7 @@ class Scan final : public Routine {
 
   kernels::ScanFunction function_;
   size_t result_width_;
+  uint8_t total_bytes_;
   size_t dim_;
   size_t inner_;
   size_t strips_;

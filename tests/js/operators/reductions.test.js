@@ -39,6 +39,9 @@ const SHAPES = [
   [1, 37, 1301],
   [1, 500, 301],
   [90, 5, 3],
+  [1500, 2, 1],
+  [700, 9, 1],
+  [301, 40, 1],
 ];
 
 describe.each(['simd128', 'scalar'])('on %s', (platform) => {
@@ -80,6 +83,56 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
       expect(worstError(numbers(fused), numbers(chain(x)))).toBe(0);
       expect(fused.equal(chain(x))).toBe(true);
     }
+  });
+
+  test.each([
+    [[40, 300], 5, 1],
+    [[23, 45, 3], 7, 1],
+    [[41, 90], 4, 4],
+    [[30, 1100], 3, 2],
+  ])('reduces windows over %j of side %i and step %i', (shape, side, step) => {
+    const size = shape.reduce((a, b) => a * b);
+    const image = op.tensor(integers(size, 100), { shape });
+    const windowsOf = (x) => x.unfold(0, side, step).unfold(1, side, step);
+    const data = windowsOf(image).toTypedArray();
+    const expected = (reduce) => eachLine(data, [data.length / side ** 2, side ** 2, 1], reduce);
+    const check = (name, x, reduce) =>
+      worstError(numbers(windowsOf(x)[name]({ dim: [-2, -1] })), expected(reduce));
+    for (const x of [image, image.to('uint8')]) {
+      expect(check('sum', x, total)).toBe(0);
+      expect(check('amax', x, (line) => Math.max(...line))).toBe(0);
+    }
+    expect(check('var', image, variance)).toBeLessThan(2 ** -23);
+    expect(check('any', image.eq(0), (line) => Number(line.includes(0)))).toBe(0);
+    expect(check('all', image.ne(0), (line) => Number(!line.includes(0)))).toBe(0);
+    const rows = image.unfold(1, side, step);
+    const lines = [rows.size / side, side, 1];
+    const indices = eachLine(rows.toTypedArray(), lines, argmax);
+    expect(worstError(numbers(rows.argmax({ dim: -1 })), indices)).toBe(0);
+  });
+
+  test('neither wraps nor rounds on the way to a wider `out`', () => {
+    const into = (dtype, shape = []) => ({ out: op.zeros(shape, { dtype }) });
+    const bytes = op.tensor([100, 100, 100], { dtype: 'int8' });
+    expect(bytes.sum(into('int32')).toArray()).toBe(300);
+    expect(bytes.cumprod(0, into('int32', [3])).toArray()).toEqual([100, 1e4, 1e6]);
+    const longs = op.tensor([2n ** 62n, 2n ** 62n, 2n ** 62n]);
+    expect(longs.sum(into('float64')).toArray()).toBe(3 * 2 ** 62);
+    expect(longs.prod(into('float64')).toArray()).toBe(2 ** 186);
+    const halves = op.tensor([45000, 60000], { dtype: 'float16' }); // 44,992 and 60,000
+    expect(halves.sum(into('float32')).toArray()).toBe(104992);
+    expect(halves.nansum(into('float32')).toArray()).toBe(104992);
+    expect(halves.cumsum(0, into('float32', [2])).toArray()).toEqual([44992, 104992]);
+    expect(halves.norm({ p: 1, ...into('float32') }).toArray()).toBe(104992);
+    expect(halves.var(into('float32')).toArray()).toBe(2 * 7504 ** 2);
+    expect(
+      op
+        .tensor([1, 2 ** -30])
+        .mean(into('float64'))
+        .toArray(),
+    ).toBe(0.5 + 2 ** -31);
+    const many = op.ones([2049], { dtype: 'float16' });
+    expect(many.histc({ bins: 1, ...into('float32', [1]) }).toArray()).toEqual([2049]);
   });
 
   test('finds the row of an extreme whatever the length of the rows', () => {

@@ -1,5 +1,6 @@
 """Reductions, softmax and scans."""
 
+from collections.abc import Callable
 from math import inf, nan
 
 import torch
@@ -32,6 +33,15 @@ def prod(x, dim=None, **options):
     return (x if x.ndim else torch.prod(x, **options)).reshape(shape)
 
 
+def bools_as_bytes(name: str) -> Callable[..., torch.Tensor]:
+    """PyTorch refuses to find the index of the first true or false."""
+
+    def reference(x: torch.Tensor, **options: object) -> torch.Tensor:
+        return getattr(torch, name)(x.byte() if x.dtype == torch.bool else x, **options)
+
+    return reference
+
+
 def declare(suite):
     sums(suite)
     extremes(suite)
@@ -62,6 +72,8 @@ def sums(suite):
         op.case(x, dim=1, correction=0).case(x, correction=2.5).case(x, dim=0, correction=4)
         op.case(torch.full((3, 50), 0.1), dim=1).case(sample(F32, 2, 300) + 1e6, dim=1)
         op.case(tensor([inf], F32), correction=0)
+        op.case(x, unbiased=False).case(x, dim=1, unbiased=True)
+        op.refuses("INVALID_ARGUMENT", x, correction=0, unbiased=True)
 
     norm = suite.op("norm", inexact=True, scale=largest_result).reduction()
     for p in (0, 1, 2, 3, 0.5, -1, inf, -inf, "fro"):
@@ -79,7 +91,8 @@ def sums(suite):
 def extremes(suite):
     ties = tensor([[1, 7, 7, -3, -3] * 8, [nan, 7, nan, -3, nan] * 8, [-inf] * 40], F32)
     for name in ("amax", "amin", "aminmax", "max", "min", "argmax", "argmin"):
-        op = suite.op(name, signed_zeros=False)
+        reference = {"reference": bools_as_bytes(name)} if name.startswith("arg") else {}
+        op = suite.op(name, signed_zeros=False, **reference)
         op.reduction(**({} if name in ("amax", "amin") else {"dims": ONE_DIM}))
         op.case(ties, dim=1).case(ties.T, dim=0).case(ties)
         dtypes = (torch.int8, I32, torch.int64, torch.uint8, torch.uint32, F64)

@@ -8,6 +8,7 @@ from ..dtypes import FLOATS, INTEGERS, REALS
 from ..inputs import sample, special, tensor
 from ..oracle import Call
 from ..scales import largest_input
+from .extreme_values import counted
 
 F32, F64, I64 = torch.float32, torch.float64, torch.int64
 # The stand-in for uint64 would order its upper half as negative.
@@ -105,7 +106,8 @@ def declare_counts(suite):
         x = sample(dtype, 5, 40)
         histc.case(x).case(x, bins=7, min=-2, max=3.5).case(x.round(), bins=12)
     histc.case(tensor([2, 2], F32), bins=3).case(sample(F32, 0), bins=3)
-    histc.case(special(F32), bins=4, min=-1, max=3)
+    # PyTorch rounds the values just below 0 into the bin above.
+    histc.gives(counted(special(F32), 4, -1, 3), special(F32), bins=4, min=-1, max=3)
     histc.refuses("INVALID_ARGUMENT", special(F32)).refuses("INVALID_ARGUMENT", x, min=2, max=1)
 
     bincount = suite.op("bincount", skip=("out",))

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from ..dtypes import FLOATS, HALVES, INTEGERS, WIDE_UNSIGNED, cast, holds, promote, result_type
+from ..families.extreme_values import spaced
 from ..families.resizing import nearest
 from ..inputs import as_tensor, tensor
 from ..oracle import PROXIES, Call, Refusal, map_leaves, oversized_scalar, promoted, torch_function
@@ -245,6 +246,11 @@ def arange(*args, **options):
 def linspace(start, end, steps, **options):
     """Each half counts from its own end, as in PyTorch."""
     dtype = _dtype_of(torch.linspace, 0 * start, 0 * end, 2 if steps >= 0 else steps, **options)
+    if dtype in INTEGERS and all(
+        type(x) is int and torch.iinfo(dtype).min <= x <= torch.iinfo(dtype).max
+        for x in (start, end)
+    ):
+        return torch.tensor([math.trunc(x) for x in spaced(start, end, steps)], dtype=dtype)
     step, half = (end - start) / max(steps - 1, 1), steps // 2 or steps
     halves = _ramp(start, step, half), _ramp(end, -step, steps - half)[::-1]
     return cast(torch.from_numpy(np.concatenate(halves)), dtype)
@@ -279,8 +285,13 @@ def interpolate(x, **options):
 
 
 def histc(x, **options):
-    """PyTorch finds the bins of half types in half precision."""
-    return cast(torch.histc(x.float() if x.dtype in HALVES else x, **options), x.dtype)
+    """PyTorch finds the bins in the input's own precision."""
+    if x.dtype != torch.float64:
+        x32 = x.float() if x.dtype in HALVES else x
+        torch.histc(x32, **options)
+        ends = {end: float(np.float32(options[end])) for end in ("min", "max") if end in options}
+        return cast(torch.histc(x32.double(), **(options | ends)), x.dtype)
+    return torch.histc(x, **options)
 
 
 def pad(x, amounts, mode, **options):

@@ -40,7 +40,7 @@ def declare(catalog):
     add = catalog.add
     for name in ["amax", "amin", "aminmax", "max", "min", "argmax", "argmin", "median"]:
         form = over(REALS, several=name in ("amax", "amin"))
-        add(name, form, reference=in_order(name), signed_zeros=False, extends="^median.*non-zero")
+        add(name, form, reference=in_order(name), signed_zeros=False, extends="^median.*non-zero|^argm.*bool")
     add("all any", over())
     add("countNonzero", over(keepdim=False))
 

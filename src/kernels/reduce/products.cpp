@@ -1,0 +1,103 @@
+// Products. Floats multiply in float64 beside an exponent of their own, so that only the result can
+// overflow or underflow.
+#include "kernels/reduce/block_loops.h"
+#include "kernels/reduce/operations.h"
+#include "simd/math/scaled.h"
+
+namespace oplane::kernels {
+namespace {
+
+using simd::Scaled;
+
+// For states that are the parts of a Scaled's value, and then its exponent.
+template <class Z>
+void emit_products(size_t n, const States& states, const Outcome& outcome) noexcept {
+  constexpr size_t kParts = std::is_same_v<Z, double> ? 1 : 2;
+  OPLANE_KEEP_ROLLED
+  for (size_t i = 0; i < n; ++i) {
+    std::array<double, kParts + 1> fields;
+    unrolled<kParts + 1>([&](size_t field) {
+      fields[field] =
+          simd::load<double>(states.data + field * states.plane_bytes + i * sizeof(double));
+    });
+    simd::store(outcome.values + i * sizeof(Z), std::bit_cast<Scaled<Z>>(fields).rounded());
+  }
+}
+
+template <class T>
+struct Product {
+  using Input = T;
+  using Lane = double;
+  static constexpr size_t kFields = 2;
+  static constexpr size_t kLeafRows = kExactLeaf;
+
+  template <class V>
+  using State = std::array<V, kFields>;
+
+  // Scales only if a plain product strays.
+  template <class V>
+  static State<V> block(const std::byte* first, size_t stride, auto count) {
+    const auto factor = [&](size_t i) { return load_into<V, T>(first + i * stride); };
+    V least(1);
+    const V product = fold_rows(count, factor, [&](V a, V b) {
+      // Too few float32 factors are left to bring back a product that has become subnormal.
+      if constexpr (std::is_same_v<T, double>) least = simd::min(least, simd::abs(a * b));
+      return a * b;
+    });
+    if (simd::all(least >= Scaled<V>::kLeast && Scaled<V>::is_in_range(product))) [[likely]] {
+      return {product, V{}};
+    }
+    auto scaled = Scaled<V>::one();
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < count; ++i) {
+      const auto [value, exponent] = Scaled<V>::of(factor(i));
+      scaled = Scaled<V>::of(scaled.value * value, scaled.exponent + exponent);
+    }
+    return {scaled.value, scaled.exponent};
+  }
+
+  template <class V>
+  static State<V> merge(State<V> a, State<V> b) {
+    const Scaled<V> product = Scaled<V>{a[0], a[1]} * Scaled<V>{b[0], b[1]};
+    return {product.value, product.exponent};
+  }
+
+  template <class V>
+  static constexpr auto emit = emit_products<double>;
+};
+
+struct ComplexProduct {
+  using Input = Complex<double>;
+  using Lane = double;
+  static constexpr size_t kFields = 3;
+  static constexpr size_t kLeafRows = kExactLeaf;
+
+  using State = std::array<double, kFields>;
+  using Number = Scaled<Input>;
+
+  template <class V>
+  static State lift(const std::byte* element, Position<V> /*position*/) {
+    return std::bit_cast<State>(Number::of(Element<Input>::load(element)));
+  }
+
+  static State merge(State a, State b) {
+    return std::bit_cast<State>(std::bit_cast<Number>(a) * std::bit_cast<Number>(b));
+  }
+
+  template <class V>
+  static constexpr auto emit = emit_products<Input>;
+};
+
+constexpr ReduceKernel kProducts[] = {
+    reduction<Accumulate<Multiplying, int32_t, int64_t>, int64_t>(),
+    scalar_reduction<Accumulate<Multiplying, int64_t>>(),
+    block_reduction<Product<float>, double>(),
+    block_reduction<Product<double>>(),
+    scalar_reduction<ComplexProduct>(),
+};
+
+}  // namespace
+
+constinit const ReduceKernels kProduct = kProducts;
+
+}  // namespace oplane::kernels

@@ -1,0 +1,84 @@
+#include "kernels/reduce/rescale.h"
+
+#include "kernels/unroll.h"
+#include "simd/functions.h"
+
+namespace oplane::kernels {
+namespace {
+
+template <class V>
+struct Rescale {
+  using T = simd::LaneOf<V>;
+  static constexpr size_t kLanes = simd::Vector<V> ? simd::Vec<T>::kLanes : 1;
+  static constexpr size_t kVectors = kLanes == 1 ? 1 : 4;
+
+  // The squares under a root above kTiny lose less to underflow than to rounding, even 2^32 of
+  // them. Those under any other root are all normal after kScale, and their sum is finite.
+  static constexpr auto kTiny = static_cast<T>(sizeof(T) == 4 ? 0x1p-45 : 0x1p-450);
+  static constexpr auto kScale = static_cast<T>(sizeof(T) == 4 ? 0x1p100 : 0x1p600);
+
+  static T scale_for(Doubt doubt) {
+    if (doubt == kNoDoubt) return 1;
+    return doubt == kUnderflow ? kScale : 1 / kScale;
+  }
+
+  [[gnu::noinline]] static void terms(size_t n, const std::byte* in, Doubt doubt, bool squares,
+                                      std::byte* out) noexcept {
+    const V scale(scale_for(doubt));
+    OPLANE_KEEP_ROLLED
+    for (; n >= kVectors * kLanes; n -= kVectors * kLanes) {
+      unrolled<kVectors>([&](size_t v) {
+        const V x = simd::load<V>(in + v * sizeof(V)) * scale;
+        simd::store(out + v * sizeof(V), squares ? x * x : x);
+      });
+      in += kVectors * sizeof(V);
+      out += kVectors * sizeof(V);
+    }
+    if constexpr (kLanes > 1) Rescale<T>::terms(n, in, doubt, squares, out);
+  }
+
+  [[gnu::noinline]] static uint8_t doubts(size_t n, const std::byte* results) noexcept {
+    V least(kTiny);
+    V zero_if_finite{};
+    OPLANE_KEEP_ROLLED
+    for (; n >= kVectors * kLanes; n -= kVectors * kLanes, results += kVectors * sizeof(V)) {
+      V zero{};
+      unrolled<kVectors>([&](size_t v) {
+        const V x = simd::load<V>(results + v * sizeof(V));
+        least = simd::min(least, x);
+        zero *= x;
+      });
+      zero_if_finite += zero;
+    }
+    int found = (simd::any(zero_if_finite != 0) ? kOverflow : kNoDoubt) |
+                (simd::any(least < kTiny) ? kUnderflow : kNoDoubt);
+    if constexpr (kLanes > 1) found |= Rescale<T>::doubts(n, results);
+    return static_cast<uint8_t>(found);
+  }
+
+  // A NaN is no better than what it would replace: equal large elements give one when scaled up.
+  static void mend(size_t n, const std::byte* again, Doubt doubt, int degree,
+                   std::byte* results) noexcept {
+    const T factor = 1 / scale_for(doubt);
+    OPLANE_KEEP_ROLLED
+    for (size_t at = 0; at < n * sizeof(T); at += sizeof(T)) {
+      const T first = simd::load<T>(results + at);
+      const T second = simd::load<T>(again + at) * factor * (degree == 2 ? factor : 1);
+      const bool has_doubt = doubt == kUnderflow ? first < kTiny : !simd::isfinite(first);
+      if (has_doubt && !simd::isnan(second)) simd::store(results + at, second);
+    }
+  }
+};
+
+template <class V>
+constexpr RescaleKernel kKernel = {Rescale<V>::terms, Rescale<V>::doubts,
+                                   Rescale<simd::LaneOf<V>>::mend};
+
+}  // namespace
+
+const RescaleKernel& rescale(DType dtype, Engine engine) {
+  if (engine == Engine::kAiCpu) return dtype == DType::kFloat32 ? kKernel<float> : kKernel<double>;
+  return dtype == DType::kFloat32 ? kKernel<simd::Vec<float>> : kKernel<simd::Vec<double>>;
+}
+
+}  // namespace oplane::kernels
