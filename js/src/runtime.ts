@@ -20,8 +20,8 @@ import { type Plan, plan, type Tensors } from './plan.ts';
 import { type Profile, profile } from './profile.ts';
 import { Stream } from './stream.ts';
 import type { Tensor } from './tensor.ts';
-import type { ThreadedNative, ThreadHost } from './threads/host.ts';
-import { startThreads, threadCount } from './threads/start.ts';
+import type { Thread, ThreadedNative } from './threads/host.ts';
+import { startThreads, threadCount, withWorkers } from './threads/start.ts';
 import { type FloatScalar, scalar } from './values/scalars.ts';
 import { type TensorData, type TensorOptions, upload } from './upload.ts';
 import { Workspace } from './workspace.ts';
@@ -165,14 +165,13 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     refuseValue(CREATE, 'logger', logger, 'a function');
   }
 
-  async function start(build: Build, module: WebAssembly.Module, host?: ThreadHost) {
+  async function start(build: Build, module: WebAssembly.Module, workers?: Thread[]) {
     const { native, memory } = await load(build, module, maxMemory);
     const context = new Context(native, memory);
     context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
     context.declarations = context.json(native.declareOperators(), CREATE);
-    // Before the threads start, since it may fail.
-    const runtime = runtimeOf(context, platform, host ? count : 1);
-    if (host) context.threads = await startThreads(native as ThreadedNative, memory, host, count);
+    const runtime = runtimeOf(context, platform, workers?.length ?? 1);
+    if (workers) context.threads = await startThreads(native as ThreadedNative, memory, workers);
     if (logger) context.tracer.listen(({ line }) => logger(line));
     return runtime;
   }
@@ -181,7 +180,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     const build = await threadedBuild();
     const module = await compile(build, options.threadsWasm);
     try {
-      return await start(build, module, build);
+      return await withWorkers(build, count, (workers) => start(build, module, workers));
     } catch (error) {
       // The host refuses workers or shared memory, and 'auto' asks for what it can give.
       if (threads !== 'auto') throw error;

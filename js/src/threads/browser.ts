@@ -1,7 +1,7 @@
 // Bundlers recognise the forms of `new URL` and `new Worker` here, and ship the files that they name.
 import { fetchFile, watchingPolicy } from '../wasm-source/fetch.ts';
-import type { ThreadHost, WorkerPool } from './host.ts';
-import { fillPool } from './workers.ts';
+import type { Thread, ThreadHost } from './host.ts';
+import { spawnAll } from './workers.ts';
 
 export { default as createModule } from '#threaded-glue';
 
@@ -13,13 +13,13 @@ async function fetchScript(script: URL): Promise<Response> {
   return response;
 }
 
-async function startFromThisOrigin(pool: WorkerPool, count: number, script: URL): Promise<void> {
+async function startFromThisOrigin(count: number, script: URL): Promise<Thread[]> {
   const spawn = () =>
     new Worker(new URL('./oplane-worker.js', import.meta.url), {
       type: 'module',
       name: 'em-pthread',
     });
-  await fillPool(pool, count, spawn).catch(async (cause) => {
+  return spawnAll(count, spawn).catch(async (cause) => {
     if (cause.message) throw cause;
     // A worker whose script does not load gives no reason, so this asks for the script again.
     const { headers } = await fetchScript(script);
@@ -31,11 +31,11 @@ async function startFromThisOrigin(pool: WorkerPool, count: number, script: URL)
 }
 
 /** A worker's script must be of the page's origin, which a copy of it in a blob is. */
-async function startFromCopy(pool: WorkerPool, count: number, script: URL): Promise<void> {
+async function startFromCopy(count: number, script: URL): Promise<Thread[]> {
   const copy = URL.createObjectURL(await (await fetchScript(script)).blob());
   const spawn = () => new Worker(copy, { type: 'module', name: 'em-pthread' });
   try {
-    await fillPool(pool, count, spawn);
+    return await spawnAll(count, spawn);
   } catch (cause) {
     const problem = (cause as Error).message || `a copy of ${script} was not run by the browser`;
     throw new Error(problem, { cause });
@@ -44,15 +44,15 @@ async function startFromCopy(pool: WorkerPool, count: number, script: URL): Prom
   }
 }
 
-function startWorkers(pool: WorkerPool, count: number): Promise<void> {
+function startWorkers(count: number): Promise<Thread[]> {
   // Some bundlers put an object with a relative address in the place of the inner URL.
   const script = new URL(new URL('./oplane-worker.js', import.meta.url), location.href);
   const start = script.origin === location.origin ? startFromThisOrigin : startFromCopy;
-  return start(pool, count, script);
+  return start(count, script);
 }
 
 export const host: ThreadHost = {
   loadWasm: async (location) =>
     fetchFile(location ?? new URL('./oplane-threads.wasm', import.meta.url)),
-  startWorkers: (pool, count) => watchingPolicy('worker-src', () => startWorkers(pool, count)),
+  startWorkers: (count) => watchingPolicy('worker-src', () => startWorkers(count)),
 };

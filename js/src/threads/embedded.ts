@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import script from '#worker-script' with { type: 'text' };
 import { loadWasm } from '../wasm-source/embedded.ts';
 import type { ThreadHost } from './host.ts';
-import { fillNodePool } from './node-pool.ts';
+import { spawnInNode } from './node-workers.ts';
 
 export { default as createModule } from '#threaded-glue';
 
@@ -11,5 +11,5 @@ const spawn = () => new Worker(script, { eval: true, execArgv: [] });
 
 export const host: ThreadHost = {
   loadWasm,
-  startWorkers: (pool, count) => fillNodePool(pool, count, spawn),
+  startWorkers: (count) => spawnInNode(count, spawn),
 };

@@ -1,21 +1,17 @@
 import type { Native } from '../bridge/native.ts';
 
 /** As much of a Web Worker as Emscripten uses. */
-export type Thread = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'>;
-
-/** Emscripten's list of workers, from which it takes one for each thread. */
-export interface WorkerPool {
-  unusedWorkers: Thread[];
-  loadWasmModuleToWorker(worker: Thread): Promise<unknown>;
-  terminateAllThreads(): void;
-}
+export type Thread = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'> & {
+  /** Lets the process end while the thread lives. */
+  unref?(): void;
+};
 
 /** What each environment gives the threaded build. */
 export interface ThreadHost {
   /** Reads oplane-threads.wasm. */
   loadWasm(location?: string | URL): Promise<BufferSource | Response>;
-  /** Adds workers that are ready to the pool, or rejects with an error that says why it cannot. */
-  startWorkers(pool: WorkerPool, count: number): Promise<void>;
+  /** Resolves once each has run its script, or rejects with an error that says why one cannot. */
+  startWorkers(count: number): Promise<Thread[]>;
 }
 
 /** The threaded module's own exports. */
@@ -24,5 +20,9 @@ export interface ThreadedNative extends Native {
   startThreads(threads: number): number;
   isAsked(): number;
   answer(): void;
-  PThread: WorkerPool;
+  PThread: {
+    unusedWorkers: Thread[];
+    loadWasmModuleToWorker(worker: Thread): Promise<unknown>;
+    terminateAllThreads(): void;
+  };
 }

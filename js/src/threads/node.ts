@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { locate } from '../wasm-source/commonjs.ts';
 import { read } from '../wasm-source/read.ts';
 import type { ThreadHost } from './host.ts';
-import { fillNodePool } from './node-pool.ts';
+import { spawnInNode } from './node-workers.ts';
 
 export { default as createModule } from '#threaded-glue';
 
@@ -11,5 +11,5 @@ const spawn = () => new Worker(locate('oplane-worker.cjs'), { execArgv: [] });
 
 export const host: ThreadHost = {
   loadWasm: async (location) => read(location ?? locate('oplane-threads.wasm')),
-  startWorkers: (pool, count) => fillNodePool(pool, count, spawn),
+  startWorkers: (count) => spawnInNode(count, spawn),
 };

@@ -1,19 +1,17 @@
-import type { Thread, WorkerPool } from './host.ts';
+import type { Thread } from './host.ts';
 
-/** Resolves once the worker has the module. */
-function prepare(pool: WorkerPool, worker: Thread): Promise<unknown> {
-  pool.unusedWorkers.push(worker);
-  return new Promise((resolve, reject) => {
-    pool.loadWasmModuleToWorker(worker).then(resolve, reject);
-    const { onerror } = worker;
-    worker.onerror = (event) => {
-      worker.onerror = onerror;
-      reject(event);
-    };
-  });
-}
-
-/** Adds `count` workers to the pool, and resolves once they all have the module. */
-export async function fillPool(pool: WorkerPool, count: number, spawn: () => Thread) {
-  await Promise.all(Array.from({ length: count }, async () => prepare(pool, spawn())));
+/** Spawns `count` workers, and waits until each has run its script. If one fails, ends them all. */
+export async function spawnAll(count: number, spawn: () => Thread): Promise<Thread[]> {
+  const workers: Thread[] = [];
+  const startOne = () =>
+    new Promise((onmessage, onerror) => {
+      workers.push(Object.assign(spawn(), { onmessage, onerror }));
+    });
+  try {
+    await Promise.all(Array.from({ length: count }, startOne));
+    return workers;
+  } catch (error) {
+    for (const worker of workers) worker.terminate();
+    throw error;
+  }
 }

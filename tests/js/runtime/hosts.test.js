@@ -54,6 +54,16 @@ describe('a host that limits the size of a memory', () => {
   });
 });
 
+// Without its trap handler, V8 reserves just a memory's maximum.
+test.each([1, 2])('a process with 4 GB of address space runs with threads: %i', (threads) => {
+  const program = `require(${JSON.stringify(require.resolve('oplane'))})
+    .createRuntime({ threads: ${threads} })
+    .then((op) => console.log([op.threads, op.ones([2 ** 22]).sum().item()].join()))`;
+  const limited = 'ulimit -v 4000000 && exec "$0" --disable-wasm-trap-handler --eval "$1"';
+  const printed = execFileSync('sh', ['-c', limited, process.execPath, program]);
+  expect(String(printed)).toBe(`${threads},${2 ** 22}\n`);
+});
+
 test('an instance that gets no memory is not blamed on the module', async () => {
   const refusal = new RangeError('WebAssembly.instantiate(): Out of memory: Cannot allocate');
   const instantiate = jest.spyOn(WebAssembly, 'instantiate').mockRejectedValue(refusal);
