@@ -142,14 +142,17 @@ export async function compile(build: Build, wasm: unknown): Promise<WebAssembly.
 
 /** A host may set the whole maximum aside at once, and refuse a large one. Then half is tried. */
 function reserveMemory({ shared }: Build, maxMemory: number) {
-  const initial = LEAST_MEMORY / PAGE_BYTES;
+  const least = LEAST_MEMORY / PAGE_BYTES;
   let maximum = Math.floor(Math.min(maxMemory, MOST_MEMORY) / PAGE_BYTES);
   for (;;) {
     try {
-      return { memory: new WebAssembly.Memory({ initial, maximum, shared }), maximum };
+      const memory = new WebAssembly.Memory({ initial: least - 1, maximum, shared });
+      // V8 refuses in silence: it gives a shared memory that cannot grow.
+      memory.grow(1);
+      return { memory, maximum };
     } catch (cause) {
       maximum >>= 1;
-      if (maximum < initial) throw noMemory(cause);
+      if (maximum < least) throw noMemory(cause);
     }
   }
 }

@@ -54,14 +54,20 @@ describe('a host that limits the size of a memory', () => {
   });
 });
 
-// Without its trap handler, V8 reserves just a memory's maximum.
-test.each([1, 2])('a process with 4 GB of address space runs with threads: %i', (threads) => {
-  const program = `require(${JSON.stringify(require.resolve('oplane'))})
-    .createRuntime({ threads: ${threads} })
-    .then((op) => console.log([op.threads, op.ones([2 ** 22]).sum().item()].join()))`;
-  const limited = 'ulimit -v 4000000 && exec "$0" --disable-wasm-trap-handler --eval "$1"';
-  const printed = execFileSync('sh', ['-c', limited, process.execPath, program]);
-  expect(String(printed)).toBe(`${threads},${2 ** 22}\n`);
+// Without its trap handler, V8 sets aside just a memory's maximum.
+test('with 400 MiB of address space to spare, a heap that threads share still grows', () => {
+  const run = (limit, maxMemory, report) => {
+    const program = `require(${JSON.stringify(require.resolve('oplane'))})
+      .createRuntime({ threads: 2, maxMemory: ${maxMemory} })
+      .then((op) => process.stdout.write(String(${report})))`;
+    const limited = `ulimit -v ${limit} && exec "$0" --disable-wasm-trap-handler --eval "$1"`;
+    // With one arena, the address space that malloc takes is the same in every run.
+    const env = { ...process.env, MALLOC_ARENA_MAX: '1' };
+    return Number(execFileSync('sh', ['-c', limited, process.execPath, program], { env }));
+  };
+  const size = String.raw`/VmSize:\s+(\d+)/.exec(fs.readFileSync('/proc/self/status'))[1]`;
+  const kibibytes = run('unlimited', 16 * MIB, size) + 400 * 1024;
+  expect(run(kibibytes, 4096 * MIB, 'op.ones([2 ** 24]).sum().item()')).toBe(2 ** 24);
 });
 
 test('an instance that gets no memory is not blamed on the module', async () => {
