@@ -202,12 +202,13 @@ void untangle(size_t n, const std::byte* twiddles, bool inverse, const std::byte
   OPLANE_KEEP_ROLLED
   for (size_t k = 1; 2 * k <= n; ++k) {
     const size_t source = inverse ? n - k : k;
-    const Complex<V> a = load_cell<V>(from, source);
-    const Complex<V> b = load_cell<V>(from, n - source);
+    // Halving comes first, since the sums might overflow.
+    const Complex<V> a = scaled(load_cell<V>(from, source), factor);
+    const Complex<V> b = scaled(load_cell<V>(from, n - source), factor);
     const Complex<V> even = {a.re + b.re, a.im - b.im};
     const Complex<V> odd = Complex<V>{a.re - b.re, a.im + b.im} * twiddle<V>(twiddles, k);
-    store_cell(to, k, scaled(even + odd, factor));
-    store_cell(to, n - k, scaled<V>({even.re - odd.re, odd.im - even.im}, factor));
+    store_cell(to, k, even + odd);
+    store_cell<V>(to, n - k, {even.re - odd.re, odd.im - even.im});
   }
 }
 

@@ -108,6 +108,7 @@ Results interpolate(Builder& b, const Arguments& args) {
     shape[dim] = stretch.to;
   }
   check_shape(shape);
+  if (input.empty()) return {b.temporary(input.dtype, shape)};
   if (!kBlendable.contains(input.dtype)) {
     // What shrinks goes first, so that no step is larger than both the input and the result.
     View result = input;

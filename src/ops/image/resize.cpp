@@ -195,7 +195,6 @@ View resize_by_rows(Builder& builder, const View& images, const Stretch& height,
                     const Stretch& width, const Sampling& sampling) {
   const View result = builder.temporary(compute_type_of(images.dtype),
                                         {images.shape[0], images.shape[1], height.to, width.to});
-  if (result.empty()) return result;
   // Where the strides allow it, channels of different images share a vector.
   const auto merged = [](const View& view) {
     return view.reshape({1, view.shape[0] * view.shape[1], view.shape[2], view.shape[3]});
@@ -243,7 +242,7 @@ View resize_planes(Builder& builder, const View& images, const Stretch& height,
   const int64_t planes = images.shape[0] * images.shape[1];
   const int64_t row = std::max(width.from, width.to) * std::min<int64_t>(planes, 2);
   const int64_t longest = std::max({planes, height.from, height.to});
-  if (planes == 0 || row > kNarrow || longest < 4 * kNarrow || longest > kLongestCopied) {
+  if (row > kNarrow || longest < 4 * kNarrow || longest > kLongestCopied) {
     return resize_by_rows(builder, images, height, width, sampling);
   }
   // The same two passes in the same order, and so the same bits, but each with long rows.

@@ -183,6 +183,21 @@ describe.each(ENGINE_PLATFORMS)('Fourier transforms on %s', (platform) => {
       }
     });
 
+    test('an impulse near the largest number has bins as large', () => {
+      const height = real === 'float32' ? 2 ** 127 : 2 ** 1023;
+      for (const n of [4, 6, 134, 256, 1458]) {
+        const impulse = reals(new Float64Array(n).fill(height, 0, 1));
+        const ratios = impulse.rfft().abs().div(height);
+        expect(ratios.sub(1).abs().amax().item() / epsilon).toBeLessThanOrEqual(16);
+      }
+    });
+
+    test('a signal that is transformed again may be its own out', () => {
+      const z = op.full([64], real === 'float32' ? 2 ** 127 : 2 ** 1023, { dtype: complex });
+      const [height] = z.toTypedArray();
+      expect(z.ifft({ out: z }).abs().toArray()).toEqual([height, ...Array(63).fill(0)]);
+    });
+
     test('istft gives 0 where no window reaches, and the signal elsewhere', () => {
       const x = noise(4096, 1);
       const options = { window: op.hannWindow(2048, { dtype: real }), center: false };
