@@ -11,6 +11,6 @@ export async function widthOfImage(signal: AbortSignal): Promise<number> {
   using x = fromImageData(op, { width: 1, height: 1, data: Buffer.alloc(4) });
   op.plan((t) => t.neg(), [x]).run({ stream: op.stream(), signal });
   // @ts-expect-error The result has a type, even here.
-  toImageData(x).depth;
+  void toImageData(x).depth;
   return toImageData(x).width;
 }
