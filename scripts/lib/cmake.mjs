@@ -52,7 +52,7 @@ export function cmakeTree(platform) {
     // Building the package must not need GoogleTest.
     configure(['-DOPLANE_TESTS=OFF']);
   }
-  writeFileSync(stamp, compiler);
+  if (!existsSync(stamp)) writeFileSync(stamp, compiler);
 
   return {
     folder,

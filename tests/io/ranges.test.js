@@ -127,7 +127,7 @@ test('only the header and the tensor are read', async () => {
   expect(count).toBeLessThan(400);
 });
 
-test('a Blob whose offsets are signed, as in Node 22, is never sliced past 2 GiB', async () => {
+test('a Blob whose offsets are signed, as in Node 20.12, is never sliced past 2 GiB', async () => {
   const blob = await openAsBlob(LARGE['2.2 GiB']);
   function slice(start, end) {
     if (start >= 2 * GIB) throw new Error('Node would abort');

@@ -70,8 +70,8 @@ async function readTensor(op: Runtime, file: RangedFile, header: Header, name: s
 }
 
 /**
- * Opens a safetensors file of any size, and reads only the ranges that are asked for. Past 2 GiB
- * Node may be unable to seek in a Blob, so there a `FileHandle` is quicker. The caller closes it.
+ * Opens a safetensors file of any size, and reads only the ranges that are asked for. Node cannot
+ * seek in the Blob of a file over 4 GiB, so there a `FileHandle` is far quicker.
  */
 export async function openSafetensors(
   op: Runtime,

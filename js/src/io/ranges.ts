@@ -69,7 +69,7 @@ async function* streamed(stream: ReadableStream<Uint8Array>, start: number, end:
 
 /**
  * Node keeps a Blob's size and offsets in 32 bits (nodejs/node#52585). For a larger file, `size` is
- * the remainder by 4 GiB, and only the stream goes on past it. Some versions also take offsets as
+ * the remainder by 4 GiB, and only the stream goes on past it. Early versions also take offsets as
  * signed: a slice across 2 GiB is then empty, and one beyond that aborts the process.
  */
 function rangesOfBlob(blob: BlobLike): RangedFile {
