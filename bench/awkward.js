@@ -2,8 +2,11 @@
 // Start it with `npm run bench:awkward`.
 import { createRuntime } from '../dist/oplane.js';
 import { machine, micros, printTable, times } from './harness/report.js';
+import { scatteredBoxes } from './workloads/vision.js';
 
 const ROUNDS = 30;
+// How many calls that take microseconds are timed together.
+const CALLS = 200;
 
 /** An elementwise `call` on values near `size`, and on values near 3. */
 function largeValues(call, dtype, size) {
@@ -45,6 +48,61 @@ function unluckyLength(length) {
   return { awkward: transform(length), usual: transform(2 ** Math.round(Math.log2(length))) };
 }
 
+const ORDERS = {
+  random: (op, n) => op.rand([n]),
+  ascending: (op, n) => op.arange(n, { dtype: 'float32' }),
+  descending: (op, n) => ORDERS.ascending(op, n).neg_(),
+  'organ-pipe': (op, n) =>
+    ORDERS.descending(op, n)
+      .add_(n / 2)
+      .abs_()
+      .neg_(),
+  constant: (op, n) => op.ones([n]),
+  'mostly zero': (op, n) => op.rand([n]).sub_(0.9).relu_(),
+};
+
+/** `call` on 2^20 values in each of those orders, and in random order. Times are for each value. */
+function unluckyOrders(name, call) {
+  const inOrder = (order) => (op) => {
+    const x = ORDERS[order](op, 2 ** 20);
+    return () => call(x) && x;
+  };
+  return Object.fromEntries(
+    Object.keys(ORDERS)
+      .slice(1)
+      .map((order) => [`${name}, ${order}`, { awkward: inOrder(order), usual: inOrder('random') }]),
+  );
+}
+
+/** A `call` about one element of 10^7, and of 1,000. Times are for each call. */
+function oneElement(dtype, call) {
+  const among = (length) => (op) => {
+    const [x, value] = [op.zeros([length], { dtype }), op.ones([1], { dtype })];
+    const index = op.tensor([length / 2], { dtype: 'int64' });
+    return () => {
+      for (let i = 0; i < CALLS; i++) call({ op, x, index, value });
+      return { size: CALLS };
+    };
+  };
+  return { awkward: among(1e7), usual: among(1000) };
+}
+
+/** Boxes in many classes, by `batchedNms` and by `nms` on each class. Times are for each box. */
+function manyClasses(count, classes) {
+  const scene = (op) => [scatteredBoxes(op, count, 1000), op.rand([count])];
+  return {
+    awkward(op) {
+      const [boxes, scores] = scene(op);
+      const labels = op.randint(0, classes, [count]);
+      return () => op.batchedNms(boxes, scores, labels, 0.5) && scores;
+    },
+    usual(op) {
+      const [boxes, scores] = scene(op).map((t) => t.split(count / classes));
+      return () => boxes.map((own, i) => op.nms(own, scores[i], 0.5)) && { size: count };
+    },
+  };
+}
+
 /** Each side does its untimed set-up, and returns the call to time. */
 const CASES = {
   'sin, float32 near 1e10': largeValues((x) => x.sin(), 'float32', 1e10),
@@ -66,6 +124,21 @@ const CASES = {
   'fft, 3¹¹': unluckyLength(3 ** 11),
   'fft, 131 × 2048': unluckyLength(131 * 2048),
   'fft, the prime 262,147': unluckyLength(262_147),
+  ...unluckyOrders('topk(10)', (x) => x.topk(10)),
+  ...unluckyOrders('median', (x) => x.median()),
+  ...unluckyOrders('sort', (x) => x.sort()),
+  ...unluckyOrders('unique', (x) => x.unique()),
+  'scatter_, one of 10⁷': oneElement('float32', ({ x, index, value }) =>
+    x.scatter_(0, index, value),
+  ),
+  'scatterAdd_, one float16 of 10⁷': oneElement('float16', ({ x, index, value }) =>
+    x.scatterAdd_(0, index, value),
+  ),
+  'gather, one of 10⁷': oneElement('float32', ({ x, index }) => x.gather(0, index)),
+  'searchsorted, one in 10⁷': oneElement('float32', ({ op, x, value }) =>
+    op.searchsorted(x, value),
+  ),
+  'batchedNms, 80 classes': manyClasses(50_000, 80),
 };
 
 /** The least time of each side in nanoseconds an element. They take turns. */

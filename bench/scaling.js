@@ -6,7 +6,7 @@ import { planLogMel } from '../js/examples/log-mel.mjs';
 import { planSearch } from '../js/examples/search-embeddings.mjs';
 import { heatColours, planView } from '../js/examples/view-volume.mjs';
 import { machine, micros, printTable, times } from './harness/report.js';
-import { detectorOutput } from './workloads/vision.js';
+import { detectorOutput, scatteredBoxes } from './workloads/vision.js';
 
 const FACTOR = 10;
 const ROUNDS = 15;
@@ -50,6 +50,18 @@ const CASES = {
   sort: {
     time: nLogN(2 ** 20),
     plan: (op, scale) => planOf(op, (x) => x.sort(), [2 ** 20 * scale]),
+  },
+  window_median: {
+    plan: (op, scale) =>
+      planOf(op, (x) => x.unfold(0, 501, 1).median({ dim: 1 }), [20_000 * scale]),
+  },
+  nms: {
+    time: nLogN(20_000),
+    plan(op, scale) {
+      const count = 20_000 * scale;
+      const scene = [scatteredBoxes(op, count, side(2000, scale)), op.rand([count])];
+      return op.plan((boxes, scores) => op.nms(boxes, scores, 0.5), scene);
+    },
   },
   rfft: {
     time: nLogN(2 ** 16),

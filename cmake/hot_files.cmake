@@ -17,6 +17,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/elementwise/scalar_math.cpp
   src/kernels/elementwise/special.cpp
   src/kernels/elementwise/trigonometric.cpp
+  src/kernels/image/box_tree.cpp
   src/kernels/image/nms.cpp
   src/kernels/image/resample.cpp
   src/kernels/index/check.cpp
@@ -41,6 +42,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/reduce/tally.cpp
   src/kernels/signal/lanes.cpp
   src/kernels/signal/spread.cpp
+  src/kernels/sort/between.cpp
   src/kernels/sort/groups.cpp
   src/kernels/sort/keys.cpp
   src/kernels/sort/order.cpp

@@ -110,6 +110,12 @@ export function detectorOutput(anchors = ANCHORS) {
   return output;
 }
 
+/** Boxes with sides of 10 to 100, anywhere in a square picture. */
+export function scatteredBoxes(op, count, side) {
+  const corners = op.rand([count, 2]).mul_(side);
+  return op.cat([corners, op.rand([count, 2]).mul_(90).add_(10).add_(corners)], { dim: 1 });
+}
+
 function overlapRatio(a, b) {
   const width = Math.max(Math.min(a[2], b[2]) - Math.max(a[0], b[0]), 0);
   const shared = width * Math.max(Math.min(a[3], b[3]) - Math.max(a[1], b[1]), 0);

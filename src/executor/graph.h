@@ -52,7 +52,7 @@ struct Node {
   std::vector<View> feeds;
   // Read by a routine in any order, from memory.
   std::vector<View> inputs;
-  // A routine's outputs are whole, row-major temporaries.
+  // A routine's outputs are whole, row-major temporaries, until the planner moves them.
   std::vector<View> outputs;
   // The routine changes its outputs, which earlier nodes have filled.
   bool updates_outputs = false;

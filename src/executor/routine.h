@@ -61,6 +61,11 @@ class Routine {
   // Whether `next_phase` or `finish` may throw, as when a pivot turns out to be zero. The outputs
   // then reach a caller's tensors only once it has succeeded, at the cost of a copy.
   virtual bool can_fail_after_writing() const { return false; }
+  // Whether the one output that it updates may have any strides. An in-place call then hands it the
+  // caller's tensor itself, rather than a copy that is copied back.
+  virtual bool updates_any_view() const { return false; }
+  // Whether an output that nothing reads may be replaced by an empty one, which it then skips.
+  virtual bool skips_empty_outputs() const { return false; }
 
   virtual int64_t scratch_bytes() const { return 0; }
   virtual int64_t shared_bytes() const { return 0; }

@@ -1,6 +1,8 @@
 #include "executor/plan/draft.h"
 
-#include <numeric>
+#include <algorithm>
+
+#include "core/overlap.h"
 
 namespace oplane {
 namespace {
@@ -74,6 +76,51 @@ void join_aliases(Draft& draft, const std::vector<Arrangement::Alias>& aliases) 
   for (Node& node : draft.nodes) relocate(moves, node);
 }
 
+bool is_copy(const Node& node) { return !node.routine && node.primitive == nullptr; }
+
+// Whether `node` could update `target` where it lies, instead of its `copy`.
+bool can_update(const Node& node, const View& copy, const View& target) {
+  const auto overlaps = [&](const View& view) { return may_overlap(view, target); };
+  return node.routine->updates_any_view() && !node.can_fail_after_writing() &&
+         same_elements(node.outputs[0], copy) && std::ranges::none_of(node.feeds, overlaps) &&
+         std::ranges::none_of(node.inputs, overlaps);
+}
+
+// A tensor that is copied out, perhaps updated by a routine, and copied straight back stays where
+// it is. And a routine that can do without an output is spared one that nothing reads.
+void spare_temporaries(Draft& draft) {
+  std::vector<size_t> touches(draft.buffers.size());
+  for (const Node& node : draft.nodes) {
+    for_each_view(node, [&](const View& view) { ++touches[view.buffer]; });
+  }
+  for (size_t position = 0; position < draft.nodes.size(); ++position) {
+    Node& node = draft.nodes[position];
+    if (node.routine && node.routine->skips_empty_outputs()) {
+      for (View& output : node.outputs) {
+        if (touches[output.buffer] > 1) continue;
+        output = View::dense(output.dtype, {0}, add_buffer(draft, kTemporary, 0));
+      }
+    }
+    if (!is_copy(node) || node.outputs.empty() || !draft.is(kTemporary, node.outputs[0])) continue;
+    const View& target = node.feeds[0];
+    const View& copy = node.outputs[0];
+    const size_t uses = touches[copy.buffer] - 1;
+    if (uses == 0 || uses > 2 || position + uses >= draft.nodes.size()) continue;
+    Node& update = draft.nodes[position + 1];
+    Node& back = draft.nodes[position + uses];
+    if (!is_copy(back) || !same_elements(back.feeds[0], copy) ||
+        !same_elements(back.outputs[0], target)) {
+      continue;
+    }
+    if (uses == 2) {
+      if (!update.routine || !can_update(update, copy, target)) continue;
+      update.outputs[0] = target;
+    }
+    node.outputs.clear();
+    back.outputs.clear();
+  }
+}
+
 // Gives a chain of in-place operators on a temporary the form of one that is not in place.
 void rename_overwritten(Draft& draft) {
   std::vector<Move> moves = no_moves(draft);
@@ -116,7 +163,7 @@ void place_temporaries(Draft& draft, size_t guarded_slots) {
   std::vector<Move> moves = no_moves(draft);
   for (size_t position = 0; position < draft.nodes.size(); ++position) {
     Node& node = draft.nodes[position];
-    if (node.routine || node.primitive != nullptr) continue;
+    if (!is_copy(node) || node.outputs.empty()) continue;
     const View& from = node.feeds[0];
     const View& to = node.outputs[0];
     if (!draft.is_whole_temporary(from) || !draft.is(kExternal, to) || !to.is_contiguous() ||
@@ -149,6 +196,7 @@ Draft make_draft(const Graph& graph, std::span<const View> results, const Arrang
   }
   copy_results(draft, graph.slots(), results, arrangement.strides, mover);
   join_aliases(draft, arrangement.aliases);
+  spare_temporaries(draft);
   rename_overwritten(draft);
   place_temporaries(draft, graph.slots() + (arrangement.guards_results ? results.size() : 0));
   return draft;

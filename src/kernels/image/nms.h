@@ -1,31 +1,31 @@
-// Greedy non-maximum suppression.
+// Greedy non-maximum suppression: best first, a box is kept unless its intersection over union with
+// one that was kept before it exceeds a threshold.
 #pragma once
 
 #include "kernels/kernel.h"
 
 namespace oplane::kernels {
 
-struct Candidates {
+struct Suppression {
   size_t count;
+  DType dtype;             // float32 or float64.
   const std::byte* boxes;  // x1, y1, x2, y2 for each.
   const int64_t* labels;   // Only boxes with equal labels compete. Null if all do.
-  const int64_t* order;    // Best first.
+  const uint32_t* order;   // Best first.
   double threshold;
+  Engine engine;
+  std::byte* scratch;  // As the last call left it.
 };
 
-// Scratch holds this many coordinates for each box, in whole batches of boxes.
-inline constexpr size_t kScratchPerBox = 5;
+// For up to `count` boxes.
+int64_t suppression_scratch_bytes(int64_t count, DType dtype);
 
-// Adds to the `count` boxes in `kept` those whose intersection over union with no box kept before
-// them exceeds the threshold, and returns the new count. `scratch` is as the last call left it.
-using NmsFunction = size_t (*)(const Candidates&, int64_t* kept, size_t count,
-                               std::byte* scratch) noexcept;
+// Decides on the boxes whose turns are in [first, last). The turns are taken in order, from 0.
+void suppress(const Suppression& job, size_t first, size_t last) noexcept;
 
-// For float32 and float64.
-NmsFunction nms(DType dtype, Engine engine);
+// After the last turn, lists the kept boxes best first and returns their number.
+size_t list_kept(const Suppression& job, int64_t* kept) noexcept;
 
-inline bool has_vector_nms(DType dtype) {
-  return nms(dtype, Engine::kAiCore) != nms(dtype, Engine::kAiCpu);
-}
+inline bool has_vector_nms(DType dtype) { return dtype == DType::kFloat32; }
 
 }  // namespace oplane::kernels

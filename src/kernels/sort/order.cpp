@@ -90,22 +90,66 @@ constexpr size_t room_for_leaders(size_t count) { return 2 * count + 16; }
 size_t parts_of(size_t length) noexcept { return std::max<size_t>(1, length / kLeadersPart); }
 size_t one_task_if_parted(size_t length) noexcept { return parts_of(length) > 1 ? 1 : 0; }
 
+// Odd, so that data with a short period still spreads over all of them.
+constexpr size_t hands_for_leaders(size_t count) { return room_for_leaders(count) + 1; }
+
+// A key that the first `row.count` of the keys in [first, end) do not exceed, and few others reach
+// in whatever order they come. The keys are dealt like cards, and the hands' lowest are ranked.
+template <class Key>
+[[gnu::noinline]] Key bound_for_leaders(const OrderRow& row, size_t first, size_t end,
+                                        Item<Key>* lowest) {
+  const size_t hands = hands_for_leaders(row.count);
+  const size_t rounds = (end - first) / hands;
+  const Key* const keys = keys_of<Key>(row) + end - rounds * hands;
+  const auto lowest_from = [&]<class V>(size_t hand, V least) {
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < rounds; ++i)
+      least = simd::min(least, simd::load<V>(keys + i * hands + hand));
+    return least;
+  };
+  size_t hand = 0;
+  if constexpr (sizeof(Key) == 4) {  // Wider lanes have no minimum.
+    using V = Vec<Key>;
+    OPLANE_KEEP_ROLLED
+    for (; row.engine == Engine::kAiCore && hand + V::kLanes <= hands; hand += V::kLanes) {
+      const V least = lowest_from(hand, V::splat(~Key{0}));
+      unrolled<V::kLanes>([&](size_t lane) { lowest[hand + lane] = {0, least[lane]}; });
+    }
+  }
+  OPLANE_KEEP_ROLLED
+  for (; hand < hands; ++hand) lowest[hand] = {0, lowest_from(hand, ~Key{0})};
+  sort_items(lowest, lowest + hands, hands, row.engine);
+  return lowest[row.count - 1].key;
+}
+
 template <class Key>
 void find_leaders(const OrderRow& row, size_t part) noexcept {
   const size_t room = room_for_leaders(row.count);
   const size_t parts = parts_of(row.length);
-  const size_t end = part + 1 == parts ? row.length : (part + 1) * kLeadersPart;
+  const size_t first = part * kLeadersPart;
+  const size_t end = part + 1 == parts ? row.length : first + kLeadersPart;
   auto* const items = reinterpret_cast<Item<Key>*>(row.scratch);
   size_t kept = 0;
-  for (size_t next = part * kLeadersPart; next < end; kept = row.count) {
+  Key limit = ~Key{0};  // Once some are kept, only keys below it are of interest.
+  bool is_bounded = false;
+  for (size_t next = first; next < end; kept = row.count) {
+    const size_t resumed = next;
     size_t n = kept;
     while (n < room && next < end) {
-      if (kept != 0) next = find_below<Key>(row, next, end, 0, items[kept - 1].key);
+      if (kept != 0) next = find_below<Key>(row, next, end, 0, limit);
       if (next == end) break;
       items[n++] = {static_cast<uint32_t>(next), keys_of<Key>(row)[next]};
       ++next;
     }
     sort_items(items, items + room, n, row.engine);
+    limit = std::min(limit, items[row.count - 1].key);
+    // In random order, each round goes further than all before it. After one that falls far short,
+    // the keys are improving as they go, and a pass over them all costs less than more such rounds.
+    if (!is_bounded && next < end && 2 * (next - resumed) < resumed - first) {
+      is_bounded = true;
+      const Key bound = bound_for_leaders(row, first, end, items + room);
+      if (bound < limit) limit = bound + 1;
+    }
   }
   if (parts == 1) return emit(row, items, 0, kept);
   std::copy_n(items, kept, reinterpret_cast<Item<Key>*>(row.state) + part * kept);
@@ -179,8 +223,10 @@ OrderMethod order_method(size_t key_width, int64_t capacity, int64_t count, bool
   const auto room = static_cast<int64_t>(room_for_leaders(static_cast<size_t>(count)));
   if (is_prefix && count <= kMostLeaders && capacity >= 4 * room) {
     const auto parts = static_cast<int64_t>(parts_of(static_cast<size_t>(capacity)));
-    if (parts == 1) return {std::span(methods.leaders).first(1), 0, 2 * room * item_bytes};
-    return {methods.leaders, 2 * parts * count * item_bytes, 2 * room * item_bytes};
+    const auto hands = static_cast<int64_t>(hands_for_leaders(static_cast<size_t>(count)));
+    const int64_t scratch_bytes = (room + 2 * hands) * item_bytes;
+    if (parts == 1) return {std::span(methods.leaders).first(1), 0, scratch_bytes};
+    return {methods.leaders, 2 * parts * count * item_bytes, scratch_bytes};
   }
   if (is_prefix && count == capacity && capacity <= kLongestTiny) return {methods.tiny_row, 0, 0};
   if (capacity <= int64_t{kChunk}) return {methods.short_row, 0, 2 * capacity * item_bytes};

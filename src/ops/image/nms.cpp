@@ -11,18 +11,15 @@ namespace {
 class Nms final : public Routine {
  public:
   Nms(const View& boxes, double threshold, Engine engine)
-      : kernel_(kernels::nms(boxes.dtype, engine)),
-        threshold_(threshold),
-        most_boxes_(boxes.shape[0]),
-        width_(boxes.width()) {}
+      : threshold_(threshold), most_boxes_(boxes.shape[0]), dtype_(boxes.dtype), engine_(engine) {}
 
   const char* name() const override { return "nms"; }
   int64_t scratch_bytes() const override {
-    return round_up<int64_t>(most_boxes_, kBatch) * kernels::kScratchPerBox * width_;
+    return kernels::suppression_scratch_bytes(most_boxes_, dtype_);
   }
-  // The number kept so far.
-  int64_t shared_bytes() const override { return sizeof(size_t); }
-  int64_t cost_per_element() const override { return 1 + most_boxes_ / 16; }
+  int64_t cost_per_element() const override {
+    return 1 + std::min<int64_t>(most_boxes_ / 16, 1024);
+  }
   size_t chain_length(const Frame& /*frame*/) const override { return kOneChain; }
 
   // Here, because late lengths are not known sooner.
@@ -31,21 +28,23 @@ class Nms final : public Routine {
     for (size_t i = 1; i < frame.inputs.size(); ++i) {
       require_one_each(i == 1 ? "scores" : "idxs", *frame.inputs[i].view, boxes);
     }
-    kept_in(frame) = 0;
     return divide_up(static_cast<size_t>(boxes), kBoxesPerTask);
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
     const auto boxes = static_cast<size_t>(frame.inputs[0].view->shape[0]);
-    const kernels::Candidates candidates{
-        .count = std::min(last * kBoxesPerTask, boxes) - first * kBoxesPerTask,
+    const kernels::Suppression job = {
+        .count = boxes,
+        .dtype = dtype_,
         .boxes = frame.inputs[0].data,
         .labels = frame.inputs.size() > 2 ? frame.inputs[2].as<int64_t>() : nullptr,
-        .order = frame.inputs[1].as<int64_t>() + first * kBoxesPerTask,
-        .threshold = threshold_};
-    size_t& kept = kept_in(frame);
-    kept = kernel_(candidates, frame.outputs[0].as<int64_t>(), kept, frame.scratch);
-    frame.set_length(kept);
+        .order = frame.inputs[1].as<uint32_t>(),
+        .threshold = threshold_,
+        .engine = engine_,
+        .scratch = frame.scratch};
+    const size_t end = std::min(last * kBoxesPerTask, boxes);
+    kernels::suppress(job, first * kBoxesPerTask, end);
+    if (end == boxes) frame.set_length(kernels::list_kept(job, frame.outputs[0].as<int64_t>()));
   }
 
   static void require_one_each(const char* name, const View& values, int64_t boxes) {
@@ -57,12 +56,10 @@ class Nms final : public Routine {
  private:
   static constexpr size_t kBoxesPerTask = 16;
 
-  static size_t& kept_in(const Frame& frame) { return *reinterpret_cast<size_t*>(frame.shared); }
-
-  kernels::NmsFunction kernel_;
   double threshold_;
   int64_t most_boxes_;
-  int64_t width_;
+  DType dtype_;
+  Engine engine_;
 };
 
 }  // namespace
@@ -82,7 +79,7 @@ Results nms(Builder& b, const Arguments& args) {
   };
 
   const View order = sorted_positions(b, sort_keys(b, checked("scores", scores), true));
-  std::vector<View> inputs = {b.contiguous(b.widen(boxes)), b.cast(order, DType::kInt64)};
+  std::vector<View> inputs = {b.contiguous(b.widen(boxes)), order};
   if (args.has("idxs")) {
     const View labels = checked("idxs", args.tensor("idxs", kIntegers));
     inputs.push_back(b.contiguous(b.cast(labels, DType::kInt64)));

@@ -5,6 +5,8 @@
 
 #include "kernels/index/indexed.h"
 #include "ops/index/lowerings.h"
+#include "ops/sort/order.h"
+#include "ops/sort/search.h"
 
 namespace oplane::ops {
 namespace {
@@ -12,6 +14,8 @@ namespace {
 using kernels::Transfer;
 
 constexpr DTypeSet kIndices = {DType::kInt32, DType::kInt64};
+// What `totals` spends on an index would widen and narrow about this many elements.
+constexpr int64_t kCostOfTotals = 64;
 
 // Inputs: the dense indices, and the tensor that is read. That one is the table for kTake, and
 // otherwise the output is. The other of the two has the shape that `index_strides` go over.
@@ -21,6 +25,7 @@ class Indexed final : public Routine {
       : transfer_(transfer), engine_(engine), dim_(dim), index_strides_(index_strides) {}
 
   const char* name() const override { return transfer_ == Transfer::kTake ? "gather" : "scatter"; }
+  bool updates_any_view() const override { return transfer_ != Transfer::kTake; }
   int64_t cost_per_element() const override { return 2; }
   // Writes to one place must keep their order.
   size_t chain_length(const Frame& /*frame*/) const override {
@@ -28,8 +33,11 @@ class Indexed final : public Routine {
   }
 
   size_t start(Frame& frame) const override {
-    check_indices(frame.inputs[0], table(frame).view->shape[dim_]);
-    return plain(frame).view->empty() ? 0 : tiling(frame).tiles();
+    const int64_t bound = table(frame).view->shape[dim_];
+    const bool is_empty = plain(frame).view->empty();
+    // A result that turns out empty checks no more than one known to be: see `require_positions`.
+    if (!is_empty || bound == 0) check_indices(frame.inputs[0], bound);
+    return is_empty ? 0 : tiling(frame).tiles();
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
@@ -80,17 +88,44 @@ class Indexed final : public Routine {
   Dims index_strides_;
 };
 
-// `index` broadcasts to the shape of the tensor that is taken in order.
-View record(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
+// From memory rather than a feed, which would be computed twice: to check and to use.
+View dense_indices(Builder& b, const View& index) { return b.contiguous(index.unexpanded()); }
+
+// `indices` are dense, and broadcast to the shape of the tensor that is taken in order.
+View record(Builder& b, Transfer transfer, size_t dim, const View& indices, const View& source,
             const View& result) {
-  // From memory rather than as a feed, which would be computed twice: to check and to use.
-  const View dense = b.contiguous(index.unexpanded());
-  Dims strides = dense.strides;
-  for (size_t i = 0; i < dense.rank(); ++i) strides[i] = dense.shape[i] == 1 ? 0 : strides[i];
+  Dims strides = indices.strides;
+  for (size_t i = 0; i < indices.rank(); ++i) strides[i] = indices.shape[i] == 1 ? 0 : strides[i];
   return b.routine(std::make_unique<Indexed>(transfer, dim, strides, b.engine()),
-                   {.inputs = {dense, source},
+                   {.inputs = {indices, source},
                     .outputs = {result},
                     .updates_outputs = transfer != Transfer::kTake});
+}
+
+View gathered(Builder& b, size_t dim, const View& index, const View& table) {
+  return record(b, Transfer::kTake, dim, dense_indices(b, index), table,
+                b.temporary(table.dtype, index.shape));
+}
+
+// A copy of `table` in the dtype of `source`, after the transfer. The copy comes right before the
+// routine, which is what lets the planner do without it for an in-place call.
+View updated(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
+             const View& table) {
+  const View indices = dense_indices(b, index);
+  return record(b, transfer, dim, indices, source, b.full(table.shape, table, source.dtype));
+}
+
+// What each place that `index` names holds after the transfer, in the wider dtype of `source`. The
+// rest of the table is not widened: equal indices share a place in a table of the index's size,
+// which is where the first of them comes in sorted order.
+View totals(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
+            const View& table) {
+  const size_t last = index.rank() - 1;
+  const View before = b.cast(gathered(b, dim, index, table), source.dtype);
+  const View keys = sort_keys(b, index.move_dim(dim, last));
+  const View places = search_keys(b, sorted_keys(b, keys).values, keys, false).move_dim(last, dim);
+  const View shared = updated(b, Transfer::kPut, dim, places, before, before);
+  return gathered(b, dim, places, updated(b, transfer, dim, places, source, shared));
 }
 
 View at_least_1d(const View& view) { return view.rank() == 0 ? view.unsqueeze(0) : view; }
@@ -129,10 +164,13 @@ Results scattered(Builder& b, const Arguments& args, Transfer transfer) {
   source.shape = index.shape;
   const DType dtype =
       transfer == Transfer::kPut ? input.dtype : kernels::accumulator_of(input.dtype);
-  const View result = b.full(input.shape, input, dtype);
-  record(b, transfer, dim, index, b.cast(source.unexpanded(), dtype).expand(index.shape),
-         at_least_1d(result));
-  return {b.cast(result, input.dtype)};
+  source = b.cast(source.unexpanded(), dtype).expand(index.shape);
+  if (dtype != input.dtype && index.size() * kCostOfTotals < input.size()) {
+    source = b.cast(totals(b, transfer, dim, index, source, input), input.dtype);
+    transfer = Transfer::kPut;
+  }
+  const View result = updated(b, transfer, dim, index, source, at_least_1d(input));
+  return {b.cast(b.reshape(result, input.shape), input.dtype)};
 }
 
 }  // namespace
@@ -147,7 +185,8 @@ View selected(Builder& b, const View& input, size_t dim, View index) {
     if (late) input.require_known_size(input.late.dim);
     late = input.late;
   }
-  return record(b, Transfer::kTake, dim, index, input, b.temporary(input.dtype, shape, late));
+  return record(b, Transfer::kTake, dim, dense_indices(b, index), input,
+                b.temporary(input.dtype, shape, late));
 }
 
 Results index_select(Builder& b, const Arguments& args) {
@@ -170,11 +209,9 @@ Results gather(Builder& b, const Arguments& args) {
   const View given = args.tensor("index", kIndices);
   const View index = at_least_1d(given);
   const size_t dim = args.dim("dim", input.rank());
-  const View result = b.temporary(input.dtype, given.shape);
-  if (index.empty()) return {result};
+  if (index.empty()) return {b.temporary(input.dtype, given.shape)};
   require_within(index, "input", input, dim);
-  record(b, Transfer::kTake, dim, index, input, at_least_1d(result));
-  return {result};
+  return {b.reshape(gathered(b, dim, index, input), given.shape)};
 }
 
 Results scatter(Builder& b, const Arguments& args) {

@@ -4,16 +4,14 @@
 namespace oplane::ops {
 namespace {
 
-constexpr const char* kWithIndex = "input: Tensor, dim: Int, index: Tensor -> Tensor";
-
 constexpr Operator kOperators[] = {
     {.name = "indexSelect",
-     .signature = kWithIndex,
+     .signature = "input: Tensor, dim: Int, index: Tensor -> Tensor",
      .summary = "The slices along a dimension that a vector of indices names.",
      .lower = index_select,
      .traits = kFunction | kMethod | kTakesLate},
     {.name = "gather",
-     .signature = kWithIndex,
+     .signature = "input: Tensor, dim: Int, index: Tensor, *, sparseGrad?: Bool -> Tensor",
      .summary = "For each index, the element at that position along a dimension.",
      .lower = gather},
     {.name = "scatter",

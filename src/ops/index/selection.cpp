@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "executor/walk.h"
 #include "kernels/index/compact.h"
 #include "kernels/index/indexed.h"
 #include "kernels/index/positions.h"
@@ -129,6 +130,7 @@ class MaskedScatter final : public Selection {
   MaskedScatter(const View& positions, Engine engine) : Selection(positions, engine, kPositions) {}
 
   const char* name() const override { return "maskedScatter"; }
+  bool updates_any_view() const override { return true; }
   int64_t scratch_bytes() const override { return kPositions * sizeof(uint32_t); }
 
   size_t start(Frame& frame) const override {
@@ -148,13 +150,25 @@ class MaskedScatter final : public Selection {
   size_t emit(Frame& frame, size_t count, const std::byte* const* feeds,
               size_t selected) const override {
     const size_t found = compact_(count, feeds[0], feeds[1], frame.scratch);
-    if (found == 0) return 0;
-    const DType dtype = frame.outputs[0].view->dtype;
-    const size_t width = width_of(dtype);
-    const kernels::Places start = kernels::Places::of(frame.scratch, frame.outputs[0].data,
-                                                      frame.inputs[0].data + selected * width);
-    kernels::line_function(kernels::Transfer::kPut, dtype, width,
-                           engine_)({start, {found, {sizeof(uint32_t), 0, width}}, width, width});
+    const View& target = *frame.outputs[0].view;
+    const size_t width = width_of(target.dtype);
+    const kernels::LineFunction put =
+        kernels::line_function(kernels::Transfer::kPut, target.dtype, width, engine_);
+    const Walk walk(target, target);
+    const auto pitch = static_cast<Address>(walk.stride(0));
+    const auto* const positions = reinterpret_cast<const uint32_t*>(frame.scratch);
+    // One line for the positions in each run of evenly spaced elements.
+    for (size_t first = 0, end = 0; first < found; first = end) {
+      const Walk::Run run = walk.run_from(positions[first]);
+      const size_t run_end = positions[first] + run.count;
+      if (positions[found - 1] < run_end) end = found;
+      while (end < found && positions[end] < run_end) ++end;
+      const kernels::Places start = {
+          .index = address_of(frame.scratch) + first * sizeof(uint32_t),
+          .table = address_of(frame.outputs[0].data) + run.offset - positions[first] * pitch,
+          .plain = address_of(frame.inputs[0].data) + (selected + first) * width};
+      put({start, {end - first, {sizeof(uint32_t), 0, width}}, pitch, width});
+    }
     return found;
   }
 };
@@ -191,14 +205,14 @@ Results nonzero(Builder& b, const Arguments& args) {
 Results masked_scatter(Builder& b, const Arguments& args) {
   const View input = args.input();
   const View mask = args.tensor("mask", kMasks);
-  const View source = args.tensor("source", {input.dtype});
+  const View source = b.contiguous(args.tensor("source", {input.dtype}));
   const View result = b.clone(b.broadcast({input, mask})[0]);
   const View positions = b.iota(result.shape);
-  return {b.routine(std::make_unique<MaskedScatter>(positions, b.engine()),
-                    {.feeds = {positions, mask},
-                     .inputs = {b.contiguous(source)},
-                     .outputs = {result},
-                     .updates_outputs = true})};
+  return {
+      b.routine(std::make_unique<MaskedScatter>(positions, b.engine()), {.feeds = {positions, mask},
+                                                                         .inputs = {source},
+                                                                         .outputs = {result},
+                                                                         .updates_outputs = true})};
 }
 
 }  // namespace oplane::ops

@@ -8,7 +8,10 @@ namespace oplane::ops {
 // sorting.cpp
 Lowering sort, argsort, topk, median, quantile;
 
-// searching.cpp
-Lowering searchsorted, unique;
+// search.cpp
+Lowering searchsorted;
+
+// unique.cpp
+Lowering unique;
 
 }  // namespace oplane::ops

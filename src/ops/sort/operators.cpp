@@ -42,8 +42,9 @@ constexpr Operator kOperators[] = {
     {.name = "quantile",
      .signature = "input: Tensor, q: Tensor, *, dim?: Int, keepdim: Bool = false, interpolation: "
                   "'linear'|'lower'|'higher'|'midpoint'|'nearest' = 'linear' -> Tensor",
-     .summary = "The value below which each fraction q of the elements lies; NaN if any is NaN.",
-     .dtypes = kFloats,
+     .summary = "The value below which each fraction q of the elements lies; NaN if any is NaN. "
+                "Only floats are interpolated.",
+     .dtypes = kReals,
      .lower = quantile,
      .traits = kUsual,
      .max_ulp = 4},

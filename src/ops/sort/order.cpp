@@ -4,10 +4,13 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "executor/walk.h"
+#include "kernels/layout/copy.h"
 #include "kernels/primitives.h"
 #include "kernels/sort/keys.h"
 #include "kernels/sort/order.h"
 #include "kernels/sort/take.h"
+#include "ops/sort/row_by_row.h"
 
 namespace oplane {
 namespace {
@@ -95,9 +98,7 @@ class Take final : public Routine {
   void check(const Rows& indices, size_t length) const {
     for (size_t i = 0; i < indices.count; ++i) {
       for (const int64_t index : std::span(indices.row<int64_t>(i), indices.length)) {
-        if (static_cast<uint64_t>(index) < length) continue;
-        fail(Status::kIndexOutOfRange, "'{}' has {}; expected at least 0 and below {}", name_,
-             index, length);
+        check_position(name_, index, length);
       }
     }
   }
@@ -130,6 +131,35 @@ class Restore final : public Routine {
 
  private:
   bool descending_;
+  Engine engine_;
+};
+
+// Input: a tensor with a late dimension. Output: a late vector of its elements.
+class Flatten final : public Routine {
+ public:
+  explicit Flatten(Engine engine) : engine_(engine) {}
+
+  const char* name() const override { return "flatten"; }
+
+  size_t start(Frame& frame) const override {
+    frame.set_length(size(frame));
+    return divide_up(size(frame), kPerTask);
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const View& from = *frame.inputs[0].view;
+    const size_t start = first * kPerTask;
+    Walk(from, View::dense(from.dtype, from.shape))
+        .read(kernels::copy(width_of(from.dtype), engine_), address_of(frame.inputs[0].data),
+              address_of(frame.outputs[0].data), start,
+              std::min((last - first) * kPerTask, size(frame) - start));
+  }
+
+ private:
+  static size_t size(const Frame& frame) {
+    return static_cast<size_t>(frame.inputs[0].view->size());
+  }
+
   Engine engine_;
 };
 
@@ -185,6 +215,14 @@ View take(Builder& b, List<View> inputs, const char* name) {
                    {.inputs = inputs, .outputs = {taken}});
 }
 
+Sorted sorted_values(Builder& b, const View& rows, const View& keys, bool descending) {
+  const Sorted sorted = sort_into(b, keys, rows.dtype);
+  b.routine(
+      std::make_unique<Restore>(descending, b.engine()),
+      {.inputs = {rows, sorted.positions}, .outputs = {sorted.values}, .updates_outputs = true});
+  return sorted;
+}
+
 }  // namespace
 
 Rows::Rows(const BoundView& operand) : data(operand.data) {
@@ -198,13 +236,32 @@ Rows::Rows(const BoundView& operand) : data(operand.data) {
   }
 }
 
+void check_position(const char* name, int64_t position, size_t length) {
+  if (static_cast<uint64_t>(position) < length) return;
+  fail(Status::kIndexOutOfRange, "'{}' has {}; expected at least 0 and below {}", name, position,
+       length);
+}
+
+View flattened(Builder& b, const View& values) {
+  if (!values.late || values.size() == values.shape[values.late.dim]) {
+    return b.reshape(values, {values.size()});
+  }
+  return b.routine(
+      std::make_unique<Flatten>(b.engine()),
+      {.inputs = {values}, .outputs = {b.late_temporary(values.dtype, {values.size()})}});
+}
+
+DType key_source_of(DType dtype) {
+  if (width_of(dtype) == 8) return dtype;
+  if (kFloats.contains(dtype)) return DType::kFloat32;
+  return (kUnsigned | kBools).contains(dtype) ? DType::kUInt32 : DType::kInt32;
+}
+
 View sort_keys(Builder& b, const View& values, bool descending) {
-  const bool is_wide = values.width() == 8;
-  const DType key_type = is_wide ? DType::kUInt64 : DType::kUInt32;
-  const DType narrow_type = kFloats.contains(values.dtype) ? DType::kFloat32 : DType::kInt32;
-  View keys = (kUnsigned | kBools).contains(values.dtype)
-                  ? b.cast(values, key_type)
-                  : b.map(kernels::kSortKey, is_wide ? values.dtype : narrow_type, {values});
+  const DType source = key_source_of(values.dtype);
+  View keys = kUnsigned.contains(source) ? b.cast(values, source)
+                                         : b.map(kernels::kSortKey, source, {values});
+  const DType key_type = keys.dtype;
   if (descending) {
     keys = b.map(kernels::kSub, key_type, {b.cast(b.constant(-1, DType::kInt8), key_type), keys});
   }
@@ -217,26 +274,23 @@ View sorted_positions(Builder& b, const View& keys) {
 
 Sorted sorted_keys(Builder& b, const View& keys) { return sort_into(b, keys, keys.dtype); }
 
-Sorted sorted_values(Builder& b, const View& values, bool descending) {
+Chosen choose(Builder& b, const View& values, const Wanted& wanted) {
+  if (suits_row_by_row(values)) return choose_row_by_row(b, values, wanted);
   const View rows = b.contiguous(values);
-  const View keys = sort_keys(b, rows, descending);
-  if (rows.width() != keys.width() || rows.shape.back() < kShortestRestored) {
-    const View positions = sorted_positions(b, keys);
-    return {take_from_rows(b, rows, positions), positions};
+  const View keys = sort_keys(b, rows, wanted.descending);
+  View positions;
+  if (wanted.ranks != nullptr) {
+    positions =
+        order(b, {keys, *wanted.ranks}, wanted.ranks->size(), {}, kFloats.contains(rows.dtype));
+  } else if (wanted.count) {
+    positions = order(b, {keys}, *wanted.count, {}, false);
+  } else if (rows.width() != keys.width() || rows.shape.back() < kShortestRestored) {
+    positions = sorted_positions(b, keys);
+  } else {
+    const Sorted sorted = sorted_values(b, rows, keys, wanted.descending);
+    return {sorted.values, b.cast(sorted.positions, DType::kInt64)};
   }
-  const Sorted sorted = sort_into(b, keys, rows.dtype);
-  b.routine(
-      std::make_unique<Restore>(descending, b.engine()),
-      {.inputs = {rows, sorted.positions}, .outputs = {sorted.values}, .updates_outputs = true});
-  return sorted;
-}
-
-View leading_positions(Builder& b, const View& keys, int64_t count) {
-  return order(b, {keys}, count, {}, false);
-}
-
-View positions_at(Builder& b, const View& keys, const View& ranks, bool nan_wins) {
-  return order(b, {keys, ranks}, ranks.size(), {}, nan_wins);
+  return {take_from_rows(b, rows, positions), b.cast(positions, DType::kInt64)};
 }
 
 View take_from_rows(Builder& b, const View& values, const View& positions) {

@@ -6,6 +6,9 @@
 
 namespace oplane {
 
+// The dtype in which kSortKey takes values of `dtype`, or else that of their keys.
+DType key_source_of(DType dtype);
+
 // Row-major uint32 or uint64, ordered as the real `values` are, with NaN above everything.
 View sort_keys(Builder& builder, const View& values, bool descending = false);
 
@@ -16,15 +19,25 @@ struct Sorted {
   View values;
   View positions;
 };
-// Those positions, with the keys or the real `values` that they put in order.
+// Those positions, with the keys that they put in order.
 Sorted sorted_keys(Builder& builder, const View& keys);
-Sorted sorted_values(Builder& builder, const View& values, bool descending);
 
-// The first `count` of the positions that sort. A late row that turns out shorter is refused.
-View leading_positions(Builder& builder, const View& keys, int64_t count);
-// Those at `ranks`, a uint32 vector of values below the rows' length. With `nan_wins`, a row that
-// has a NaN gives the first one's position for every rank. An empty row gives unspecified ones.
-View positions_at(Builder& builder, const View& keys, const View& ranks, bool nan_wins);
+// Which elements of each row are wanted, by where a stable sort leaves them. By default, all.
+struct Wanted {
+  bool descending = false;
+  // The first so many. A late row that turns out shorter is refused.
+  std::optional<int64_t> count = {};
+  // Those at a uint32 vector of ranks below the rows' length. A row that has a NaN gives its first
+  // one for every rank, and an empty row is as for `take_from_rows`.
+  const View* ranks = nullptr;
+};
+
+struct Chosen {
+  View values;
+  View indices;  // int64.
+};
+// From rows of any real dtype and layout.
+Chosen choose(Builder& builder, const View& rows, const Wanted& wanted);
 
 // The elements of each row of `values` at that row of `positions`, or at its only row. An empty row
 // gives elements with all bits set, which for floats is NaN.
@@ -32,6 +45,12 @@ View take_from_rows(Builder& builder, const View& values, const View& positions)
 
 // The same for int64 `indices` of the caller's, which are checked. `name` is static.
 View take_checked(Builder& builder, const View& values, const View& indices, const char* name);
+
+// Refuses a `position` from the argument `name` that is not in a row of that length.
+void check_position(const char* name, int64_t position, size_t length);
+
+// All the elements as one row, whichever dimension is late.
+View flattened(Builder& builder, const View& values);
 
 // A row-major operand of a running routine. A late row is shorter than the distance between rows.
 struct Rows {

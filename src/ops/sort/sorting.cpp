@@ -3,6 +3,8 @@
 #include "kernels/primitives.h"
 #include "ops/sort/lowerings.h"
 #include "ops/sort/order.h"
+#include "ops/sort/row_by_row.h"
+#include "simd/math/exact.h"
 
 namespace oplane::ops {
 namespace {
@@ -17,8 +19,8 @@ struct Along {
   View restored(const View& result) const {
     return is_scalar ? result.select(0, 0) : result.move_dim(result.rank() - 1, dim);
   }
-  View indices(Builder& b, const View& positions) const {
-    return b.cast(restored(positions), DType::kInt64);
+  Results results(const Chosen& chosen) const {
+    return {restored(chosen.values), restored(chosen.indices)};
   }
 
   size_t dim;
@@ -29,8 +31,12 @@ struct Along {
 // In the signature's order.
 enum class Interpolation : uint8_t { kLinear, kLower, kHigher, kMidpoint, kNearest };
 
-// Inputs: the keys, for their length, and float64 quantiles. Outputs: the rank below each quantile
-// and then the rank above each, and how far between them it lies.
+constexpr bool computes(Interpolation interpolation) {
+  return interpolation == Interpolation::kLinear || interpolation == Interpolation::kMidpoint;
+}
+
+// Inputs: a tensor of the rows' shape, and float64 quantiles. Outputs: a rank for each quantile,
+// and a weight for kBetween with its error. Where that computes, a second rank follows for each.
 class Ranks final : public Routine {
  public:
   Ranks(Interpolation interpolation, bool is_single, bool refuses_empty)
@@ -39,7 +45,10 @@ class Ranks final : public Routine {
   const char* name() const override { return "quantileRanks"; }
 
   size_t start(Frame& frame) const override {
-    if (refuses_empty_ && Rows(frame.inputs[0]).length == 0) {
+    const Rows rows(frame.inputs[0]);
+    // Had this been known in phase 1, the routine would have been dropped.
+    if (rows.count == 0) return 0;
+    if (refuses_empty_ && rows.length == 0) {
       fail(Status::kShapeMismatch, "'input' has no elements to choose from; expected at least one");
     }
     for (const double q : quantiles(frame)) {
@@ -51,20 +60,23 @@ class Ranks final : public Routine {
   }
 
   void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+    using enum Interpolation;
     const auto last = static_cast<double>(std::max<size_t>(Rows(frame.inputs[0]).length, 1) - 1);
     const std::span<const double> qs = quantiles(frame);
     auto* const ranks = frame.outputs[0].as<uint32_t>();
+    auto* const weights = frame.outputs[1].as<double>();
     for (size_t i = 0; i < qs.size(); ++i) {
-      double rank = qs[i] * last;
-      // As PyTorch rounds it, which makes the float32 0.1 of 10 exactly 1.
-      if (is_single_ && last <= 0x1p24) rank = static_cast<float>(rank);
-      if (interpolation_ == Interpolation::kLower) rank = std::floor(rank);
-      if (interpolation_ == Interpolation::kHigher) rank = std::ceil(rank);
-      if (interpolation_ == Interpolation::kNearest) rank = std::nearbyint(rank);
+      // Rounded to float64, as in NumPy, which makes 0.3 of 100 exactly 30.
+      auto [rank, error] = simd::exact_product(qs[i], last);
+      // The float32 0.1 of 10 is likewise 1, as in PyTorch, while float32 has bits to spare.
+      if (is_single_ && interpolation_ != kLinear && rank < 0x1p13) rank = static_cast<float>(rank);
+      if (interpolation_ == kHigher) rank = std::ceil(rank);
+      if (interpolation_ == kNearest) rank = std::nearbyint(rank);
       ranks[i] = static_cast<uint32_t>(rank);
+      if (!computes(interpolation_)) continue;
       ranks[qs.size() + i] = static_cast<uint32_t>(std::ceil(rank));
-      frame.outputs[1].as<double>()[i] =
-          interpolation_ == Interpolation::kMidpoint ? 0.5 : rank - std::floor(rank);
+      weights[i] = interpolation_ == kLinear ? rank - std::floor(rank) : 0.5;
+      weights[qs.size() + i] = interpolation_ == kLinear ? error : 0;
     }
   }
 
@@ -87,18 +99,23 @@ struct Population {
       rows = along.rows;
       if (!along.is_scalar) dims = {static_cast<int64_t>(along.dim)};
     } else {
-      rows = b.reshape(input, {input.size()});
+      rows = flattened(b, input);
     }
-    rows = b.contiguous(rows);
-    keys = sort_keys(b, rows);
   }
 
-  // Ranks's outputs.
-  Results ranks(Builder& b, const View& q, std::unique_ptr<const Routine> routine) const {
-    Results outputs = {b.temporary(DType::kUInt32, {2 * q.size()}),
-                       b.temporary(DType::kFloat64, {q.size()})};
-    b.routine(std::move(routine),
-              {.inputs = {keys, b.contiguous(b.cast(q, DType::kFloat64))}, .outputs = outputs});
+  // Ranks's outputs. Rows of no elements are refused unless they `may_be_empty` and can give NaN.
+  Results ranks(Builder& b, const Term& q, Interpolation interpolation, bool may_be_empty) const {
+    const bool is_single = q.view != nullptr && q.view->width() < 8 && input.width() < 8;
+    const View fractions = b.contiguous(b.cast(q, DType::kFloat64));
+    const int64_t count = fractions.size();
+    Results outputs = {b.temporary(DType::kUInt32, {computes(interpolation) ? 2 * count : count}),
+                       b.temporary(DType::kFloat64, {2, count})};
+    // The rows themselves would have to be in memory.
+    View shape = b.constant(0, DType::kUInt8).expand(rows.shape);
+    shape.late = rows.late;
+    const bool refuses_empty = !may_be_empty || !kFloats.contains(input.dtype);
+    b.routine(std::make_unique<Ranks>(interpolation, is_single, refuses_empty),
+              {.inputs = {shape, fractions}, .outputs = outputs});
     return outputs;
   }
 
@@ -114,64 +131,65 @@ struct Population {
   Dims dims;
   bool keepdim;
   View rows;
-  View keys;
 };
 
 }  // namespace
 
 Results sort(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
-  const Sorted sorted = sorted_values(b, along.rows, args.flag("descending"));
-  return {along.restored(sorted.values), along.indices(b, sorted.positions)};
+  return along.results(choose(b, along.rows, {.descending = args.flag("descending")}));
 }
 
 Results argsort(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
-  const View keys = sort_keys(b, along.rows, args.flag("descending"));
-  return {along.indices(b, sorted_positions(b, keys))};
+  const bool descending = args.flag("descending");
+  const View& rows = along.rows;
+  if (suits_row_by_row(rows))
+    return {along.restored(choose_row_by_row(b, rows, {descending}).indices)};
+  const View positions = sorted_positions(b, sort_keys(b, rows, descending));
+  return {b.cast(along.restored(positions), DType::kInt64)};
 }
 
 Results topk(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
   const int64_t k = args.integer("k", 0, along.rows.shape.back());
-  const View keys = sort_keys(b, along.rows, args.flag("largest"));
-  const View positions = leading_positions(b, keys, along.is_scalar ? 1 : k);
-  return {along.restored(take_from_rows(b, along.rows, positions)), along.indices(b, positions)};
+  return along.results(choose(
+      b, along.rows, {.descending = args.flag("largest"), .count = along.is_scalar ? 1 : k}));
 }
 
 Results median(Builder& b, const Arguments& args) {
   const Population all(b, args);
-  const bool is_float = kFloats.contains(all.input.dtype);
-  const Results ranks = all.ranks(
-      b, b.constant(0.5, DType::kFloat64),
-      std::make_unique<Ranks>(Interpolation::kLower, false, args.has("dim") || !is_float));
-  const View position = positions_at(b, all.keys, ranks[0].narrow(0, 0, 1), is_float);
-  Results results = {all.shaped(take_from_rows(b, all.rows, position)).select(0, 0)};
-  if (args.has("dim")) results.push_back(b.cast(all.shaped(position).select(0, 0), DType::kInt64));
+  const Results ranks = all.ranks(b, 0.5, Interpolation::kLower, !args.has("dim"));
+  const Chosen middle = choose(b, all.rows, {.ranks = ranks.data()});
+  Results results = {all.shaped(middle.values).select(0, 0)};
+  if (args.has("dim")) results.push_back(all.shaped(middle.indices).select(0, 0));
   return results;
 }
 
 Results quantile(Builder& b, const Arguments& args) {
-  const DType dtype = args.input().dtype;
-  const DType wide = compute_type_of(dtype);
-  require_dtype(args.operand("q"), kReals);
-  const View q = b.cast(args.operand("q"), wide);
-  if (q.rank() > 1) {
-    fail(Status::kShapeMismatch, "'q' has shape {}; expected at most one dimension", q.shape);
-  }
-  if (q.late) q.require_known_size(0);
-  const Population all(b, args);
   const auto interpolation = static_cast<Interpolation>(args.choice("interpolation"));
-  const Results ranks =
-      all.ranks(b, q, std::make_unique<Ranks>(interpolation, wide == DType::kFloat32, false));
-  const View ends = take_from_rows(b, all.rows, positions_at(b, all.keys, ranks[0], true));
-  const View below = ends.narrow(ends.rank() - 1, 0, q.size());
-  const View above = ends.narrow(ends.rank() - 1, q.size(), q.size());
-  // Equal ends are the answer, infinite ones too.
-  const View between = b.map(kernels::kLerp, wide, {below, above, ranks[1]});
-  const View result = all.shaped(
-      b.map(kernels::kWhere, dtype, {b.map(kernels::kEq, {below, above}), below, between}));
-  return {q.rank() == 0 ? result.select(0, 0) : result};
+  if (computes(interpolation)) require_dtype(args.operand("input"), kFloats);
+  const Term q = args.operand("q");
+  require_dtype(q, kReals);
+  const size_t q_rank = q.view != nullptr ? q.view->rank() : 0;
+  if (q_rank > 1) {
+    fail(Status::kShapeMismatch, "'q' has shape {}; expected at most one dimension", q.view->shape);
+  }
+  if (q_rank == 1) q.view->require_known_size(0);
+
+  const Population all(b, args);
+  const Results ranks = all.ranks(b, q, interpolation, true);
+  View found = choose(b, all.rows, {.ranks = ranks.data()}).values;
+  if (computes(interpolation)) {
+    const View& weights = ranks[1];
+    const size_t last = found.rank() - 1;
+    const int64_t count = weights.shape[1];
+    found = b.map(kernels::kBetween, DType::kFloat64,
+                  {found.narrow(last, 0, count), found.narrow(last, count, count),
+                   weights.select(0, 0), weights.select(0, 1)});
+  }
+  const View result = b.cast(all.shaped(found), all.input.dtype);
+  return {q_rank == 0 ? result.select(0, 0) : result};
 }
 
 }  // namespace oplane::ops

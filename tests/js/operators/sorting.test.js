@@ -10,6 +10,10 @@ const DISTRIBUTIONS = {
   'few values': () => Math.floor(3 * random()),
   equal: () => 7,
   ascending: (i) => i,
+  descending: (i) => -i,
+  'falling in steps': (i) => -(i >> 5),
+  'falling with noise': (i) => 40 * random() - i,
+  'mostly zero': () => (random() < 0.9 ? 0 : random() - 0.5),
   'clustered, with outliers': (i) => (i % 50 === 0 ? 1e30 * (random() - 0.5) : 1 + 1e-4 * random()),
 };
 

@@ -257,13 +257,22 @@ def linspace(start, end, steps, **options):
 
 
 def quantile(x, q, **options):
-    """Between equal infinities PyTorch gives NaN, and it takes no empty input."""
+    """Beside an infinity PyTorch may give NaN, and it takes no empty input. It finds positions in
+    the input's dtype, and refuses integers even where nothing is interpolated."""
     if x.numel() == 0:
         raise Unspecified
+    interpolation = options.get("interpolation", "linear")
+    if not x.is_floating_point() and interpolation not in ("linear", "midpoint"):
+        raise Unspecified
+    if x.dtype == torch.float32 and not torch.is_tensor(q):
+        return quantile(x.double(), q, **options).float()
     low, high = (
         torch.quantile(x, q, **(options | {"interpolation": end})) for end in ("lower", "higher")
     )
-    return torch.where(low == high, low, torch.quantile(x, q, **options))
+    result = torch.quantile(x, q, **options)
+    if interpolation in ("linear", "midpoint"):
+        result = torch.where(low.isinf() | high.isinf(), low + high, result)
+    return torch.where(low == high, low, result)
 
 
 def bincount(x, **options):

@@ -8,33 +8,6 @@
 namespace oplane::ops {
 namespace {
 
-// Inputs: rows of sorted keys, and rows of keys to find.
-class Search final : public Routine {
- public:
-  Search(size_t width, bool right) : width_(width), right_(right) {}
-
-  const char* name() const override { return "binarySearch"; }
-  int64_t cost_per_element() const override { return 16; }
-
-  size_t start(Frame& frame) const override { return Rows(frame.inputs[1]).pieces(kPerTask); }
-
-  void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    const Rows sorted(frame.inputs[0]);
-    const Rows keys(frame.inputs[1]);
-    const Rows out(frame.outputs[0]);
-    keys.for_pieces(kPerTask, first, last, [&](size_t i, size_t start, size_t count) {
-      kernels::search(width_)(count, keys.row(i) + start * width_, sorted.row(i), sorted.length,
-                              right_, out.row<uint32_t>(i) + start);
-    });
-  }
-
- private:
-  static constexpr size_t kPerTask = 4096;
-
-  size_t width_;
-  bool right_;
-};
-
 // Null for an operand that is left out or empty.
 uint32_t* optional(std::span<const BoundView> operands, size_t index) {
   const bool is_there = index < operands.size() && !operands[index].view->empty();
@@ -191,50 +164,11 @@ Merged unique_elements(Builder& b, const Arguments& args, const View& vector) {
 
 }  // namespace
 
-Results searchsorted(Builder& b, const Arguments& args) {
-  View sorted = args.tensor("sortedSequence");
-  const DType dtype = promote(b, {sorted, args.operand("input")});
-  const View input = b.cast(args.operand("input"), dtype);
-  const bool is_left = args.has("side") && args.choice("side") == 0;
-  if (is_left && args.flag("right")) {
-    fail(Status::kInvalidArgument, "'side' is 'left'; expected 'right', since 'right' is true");
-  }
-  Dims expected = input.shape;
-  if (input.rank() > 0 && sorted.rank() > 0) expected.back() = sorted.shape.back();
-  if (sorted.rank() == 0 || (sorted.rank() > 1 && sorted.shape != expected)) {
-    fail(Status::kShapeMismatch,
-         "'sortedSequence' has shape {}; expected a vector, or a row for each row of {}",
-         sorted.shape, input.shape);
-  }
-  if (sorted.late && sorted.late.dim + 1 != sorted.rank()) {
-    sorted.require_known_size(sorted.late.dim);
-  }
-  if (input.late && input.late.dim != 0 && input.late.dim + 1 != input.rank()) {
-    input.require_known_size(input.late.dim);
-  }
-  if (args.has("sorter")) {
-    const View sorter = args.tensor("sorter", {DType::kInt64});
-    if (sorter.shape != sorted.shape) {
-      fail(Status::kShapeMismatch, "'sorter' has shape {}; expected {}", sorter.shape,
-           sorted.shape);
-    }
-    sorted = take_checked(b, sorted, b.broadcast({sorted, sorter})[1], "sorter");
-  }
-  const View keys = sort_keys(b, input.rank() == 0 ? input.unsqueeze(0) : input);
-  const bool right = args.flag("right") || (args.has("side") && !is_left);
-  b.use_ai_cpu("a binary search is scalar");
-  const View found = b.routine(std::make_unique<Search>(width_of(keys.dtype), right),
-                               {.inputs = {sort_keys(b, b.cast(sorted, dtype)), keys},
-                                .outputs = {b.temporary(DType::kUInt32, keys.shape, keys.late)}});
-  return {b.cast(input.rank() == 0 ? found.select(0, 0) : found,
-                 args.flag("outInt32") ? DType::kInt32 : DType::kInt64)};
-}
-
 Results unique(Builder& b, const Arguments& args) {
   const View input = args.input();
   const bool has_dim = args.has("dim") && input.rank() > 0;
   const size_t dim = args.has("dim") ? args.dim("dim", input.rank()) : 0;
-  const View slices = has_dim ? input.move_dim(dim, 0) : b.reshape(input, {input.size()});
+  const View slices = has_dim ? input.move_dim(dim, 0) : flattened(b, input);
   if (slices.late && slices.late.dim != 0) slices.require_known_size(slices.late.dim);
   if (slices.shape.product(1) == 0) {
     fail(Status::kShapeMismatch, "'input' has shape {}; expected no empty dimension but 'dim'",
