@@ -21,7 +21,7 @@ FIXTURE = Path(__file__).resolve().parent.parent / "fixtures" / "hard-lines" / "
 # Enough to add any two float64 values exactly. Powers and logarithms need far fewer.
 EXACT_BITS, FUNCTION_BITS = 2400, 200
 LONG = 100_003
-# Lines longer than this get only the operators that sum.
+# Longer lines are not multiplied, and get fewer norms.
 SHORT = 5000
 ORDERS = (1, 2, 3, 0.5, 0.25, 40, 1000.5, -1, -2.5, inf, -inf)
 
@@ -190,7 +190,7 @@ def checks(runs: Runs, form: Format) -> Iterator[tuple[str, dict, int | None, Tr
         yield "prod", {}, None, multiplied(terms)
     if is_real and length <= SHORT:
         yield "nansum", {}, None, summed([term for term in terms if not mpmath.isnan(term[0])])
-    if is_real and length < 3 * LONG and all(mpmath.isfinite(x) for x, _ in terms):
+    if is_real and all(mpmath.isfinite(x) for x, _ in terms):
         ends = {0: mpf(runs[0][0][0]), length - 1: mpf(runs[-1][0][-1])}
         for name, position, truth in exponentials(terms, ends):
             yield name, {}, position, truth

@@ -51,7 +51,7 @@ class BlockLoops {
   static constexpr size_t kWidth = sizeof(typename Fold::Input);
   static constexpr size_t kVectorStride = kLanes * kWidth;
   // Only the sum of float32 is so cheap that the loop around it shows.
-  static constexpr size_t kVectors = kLanes == 4 ? 4 : 1;
+  static constexpr size_t kVectors = kLanes == 4 ? 2 : 1;
   static constexpr size_t kTurn = kVectors * kLanes;
 
  public:

@@ -9,19 +9,18 @@ namespace {
 
 using simd::Scaled;
 
-// For states that are the parts of a Scaled's value, and then its exponent.
-template <class Z>
-void emit_products(size_t n, const States& states, const Outcome& outcome) noexcept {
-  constexpr size_t kParts = std::is_same_v<Z, double> ? 1 : 2;
+template <class V>
+[[gnu::noinline]] void emit_products(size_t n, const States& states, const Outcome& to) noexcept {
+  constexpr size_t kLanes = simd::Vector<V> ? Vec<double>::kLanes : 1;
+  Outcome outcome = to;
+  States from = states;
   OPLANE_KEEP_ROLLED
-  for (size_t i = 0; i < n; ++i) {
-    std::array<double, kParts + 1> fields;
-    unrolled<kParts + 1>([&](size_t field) {
-      fields[field] =
-          simd::load<double>(states.data + field * states.plane_bytes + i * sizeof(double));
-    });
-    simd::store(outcome.values + i * sizeof(Z), std::bit_cast<Scaled<Z>>(fields).rounded());
+  for (; n >= kLanes; n -= kLanes, from.data += sizeof(V), outcome.values += sizeof(V)) {
+    const Scaled<V> product = {simd::load<V>(from.data),
+                               simd::load<V>(from.data + from.plane_bytes)};
+    simd::store(outcome.values, product.rounded());
   }
+  if constexpr (simd::Vector<V>) emit_products<double>(n, States(from), Outcome(outcome));
 }
 
 template <class T>
@@ -63,7 +62,7 @@ struct Product {
   }
 
   template <class V>
-  static constexpr auto emit = emit_products<double>;
+  static constexpr auto emit = emit_products<V>;
 };
 
 struct ComplexProduct {
@@ -85,7 +84,13 @@ struct ComplexProduct {
   }
 
   template <class V>
-  static constexpr auto emit = emit_products<Input>;
+  static void emit(size_t n, const States& states, const Outcome& outcome) noexcept {
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < n; ++i) {
+      const auto product = std::bit_cast<Number>(FoldLoops<ComplexProduct, V>::load(states, i));
+      simd::store(outcome.values + i * sizeof(Input), product.rounded());
+    }
+  }
 };
 
 constexpr ReduceKernel kProducts[] = {

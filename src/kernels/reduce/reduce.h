@@ -35,6 +35,8 @@ struct Outcome {
   double divisor;
   bool takes_root;
   size_t positions_per_index;
+  // A kernel with a degree adds its doubts about the results to these; see rescale.h.
+  uint8_t* doubts;
 };
 
 using FoldFunction = void (*)(const Tile& tile, const States& states) noexcept;

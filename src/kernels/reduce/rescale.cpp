@@ -12,9 +12,7 @@ struct Rescale {
   static constexpr size_t kLanes = simd::Vector<V> ? simd::Vec<T>::kLanes : 1;
   static constexpr size_t kVectors = kLanes == 1 ? 1 : 4;
 
-  // The squares under a root above kTiny lose less to underflow than to rounding, even 2^32 of
-  // them. Those under any other root are all normal after kScale, and their sum is finite.
-  static constexpr auto kTiny = static_cast<T>(sizeof(T) == 4 ? 0x1p-45 : 0x1p-450);
+  // Scaled by this either way, the squares that count are normal, and their sum is finite.
   static constexpr auto kScale = static_cast<T>(sizeof(T) == 4 ? 0x1p100 : 0x1p600);
 
   static T scale_for(Doubt doubt) {
@@ -37,23 +35,17 @@ struct Rescale {
     if constexpr (kLanes > 1) Rescale<T>::terms(n, in, doubt, squares, out);
   }
 
-  [[gnu::noinline]] static uint8_t doubts(size_t n, const std::byte* results) noexcept {
-    V least(kTiny);
-    V zero_if_finite{};
+  static bool is_doubtful(const std::byte* result, Doubt doubt) {
+    const T x = simd::load<T>(result);
+    return doubt == kUnderflow ? x < kLeastSureRoot<T> : !simd::isfinite(x);
+  }
+
+  static bool has_doubt(size_t n, const std::byte* results, Doubt doubt) noexcept {
     OPLANE_KEEP_ROLLED
-    for (; n >= kVectors * kLanes; n -= kVectors * kLanes, results += kVectors * sizeof(V)) {
-      V zero{};
-      unrolled<kVectors>([&](size_t v) {
-        const V x = simd::load<V>(results + v * sizeof(V));
-        least = simd::min(least, x);
-        zero *= x;
-      });
-      zero_if_finite += zero;
+    for (size_t i = 0; i < n; ++i) {
+      if (is_doubtful(results + i * sizeof(T), doubt)) return true;
     }
-    int found = (simd::any(zero_if_finite != 0) ? kOverflow : kNoDoubt) |
-                (simd::any(least < kTiny) ? kUnderflow : kNoDoubt);
-    if constexpr (kLanes > 1) found |= Rescale<T>::doubts(n, results);
-    return static_cast<uint8_t>(found);
+    return false;
   }
 
   // A NaN is no better than what it would replace: equal large elements give one when scaled up.
@@ -62,16 +54,15 @@ struct Rescale {
     const T factor = 1 / scale_for(doubt);
     OPLANE_KEEP_ROLLED
     for (size_t at = 0; at < n * sizeof(T); at += sizeof(T)) {
-      const T first = simd::load<T>(results + at);
       const T second = simd::load<T>(again + at) * factor * (degree == 2 ? factor : 1);
-      const bool has_doubt = doubt == kUnderflow ? first < kTiny : !simd::isfinite(first);
-      if (has_doubt && !simd::isnan(second)) simd::store(results + at, second);
+      if (is_doubtful(results + at, doubt) && !simd::isnan(second))
+        simd::store(results + at, second);
     }
   }
 };
 
 template <class V>
-constexpr RescaleKernel kKernel = {Rescale<V>::terms, Rescale<V>::doubts,
+constexpr RescaleKernel kKernel = {Rescale<V>::terms, Rescale<simd::LaneOf<V>>::has_doubt,
                                    Rescale<simd::LaneOf<V>>::mend};
 
 }  // namespace

@@ -13,11 +13,15 @@ enum Doubt : uint8_t {
   kUnderflow = 2,  // It is the root of a sum so small that its terms may have lost digits.
 };
 
+// The squares under a root above this lose less to underflow than to rounding, even 2^32 of them.
+template <class T>
+inline constexpr auto kLeastSureRoot = static_cast<T>(sizeof(T) == 4 ? 0x1p-45 : 0x1p-450);
+
 // Each function takes `n` reals.
 struct RescaleKernel {
   // Scales elements as the doubt calls for, and squares them if asked. `out` may equal `in`.
   void (*terms)(size_t n, const std::byte* in, Doubt doubt, bool squares, std::byte* out) noexcept;
-  uint8_t (*doubts)(size_t n, const std::byte* results) noexcept;
+  bool (*has_doubt)(size_t n, const std::byte* results, Doubt doubt) noexcept;
   // Replaces the results that have the doubt by those found again, scaled back `degree` times.
   void (*mend)(size_t n, const std::byte* again, Doubt doubt, int degree,
                std::byte* results) noexcept;

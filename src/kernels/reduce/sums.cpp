@@ -3,6 +3,7 @@
 
 #include "kernels/reduce/block_loops.h"
 #include "kernels/reduce/operations.h"
+#include "kernels/reduce/rescale.h"
 #include "simd/math/exact.h"
 
 namespace oplane::kernels {
@@ -32,19 +33,34 @@ template <class V>
   States from = states;
   const V divisor(static_cast<T>(outcome.divisor));
   const bool divides = outcome.divisor != 1;
+  const auto each = [](const auto& body) { unrolled<kVectors>(body); };
   OPLANE_KEEP_ROLLED
   for (; n >= kVectors * kLanes; n -= kVectors * kLanes) {
+    const auto field = [&](size_t plane, size_t v) {
+      return simd::load<V>(from.data + plane * from.plane_bytes + v * sizeof(V));
+    };
     std::array<V, kVectors> totals;
-    unrolled<kVectors>([&](size_t v) {
-      const V total = simd::load<V>(from.data + v * sizeof(V));
-      const V lost = simd::load<V>(from.data + from.plane_bytes + v * sizeof(V));
-      totals[v] = total + simd::keep_if(simd::isfinite(total), lost);
+    V zero_if_finite{};
+    each([&](size_t v) {
+      totals[v] = field(0, v) + field(1, v);
+      zero_if_finite *= totals[v];
     });
-    if (divides) unrolled<kVectors>([&](size_t v) { totals[v] = totals[v] / divisor; });
-    if (outcome.takes_root)
-      unrolled<kVectors>([&](size_t v) { totals[v] = simd::sqrt(totals[v]); });
-    unrolled<kVectors>(
-        [&](size_t v) { simd::store(outcome.values + v * sizeof(V), totals[v] + T{0}); });
+    if (simd::any(simd::isnan(zero_if_finite))) [[unlikely]] {
+      *outcome.doubts |= kOverflow;
+      each([&](size_t v) {
+        totals[v] = simd::select(simd::isinf(field(0, v)), field(0, v), totals[v]);
+      });
+    }
+    if (divides) each([&](size_t v) { totals[v] = totals[v] / divisor; });
+    if (outcome.takes_root) {
+      V least(kLeastSureRoot<T>);
+      each([&](size_t v) {
+        totals[v] = simd::sqrt(totals[v]);
+        least = simd::min(least, totals[v]);
+      });
+      if (simd::any(least < kLeastSureRoot<T>)) *outcome.doubts |= kUnderflow;
+    }
+    each([&](size_t v) { simd::store(outcome.values + v * sizeof(V), totals[v] + T{0}); });
     from.data += sizeof totals;
     outcome.values += sizeof totals;
   }

@@ -53,7 +53,9 @@ struct Cuts {
     if (inner == 1 && task.functions->along != nullptr) {
       run = kRunBytes / width_of(task.kernel->input);
     }
-    const size_t worthwhile = run != 0 ? divide_up(length, run) : length / 8;
+    const size_t worthwhile = run != 0            ? divide_up(length, run)
+                              : slab < kSmallSlab ? 1
+                                                  : length / 8;
     groups = std::bit_floor(
         std::max<size_t>(std::min(kGroupedBytes / state_bytes / inner, worthwhile), 1));
     leaf = groups * (run != 0 ? run : task.kernel->leaf_rows);
@@ -167,7 +169,7 @@ class Folder {
   // Whether an earlier phase found results that this one would not replace.
   bool are_settled(size_t first, size_t count) const {
     return doubt_ != kernels::kNoDoubt &&
-           (task_.rescale->doubts(count * parts_, value_at(first)) & doubt_) == 0;
+           !task_.rescale->has_doubt(count * parts_, value_at(first), doubt_);
   }
 
   // What is folded in place of the elements from `start` on. It may be put in `room`.
@@ -327,7 +329,9 @@ class Folder {
 
   void emit(States states, size_t first, size_t count, size_t positions_per_index) const {
     const bool mends = doubt_ != kernels::kNoDoubt;
-    kernels::Outcome outcome = {nullptr, nullptr, 1, task_.takes_root, positions_per_index};
+    uint8_t doubts = kernels::kNoDoubt;
+    kernels::Outcome outcome = {nullptr, nullptr, 1, task_.takes_root, positions_per_index,
+                                &doubts};
     if (task_.gives_values) outcome.values = mends ? spare() : value_at(first);
     if (task_.gives_indices) outcome.indices = frame_.outputs.back().as<int64_t>() + first;
     if (task_.divides) {
@@ -340,8 +344,6 @@ class Folder {
       const int degree = task_.takes_root ? 1 : task_.kernel->degree;
       return task_.rescale->mend(count * parts_, spare(), doubt_, degree, value_at(first));
     }
-    uint8_t doubts = task_.rescale->doubts(count * parts_, outcome.values);
-    if (!task_.takes_root) doubts &= kernels::kOverflow;
     if (doubts != kernels::kNoDoubt) attempts_of(frame_).doubts |= doubts;
   }
 

@@ -8,6 +8,10 @@
 
 namespace oplane {
 
+// A slab, which is [length, inner], of fewer elements than this costs more to set up than to
+// gather.
+inline constexpr int64_t kSmallSlab = 128;
+
 // Reduces a feed of [outer, length, inner] to [outer, inner]. `outer` and `length` are the most
 // that they can be, as one of them may be late.
 struct ReduceTask {

@@ -45,8 +45,6 @@ bool prefers_planes(Run of_window, Run of_plane) {
 
 DimGroups groups_of(const View& input, const Dims& dims, bool keeps_reduced_order,
                     bool folds_rows) {
-  // A slab smaller than this costs more to set up than to gather.
-  constexpr int64_t kSmallSlab = 128;
   // A plane with rows this long is read a row at a time, which needs no gathering.
   constexpr int64_t kLongRow = 256;
   DimGroups groups;
@@ -80,8 +78,10 @@ DimGroups groups_of(const View& input, const Dims& dims, bool keeps_reduced_orde
   const Run of_plane = last_run(input, kept);
   const bool has_dense_rows = folds_rows && slab == length && of_slab.size == slab &&
                               of_slab.stride == 1 && of_plane.stride >= length;
-  const bool is_short =
-      length < int64_t{kernels::kShortestVectorRow} && slab < kSmallSlab && !has_dense_rows;
+  // Planes must fold in the order that slabs do, since a late tensor cannot be read as planes.
+  const bool is_same_order = length < int64_t{kernels::kShortestVectorRow} ||
+                             (slab > length && input.size() >= kLongRow * length);
+  const bool is_short = slab < kSmallSlab && is_same_order && !has_dense_rows;
   if (input.late) {
     // A late dimension must lead the feed.
     if (dims.contains(static_cast<int64_t>(input.late.dim))) inner = kept;

@@ -67,7 +67,12 @@ Results spread(Builder& b, const Arguments& args, bool takes_root) {
   if (kComplexes.contains(input.dtype)) {
     // Unlike views of the parts, casts fuse with what computes the input.
     const View other = of_real_part(b.map(kernels::kMul, {input, Scalar(0.0, 1.0)}));
-    result = b.map(takes_root ? kernels::kHypot : kernels::kAdd, {result, other});
+    const View total = b.map(kernels::kAdd, {result, other});
+    if (!takes_root) return {over.shaped(total, dtype)};
+    // To hypot an infinity hides a NaN.
+    result =
+        b.map(kernels::kWhere, total.dtype,
+              {b.map(kernels::kIsNan, {total}), total, b.map(kernels::kHypot, {result, other})});
   }
   return {over.shaped(result, dtype)};
 }

@@ -42,6 +42,7 @@ const SHAPES = [
   [1500, 2, 1],
   [700, 9, 1],
   [301, 40, 1],
+  [200, 20, 2],
 ];
 
 describe.each(['simd128', 'scalar'])('on %s', (platform) => {
@@ -185,6 +186,21 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
     expect(run((y) => y.mean())).toBeNaN();
     expect(run((y) => y.all())).toBe(true);
     expect(() => run((y) => y.max())).toThrow(/max: 'input' has no elements/);
+  });
+
+  test.each([
+    [300, 3, 1],
+    [300, 11, 1],
+    [300, 5, 3],
+    [300, 20, 2],
+    [9, 20, 2],
+  ])('gives the same bits for late slabs of [%i, %i, %i]', (...shape) => {
+    const x = op.randn(shape, { seed: 1, dtype: 'float64' });
+    const all = op.ones([shape[0]], { dtype: 'bool' });
+    for (const name of ['sum', 'var', 'prod']) {
+      const reduce = () => x.indexSelect(0, all.nonzero().select(1, 0))[name]({ dim: 1 });
+      expect(op.plan(reduce, []).run().equal(reduce())).toBe(true);
+    }
   });
 
   test('equal and allclose give booleans', () => {

@@ -28,6 +28,8 @@ test.each([
   ['a sum', (x) => x.exp().sum()],
   ['sums of columns', (x) => x.sum({ dim: 0 })],
   ['a variance', (x) => x.var({ dim: 1 })],
+  ['a norm that overflows on the way', (x) => x.mul(1e30).norm()],
+  ['norms of huge and tiny rows', (x) => x.mul(x.index(':, :1').mul(25).exp()).norm({ dim: 1 })],
   ['softmax', (x) => x.softmax(1)],
   ['a selection', (x) => x.maskedSelect(x.gt(0))],
   ['matmul', (x) => x.index(':300').matmul(x.index(':200').transpose(0, 1))],
