@@ -13,6 +13,7 @@ namespace {
 constexpr size_t kCacheLine = 64;
 constexpr size_t kCacheAlignedFrom = 1024;
 constexpr size_t kLargestSpare = 20 << 10;
+constexpr size_t kLarge = 1 << 20;
 
 size_t alignment_for(uint64_t bytes) {
   return bytes >= kCacheAlignedFrom ? kCacheLine : Storage::kAlignment;
@@ -47,6 +48,16 @@ Storage::Storage(int64_t bytes) {
 void Storage::shrink(int64_t bytes) {
   const Header old = *header_;
   const auto size = static_cast<size_t>(bytes);
+  // A small remnant would stay among the large blocks, and split the room that they leave.
+  if (old.size >= kLarge && size <= old.size / 16) {
+    try {
+      Storage moved = old.pool != nullptr ? old.pool->allocate(bytes) : Storage(bytes);
+      std::memcpy(moved.data(), data(), size);
+      *this = std::move(moved);
+      return;
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it then shrinks in place.
+    }
+  }
   const auto offset = static_cast<size_t>(data() - static_cast<std::byte*>(old.allocation));
   // dlmalloc shrinks in place, and native allocators, which may move, align to kAlignment.
   auto* allocation = static_cast<std::byte*>(std::realloc(old.allocation, offset + size));

@@ -5,9 +5,8 @@ namespace oplane {
 Backlog::Backlog(Tensors& tensors, Tracer& tracer) : tensors_(tensors), tracer_(tracer) {}
 Backlog::~Backlog() = default;
 
-const Storage& Backlog::lend(int64_t bytes) {
-  if (!lent_workspace_ || lent_workspace_.size() < bytes) lent_workspace_ = Storage(bytes);
-  return lent_workspace_;
+Storage Backlog::lend(int64_t bytes) const {
+  return lent_workspace_ && bytes <= lent_workspace_.size() ? lent_workspace_ : Storage(bytes);
 }
 
 void Backlog::add(const Executor& executor, const Launcher& launcher, const Reply& reply,
@@ -24,6 +23,11 @@ void Backlog::add(const Executor& executor, const Launcher& launcher, const Repl
   const Launch launch = launcher.launch(held.storages.front());
 
   auto& added = pending_.add(queue_, std::move(held), executor, launch, std::move(late_views));
+  const Storage& used = added.held.storages.front();
+  if (workspace == nullptr && 2 * executor.workspace_size() >= used.size()) {
+    lent_workspace_ = used;
+    last_in_need_ = &added.run;
+  }
   for (Storage& storage : added.held.storages) storage.pin();
   for (const Reply::Made& made : added.held.late_results)
     tensors_[made.handle].awaited = &added.run;
@@ -32,7 +36,7 @@ void Backlog::add(const Executor& executor, const Launcher& launcher, const Repl
 void Backlog::collect() {
   const auto done = pending_.collect();
   auto& [storages, late_results] = done->held;
-  if (pending_.empty()) lent_workspace_ = {};
+  if (&done->run == last_in_need_) lent_workspace_ = {};
   for (Storage& storage : storages) storage.unpin();
   storages.clear();
 

@@ -31,14 +31,16 @@ class Backlog {
     std::vector<Reply::Made> late_results;
   };
 
-  const Storage& lend(int64_t bytes);
+  Storage lend(int64_t bytes) const;
 
   Tensors& tensors_;
   Tracer& tracer_;
   Queue queue_;
   PendingRuns<Held> pending_;
-  // Runs take turns, so one workspace serves all that brought none.
+  // Runs take turns, so one workspace serves all that brought none. It is lent until the last
+  // run that needs most of it is collected, as the queue of a busy service may never be empty.
   Storage lent_workspace_;
+  const QueuedRun* last_in_need_ = nullptr;
 };
 
 }  // namespace oplane

@@ -20,6 +20,7 @@ describe.each([1, 2])('with %d threads', (threads) => {
     ['a refusal of too much', (op) => expect(fits(op, 4000 * MIB)).toBe(false)],
     ['small tensors', (op) => Array.from({ length: 500 }, (_, i) => op.ones([1000 + i]))],
     ['a tensor of 4 MiB', (op) => op.ones([MIB])],
+    ['a few elements chosen from many', (op) => op.scope(() => op.zeros([4 * MIB]).nonzero())],
     ['views', (op) => op.ones([10_000]).split(1)],
     ['a plan', (op) => op.plan((x) => x.rfft().abs(), [op.ones([4096])])],
     ['cached tables', (op) => op.scope(() => void op.ones([200_003]).fft())],
@@ -50,6 +51,29 @@ describe.each([1, 2])('with %d threads', (threads) => {
       expect(heapBytes).toBeLessThanOrEqual(maxMemory);
     }),
   );
+});
+
+test('a queue that is never empty does not keep its largest workspace', async () => {
+  const limit = 32 * MIB;
+  let roomMeanwhile;
+  let collected = 0;
+  // A run's steps are logged as it is collected. Each queues one more, so the queue never drains.
+  const logger = (line) => {
+    if (!/^phase 2: .*neg/.test(line)) return;
+    if (++collected < 5) small.run({ stream }).dispose();
+    if (collected === 4) roomMeanwhile = largestFit(op, limit);
+  };
+  const op = await createRuntime({ maxMemory: limit, logger });
+  const stream = op.stream();
+  const small = op.plan((x) => x.neg(), [op.ones([2])]);
+  const large = op.plan((x) => void x.add_(x.transpose(0, 1)), [op.ones([1500, 1500])]);
+  expect(large.workspaceSize).toBeGreaterThan(8 * MIB);
+  const room = largestFit(op, limit);
+
+  large.run({ stream });
+  for (let i = 0; i < 2; i++) small.run({ stream }).dispose();
+  while (collected < 6) await stream.synchronize();
+  expect(roomMeanwhile).toBe(room);
 });
 
 describe('the scratch of the threads', () => {
