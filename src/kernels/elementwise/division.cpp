@@ -134,13 +134,31 @@ struct Fmod {
 };
 
 // As Python does it: floor(a / b) is 1 too large where the division rounds up to a whole number.
+// `multiple` is `a` less its truncated remainder.
 template <simd::Float V>
-V floored_quotient(V a, V b) {
-  const V rest = truncated_remainder(a, b);
-  const V nearly_whole = (a - rest) / b - keep_if(rounded_up(rest, b), V(1));
+V floored_quotient(V a, V b, V multiple, simd::MaskOf<V> is_rounded_up) {
+  const V nearly_whole = multiple / b - keep_if(is_rounded_up, V(1));
   const V below = simd::floor(nearly_whole);
   const V whole = below + keep_if(nearly_whole - below > 0.5F, V(1));
   return select(b == 0, a / b, simd::copysign(whole, a / b));
+}
+
+template <simd::Float V>
+V floored_quotient(V a, V b) {
+  const V rest = truncated_remainder(a, b);
+  return floored_quotient(a, b, a - rest, rounded_up(rest, b));
+}
+
+// The same bits without the remainder. In doubles the multiple is exact for a quotient below 2^28,
+// and past that it rounds to `a` either way.
+Vec<float> floored_quotient(Vec<float> a, Vec<float> b) {
+  const auto multiple_of = [](Vec<double> x, Vec<double> y) { return simd::trunc(x / y) * y; };
+  const Vec<double> low = multiple_of(simd::widen_low(a), simd::widen_low(b));
+  const Vec<double> high = multiple_of(simd::widen_high(a), simd::widen_high(b));
+  const auto has_rest = simd::narrow(low != simd::widen_low(a), high != simd::widen_high(a));
+  // An infinite divisor leaves all of `a`, and an infinite `a` gives NaN.
+  const Vec<float> multiple = keep_if(!simd::isinf(b), simd::narrow(low, high)) + a * 0;
+  return floored_quotient(a, b, multiple, has_rest && rounded_up(a, b));
 }
 
 struct FloorDivide {
@@ -160,9 +178,6 @@ struct FloorDivide {
     const Vec<float> quotient = a / b;
     const Vec<float> whole = simd::floor(quotient);
     if (simd::all(whole < quotient && simd::abs(quotient) < kSmallQuotient)) return whole;
-    // From here on, nothing that floored_quotient subtracts changes a bit.
-    constexpr float kHugeQuotient = 0x1p26F;
-    if (simd::all(simd::abs(quotient) > kHugeQuotient && simd::isfinite(a))) return quotient;
     if (!simd::all(simd::abs(a) < simd::abs(b) * kSmallQuotient && simd::isfinite(b)))
       return floored_quotient(a, b);
     return in_doubles(a, b, [](Vec<double> x, Vec<double> y) { return simd::floor(x / y); });

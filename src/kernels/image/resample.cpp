@@ -50,28 +50,33 @@ template <class V>
 }
 
 template <class V>
-void floats_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
-                   std::byte* out) noexcept {
+[[gnu::flatten]] void floats_across(size_t n, const Taps& taps, const std::byte* row, size_t step,
+                                    std::byte* out) noexcept {
   const size_t pixel_bytes = step * sizeof(LaneOf<V>);
   const size_t weight_bytes = taps.width * sizeof(LaneOf<V>);
   const std::byte* weights = taps.weights;
-  OPLANE_KEEP_ROLLED
-  for (const Window window : std::span(taps.windows, n)) {
-    const std::byte* pixel = row + window.start * pixel_bytes;
-    V sum = load<V>(pixel) * weight_at<V>(weights, 0);
-    if (window.count > kPlainTaps) [[unlikely]] {
-      sum = long_sum<V>(window.count, weights, [&](size_t i) { return pixel + i * pixel_bytes; });
-    } else {
-      OPLANE_KEEP_ROLLED
-      for (size_t i = 1; i < window.count; ++i) {
-        pixel += pixel_bytes;
-        sum += load<V>(pixel) * weight_at<V>(weights, i);
-      }
+  const auto each_window = [&](const auto& sum_from) {
+    OPLANE_KEEP_ROLLED
+    for (const Window window : std::span(taps.windows, n)) {
+      store(out, sum_from(row + window.start * pixel_bytes, window.count));
+      out += sizeof(V);
+      weights += weight_bytes;
     }
-    store(out, sum);
-    out += sizeof(V);
-    weights += weight_bytes;
+  };
+  if (taps.width > kPlainTaps) {
+    return each_window([&](const std::byte* pixel, size_t count) {
+      return long_sum<V>(count, weights, [&](size_t i) { return pixel + i * pixel_bytes; });
+    });
   }
+  each_window([&](const std::byte* pixel, size_t count) {
+    V sum = load<V>(pixel) * weight_at<V>(weights, 0);
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 1; i < count; ++i) {
+      pixel += pixel_bytes;
+      sum += load<V>(pixel) * weight_at<V>(weights, i);
+    }
+    return sum;
+  });
 }
 
 template <class V>
@@ -79,7 +84,7 @@ void floats_down(size_t n, const Taps& taps, const std::byte* const* rows,
                  std::byte* out) noexcept {
   const size_t count = taps.windows->count;
   const std::byte* const weights = taps.weights;
-  if (count > kPlainTaps) {
+  if (taps.width > kPlainTaps) {
     OPLANE_KEEP_ROLLED
     for (size_t at = 0; at < n * sizeof(LaneOf<V>); at += sizeof(V)) {
       store(out + at, long_sum<V>(count, weights, [&](size_t i) { return rows[i] + at; }));
