@@ -53,7 +53,7 @@ set(OPLANE_LOOP_FILES
   src/simd/math/sincos.cpp)
 
 # What every call passes through: some thirty small functions, which the linker can inline. What
-# only phase 1 needs of these files is marked [[gnu::cold]], and so is still compiled for size.
+# only phase 1 needs of these files is marked OPLANE_COLD, and so is still compiled for size.
 set(OPLANE_CALL_PATH_FILES
   src/executor/executor.cpp
   src/executor/run/elementwise_steps.cpp

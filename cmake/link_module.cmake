@@ -55,9 +55,8 @@ function(oplane_link_script target script)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
 endfunction()
 
-# Binaryen inlines little, since the compiler has done so where it pays. A second run of it also sorts the
-# functions by name, so that the instances of a template lie together and compress better, and drops
-# the names.
+# Binaryen inlines little, since the compiler has done so where it pays. A second run of it also puts
+# the functions in an order that compresses well, and drops their names.
 function(oplane_link_for_download target)
   set(inlining --one-caller-inline-max-function-size=30 --flexible-inline-max-function-size=8)
   list(JOIN inlining , options)
@@ -69,7 +68,11 @@ function(oplane_link_for_download target)
     reference-types sign-ext simd threads)
   list(TRANSFORM features PREPEND --enable-)
   set(wasm $<TARGET_FILE_DIR:${target}>/$<TARGET_FILE_BASE_NAME:${target}>.wasm)
+  cmake_path(SET order NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/order-functions.mjs)
+  find_program(OPLANE_NODE node REQUIRED)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${order})
   add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+    COMMAND ${OPLANE_NODE} ${order} ${wasm}
     COMMAND ${binaryen}/bin/wasm-opt ${features} ${inlining} --low-memory-unused -O3
             --reorder-functions-by-name ${wasm} -o ${wasm})
 endfunction()

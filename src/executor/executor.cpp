@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/allocation.h"
+#include "core/cold.h"
 #include "core/error.h"
 #include "core/storage.h"
 #include "executor/plan/planner.h"
@@ -12,7 +13,7 @@
 namespace oplane {
 namespace {
 
-[[gnu::cold]] std::vector<View> row_major(const std::vector<View>& views) {
+OPLANE_COLD std::vector<View> row_major(const std::vector<View>& views) {
   std::vector<View> dense;
   dense.reserve(views.size());
   for (const View& view : views) dense.push_back(View::dense(view.dtype, view.shape, 0, view.late));
@@ -38,14 +39,14 @@ struct Executor::State {
   };
   static constexpr size_t kMostVariants = 4;
 
-  [[gnu::cold]] State(Graph&& planned, std::vector<View>&& views, PlanOptions chosen)
+  OPLANE_COLD State(Graph&& planned, std::vector<View>&& views, PlanOptions chosen)
       : graph(std::move(planned)),
         sources(std::move(views)),
         results(row_major(sources)),
         options(chosen),
         footprints(graph, sources, results),
         lengths(graph.lengths()) {}
-  [[gnu::cold]] ~State() = default;
+  OPLANE_COLD ~State() = default;
 
   [[gnu::noinline]] Variant& variant_for(const Launch& launch) {
     const Arrangement& arrangement = footprints.arrangement_of(launch, results);
@@ -55,7 +56,7 @@ struct Executor::State {
     return add_variant(arrangement);
   }
 
-  [[gnu::cold, gnu::noinline]] Variant& add_variant(const Arrangement& arrangement) {
+  OPLANE_COLD Variant& add_variant(const Arrangement& arrangement) {
     // The first is the plan that users see, and stays; the others take turns.
     const size_t index = variants[0] ? 1 + evictions++ % (kMostVariants - 1) : 0;
     count_allocations(variant_bytes, [&] {
@@ -100,8 +101,8 @@ struct Executor::State {
   Progress progress;
 };
 
-[[gnu::cold]] Executor::Executor(Graph graph, std::vector<View> results,
-                                 std::span<std::byte* const> addresses, PlanOptions options)
+OPLANE_COLD Executor::Executor(Graph graph, std::vector<View> results,
+                               std::span<std::byte* const> addresses, PlanOptions options)
     : state_(std::make_shared<State>(std::move(graph), std::move(results), options)) {
   Launch launch;
   launch.addresses = addresses.first(std::min(addresses.size(), slots()));
@@ -120,7 +121,7 @@ ByteRange Executor::reach(size_t slot) const { return state_->footprints.reach(s
 std::byte* Executor::contents_of(const View& constant) {
   return state_->graph.contents_of(constant);
 }
-[[gnu::cold]] std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
+OPLANE_COLD std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 
 size_t Executor::cached_bytes() const {
@@ -128,7 +129,7 @@ size_t Executor::cached_bytes() const {
   return state_->variant_bytes + (borrowed ? static_cast<size_t>(borrowed.size()) : 0);
 }
 
-[[gnu::cold]] void Executor::free_cache() noexcept {
+OPLANE_COLD void Executor::free_cache() noexcept {
   for (size_t i = 1; i < State::kMostVariants; ++i) state_->variants[i].reset();
   state_->variant_bytes = 0;
   state_->borrowed = {};
@@ -153,7 +154,7 @@ void Executor::check_workspace(int64_t bytes) const {
   conclude(launch);
 }
 
-[[gnu::cold]] void Executor::begin(const Launch& launch) {
+OPLANE_COLD void Executor::begin(const Launch& launch) {
   check_workspace(launch.workspace_bytes);
   state_->progress = state_->start(launch);
 }
@@ -189,7 +190,7 @@ View Executor::actual(const View& view) const {
   return found;
 }
 
-[[gnu::cold]] std::string Executor::explain() const {
+OPLANE_COLD std::string Executor::explain() const {
   return describe_plan(state_->planned().infos, regions(), workspace_size());
 }
 

@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "core/cold.h"
+
 namespace oplane {
 
 // A list that every call fills anew. std::vector would inline its growth into each `push_back`,
@@ -26,7 +28,7 @@ class ReusedList {
   std::span<const T> span() const { return {begin(), size_}; }
 
  private:
-  [[gnu::noinline, gnu::cold]] void grow() {
+  OPLANE_COLD void grow() {
     room_.resize(2 * capacity_ + 8);
     capacity_ = room_.size();
   }

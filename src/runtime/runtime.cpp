@@ -1,5 +1,6 @@
 #include "runtime/runtime.h"
 
+#include "core/cold.h"
 #include "runtime/finally.h"
 
 namespace oplane {
@@ -11,7 +12,7 @@ void Runtime::read_request(Words words) {
   request_.read(words, tensors_);
 }
 
-[[gnu::cold, gnu::noinline]] void Runtime::free_lists() {
+OPLANE_COLD void Runtime::free_lists() {
   request_ = {};
   reply_.free_lists();
   launcher_.free_lists();
@@ -44,7 +45,7 @@ Runtime::Handles Runtime::allocate(DType dtype, Words shape) {
   return answer(shape, [&] { reply_.add_new(View::dense(dtype, request_.dims())); });
 }
 
-[[gnu::cold]] Handle Runtime::allocate_workspace(int64_t bytes) {
+OPLANE_COLD Handle Runtime::allocate_workspace(int64_t bytes) {
   Handle handle = 0;
   answer({}, [&] { handle = workspaces_.add(storages_.allocate(bytes)); });
   return handle;
@@ -60,12 +61,12 @@ Runtime::Handles Runtime::call(const Operator& op, Words arguments) {
   });
 }
 
-[[gnu::cold]] Runtime::Handles Runtime::begin_plan(Words inputs) {
+OPLANE_COLD Runtime::Handles Runtime::begin_plan(Words inputs) {
   return answer(inputs,
                 [&] { recording_ = std::make_unique<Recording>(platform_, request_, reply_); });
 }
 
-[[gnu::cold]] Handle Runtime::finish_plan(Words results) {
+OPLANE_COLD Handle Runtime::finish_plan(Words results) {
   read_request(results);
   Plan plan = recording_->finish(request_);
   tracer_.planned("plan", plan.executor(), /*cached=*/false);
@@ -95,13 +96,13 @@ Runtime::Handles Runtime::enqueue(Handle plan, Handle workspace, Words inputs_an
   });
 }
 
-[[gnu::cold]] Executor* Runtime::idle_plan(Handle handle) const {
+OPLANE_COLD Executor* Runtime::idle_plan(Handle handle) const {
   if (!plans_.contains(handle)) return nullptr;
   Plan& plan = plans_[handle];
   return &plan == current_plan_ || plan.executor().is_shared() ? nullptr : &plan.executor();
 }
 
-[[gnu::cold]] size_t Runtime::cached_bytes() const {
+OPLANE_COLD size_t Runtime::cached_bytes() const {
   size_t bytes = eager_.cached_bytes() + launcher_.spare_bytes() + storages_.spare_bytes() +
                  tensors_.spare_bytes() + plans_.spare_bytes() + workspaces_.spare_bytes();
   for (Handle handle = plans_.last(); handle > 0; --handle) {
@@ -110,7 +111,7 @@ Runtime::Handles Runtime::enqueue(Handle plan, Handle workspace, Words inputs_an
   return bytes;
 }
 
-[[gnu::cold]] void Runtime::free_caches() noexcept {
+OPLANE_COLD void Runtime::free_caches() noexcept {
   for (Handle handle = plans_.last(); handle > 0; --handle) {
     if (Executor* plan = idle_plan(handle)) plan->free_cache();
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/cold.h"
 #include "executor/run/machine.h"
 #include "executor/step.h"
 #include "kernels/layout/copy.h"
@@ -119,12 +120,11 @@ Extent::Extent(const View& view) : late_(view.late) {
   factor_ = static_cast<size_t>(shape.product());
 }
 
-[[gnu::cold]] std::unique_ptr<Step> make_map_step(Program program, const View& domain) {
+OPLANE_COLD std::unique_ptr<Step> make_map_step(Program program, const View& domain) {
   return std::make_unique<MapStep>(std::move(program), domain);
 }
 
-[[gnu::cold]] std::unique_ptr<Step> make_copy_step(const View& from, const View& to,
-                                                   Engine engine) {
+OPLANE_COLD std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine) {
   return std::make_unique<CopyStep>(from, to, walk_for_copy(from, to), engine);
 }
 

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/cold.h"
 #include "executor/walk.h"
 
 namespace oplane {
 
-[[gnu::cold]] Footprints::Footprints(const Graph& graph, std::span<const View> sources,
-                                     std::span<const View> results)
+OPLANE_COLD Footprints::Footprints(const Graph& graph, std::span<const View> sources,
+                                   std::span<const View> results)
     : ranges_(graph.slots()) {
   std::vector<uint8_t> is_written(graph.slots());
   const auto cover = [&](const View& view, bool writes) {
@@ -55,7 +56,7 @@ size_t Footprints::root_of(size_t slot) {
   return slot;
 }
 
-[[gnu::cold]] void Footprints::join(size_t a, size_t b) {
+OPLANE_COLD void Footprints::join(size_t a, size_t b) {
   std::vector<Arrangement::Alias>& aliases = arrangement_.aliases;
   while (aliases.size() < ranges_.size()) aliases.push_back({aliases.size(), 0});
   const size_t first = root_of(a);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/cold.h"
 #include "core/error.h"
 #include "core/storage.h"
 #include "executor/run/machine.h"
@@ -13,7 +14,7 @@ constexpr int64_t kDearestElement = 1 << 20;
 
 class RoutineStep final : public Step {
  public:
-  [[gnu::cold]] RoutineStep(const Node& node, Program feeds)
+  OPLANE_COLD RoutineStep(const Node& node, Program feeds)
       : routine_(node.routine),
         caller_(node.label.caller),
         sets_length_(node.sets_length),
@@ -135,7 +136,7 @@ class RoutineStep final : public Step {
 
 }  // namespace
 
-[[gnu::cold]] std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds) {
+OPLANE_COLD std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds) {
   return std::make_unique<RoutineStep>(node, std::move(feeds));
 }
 

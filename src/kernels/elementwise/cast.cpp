@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/cold.h"
 #include "kernels/elementwise/convert.h"
 #include "kernels/map.h"
 
@@ -249,7 +250,7 @@ Hop cast_towards(DType from, DType to) {
   return cast_towards(from, stopover(from, to));
 }
 
-[[gnu::cold]] void cast_element(const void* element, DType from, DType to, void* result) {
+OPLANE_COLD void cast_element(const void* element, DType from, DType to, void* result) {
   alignas(kMaxWidth) std::array<std::byte, kBatch * kMaxWidth> batch{};
   std::memcpy(batch.data(), element, width_of(from));
   while (from != to) {

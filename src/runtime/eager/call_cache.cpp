@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include "core/cold.h"
+
 namespace oplane {
 namespace {
 
@@ -32,7 +34,7 @@ PlannedCall* CallCache::find(std::span<const uint64_t> key) {
   return nullptr;
 }
 
-[[gnu::cold]] void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
+OPLANE_COLD void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
   const size_t bytes = call->counted_bytes = call->bytes();
   Entry& entry = vacate_next();
   if (bytes > budget_) {
@@ -47,19 +49,19 @@ PlannedCall* CallCache::find(std::span<const uint64_t> key) {
   bucket = &entry;
 }
 
-[[gnu::cold]] void CallCache::recount(const PlannedCall& call) noexcept {
+OPLANE_COLD void CallCache::recount(const PlannedCall& call) noexcept {
   Entry* entry = bucket_of(call.key);
   while (entry->call.get() != &call) entry = entry->next;
   insert(evict(*entry));
 }
 
-[[gnu::cold]] void CallCache::keep_only(const PlannedCall* call) noexcept {
+OPLANE_COLD void CallCache::keep_only(const PlannedCall* call) noexcept {
   for (Entry& entry : entries_) {
     if (entry.call && entry.call.get() != call) evict(entry);
   }
 }
 
-[[gnu::cold]] CallCache::Entry& CallCache::vacate_next() {
+OPLANE_COLD CallCache::Entry& CallCache::vacate_next() {
   while (true) {
     Entry& entry = entries_[hand_++ % kCapacity];
     if (std::exchange(entry.was_used, false)) continue;
@@ -68,7 +70,7 @@ PlannedCall* CallCache::find(std::span<const uint64_t> key) {
   }
 }
 
-[[gnu::cold]] std::unique_ptr<PlannedCall> CallCache::evict(Entry& entry) {
+OPLANE_COLD std::unique_ptr<PlannedCall> CallCache::evict(Entry& entry) {
   Entry** link = &bucket_of(entry.call->key);
   while (*link != &entry) link = &(*link)->next;
   *link = entry.next;
