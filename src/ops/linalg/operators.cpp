@@ -10,11 +10,6 @@ bool multiplies_on_ai_core(DType dtype) {
   return kernels::has_vector_matmul(accumulator_of(dtype));
 }
 
-// A dot product ends in a sum, which has no vector kernel for complex128.
-bool dots_on_ai_core(DType dtype) {
-  return dtype != DType::kComplex128 && multiplies_on_ai_core(dtype);
-}
-
 constexpr DTypeSet kNumbers = kAllDTypes - kBools;
 constexpr const char* kOfTwo = "input: Tensor, other: Tensor -> Tensor";
 
@@ -32,7 +27,7 @@ constexpr Operator kOperators[] = {
      .dtypes = kNumbers,
      .lower = dot,
      .max_ulp = 4,
-     .on_ai_core = dots_on_ai_core},
+     .on_ai_core = multiplies_on_ai_core},
 };
 
 }  // namespace

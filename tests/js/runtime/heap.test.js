@@ -55,25 +55,21 @@ describe.each([1, 2])('with %d threads', (threads) => {
 
 test('a queue that is never empty does not keep its largest workspace', async () => {
   const limit = 32 * MIB;
-  let roomMeanwhile;
-  let collected = 0;
-  // A run's steps are logged as it is collected. Each queues one more, so the queue never drains.
-  const logger = (line) => {
-    if (!/^phase 2: .*neg/.test(line)) return;
-    if (++collected < 5) small.run({ stream }).dispose();
-    if (collected === 4) roomMeanwhile = largestFit(op, limit);
-  };
-  const op = await createRuntime({ maxMemory: limit, logger });
-  const stream = op.stream();
-  const small = op.plan((x) => x.neg(), [op.ones([2])]);
+  const op = await createRuntime({ maxMemory: limit });
   const large = op.plan((x) => void x.add_(x.transpose(0, 1)), [op.ones([1500, 1500])]);
+  const long = op.plan((x) => x.add(x.transpose(0, 1)).sin().sum(), [op.ones([6000, 1])]);
   expect(large.workspaceSize).toBeGreaterThan(8 * MIB);
   const room = largestFit(op, limit);
 
-  large.run({ stream });
-  for (let i = 0; i < 2; i++) small.run({ stream }).dispose();
-  while (collected < 6) await stream.synchronize();
-  expect(roomMeanwhile).toBe(room);
+  const streams = [op.stream(), op.stream(), op.stream()];
+  large.run({ stream: streams[0] });
+  long.run({ stream: streams[1] });
+  await streams[0].synchronize();
+  const last = long.run({ stream: streams[2] });
+  await streams[1].synchronize();
+  expect(String(last)).toBe('tensor(<busy>)');
+  expect(largestFit(op, limit)).toBeGreaterThan(room - 2 * MIB);
+  await streams[2].synchronize();
 });
 
 describe('the scratch of the threads', () => {

@@ -6,7 +6,7 @@ const { HostTensor, mapLeaves } = require('./host');
 // For the required arguments of an operator without fixtures. Any other is 0.
 const PLAUSIBLE = { shape: [2, 2], strides: [2, 1], dims: [1, 0], high: 2 };
 // These keep their dtype, whatever the data's.
-const SELECTORS = ['condition', 'mask', 'index', 'indices', 'idxs', 'sorter'];
+const SELECTORS = ['condition', 'mask', 'index', 'indices', 'idxs', 'sorter', 'q'];
 
 /** A tensor without values. */
 const blank = (dtype, shape) => new HostTensor(dtype, shape, null);
