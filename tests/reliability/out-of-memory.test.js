@@ -1,6 +1,7 @@
 // Runs out of memory at each point of a call in turn.
 const { createRuntime } = require('oplane');
 const { mismatch } = require('../js/support/compare');
+const { sizeOf } = require('../js/support/dtypes');
 const { readFixtures, Refusal } = require('../js/support/fixtures');
 const { mapLeaves, readResult } = require('../js/support/host');
 const { guards } = require('../js/support/layouts');
@@ -32,6 +33,13 @@ async function resultUnderPressure(op, step, attempt, tensors) {
   return readResult(result);
 }
 
+/** Whether a case takes and gives few enough elements for the memory that `squeeze` can release. */
+function isSmall({ args, options, result }) {
+  let elements = 0;
+  mapLeaves([args, options, result], (leaf) => (elements += leaf?.shape ? sizeOf(leaf.shape) : 0));
+  return elements <= 2 ** 14;
+}
+
 const fixtures = readFixtures();
 
 test.each([...new Set(fixtures.map(({ family }) => family))])(
@@ -39,7 +47,7 @@ test.each([...new Set(fixtures.map(({ family }) => family))])(
   async (family) => {
     const roomy = await start();
     for (const { name, cases } of fixtures.filter((fixture) => fixture.family === family)) {
-      const valid = cases.filter(({ result }) => !(result instanceof Refusal));
+      const valid = cases.filter((entry) => !(entry.result instanceof Refusal) && isSmall(entry));
       if (valid.length === 0) continue;
       const entry = dice.pick(valid);
       const model = new Replay(roomy, entry);

@@ -2,8 +2,8 @@
 const { OplaneError } = require('oplane');
 const { liveMemory } = require('../../js/support/runtime');
 
-// More than any of the tests' calls needs.
-const RESERVE = 2 ** 20;
+// More than any of the tests' calls needs. The most is for the 65,536 bins of a `bincount`.
+const RESERVE = 3 * 2 ** 20;
 
 /** `error`, which must be a lack of memory. */
 function checkOutOfMemory(error) {
@@ -12,7 +12,11 @@ function checkOutOfMemory(error) {
 
 /** Takes all that is free, and returns the workspaces that hold it. */
 function fillHeap(op) {
-  const filling = [];
+  // The table of handles grows first, and the last keeps it long. If it had to double later, the
+  // filling would end with as much free as that takes.
+  const handles = Array.from({ length: 1000 }, () => op.workspace(0));
+  const filling = [handles.pop()];
+  for (const workspace of handles) workspace.dispose();
   for (let size = 2 ** 23; size >= 0.5; size /= 4) {
     try {
       for (;;) filling.push(op.workspace(Math.floor(size)));
