@@ -22,9 +22,10 @@ const char* boolean(bool value) { return value ? "true" : "false"; }
 const char* engine_name(Engine engine) { return engine == Engine::kAiCore ? "aicore" : "aicpu"; }
 
 std::string describe(const Parameter& parameter) {
-  return format(R"({"name":{},"type":{},"fallback":{},"positional":{},"optional":{}})",
-                quoted(parameter.name), quoted(parameter.type), quoted(parameter.fallback),
-                boolean(parameter.is_positional), boolean(parameter.is_optional));
+  return format(
+      R"({"name":{},"type":{},"shorthand":{},"fallback":{},"positional":{},"optional":{}})",
+      quoted(parameter.name), quoted(parameter.type), quoted(parameter.shorthand),
+      quoted(parameter.fallback), boolean(parameter.is_positional), boolean(parameter.is_optional));
 }
 
 std::string describe(const StepInfo& step) {

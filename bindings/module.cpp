@@ -23,7 +23,8 @@ int reply_with(std::string json) {
   return 0;
 }
 
-int open(const std::string& platform) {
+int open(const std::string& platform, int default_float, int numbers_are_floats) {
+  conventions = {static_cast<DType>(default_float), numbers_are_floats != 0};
   operators = registry().operators();
   runtime = new Runtime(platform_named(platform), heap_limit());
   make_room = free_caches;
@@ -53,7 +54,15 @@ int call_defined(int index, int length) {
 
 int begin_plan(int length) { return reply(runtime->begin_plan(words(length))); }
 
-int finish_plan(int length) { return runtime->finish_plan(words(length)); }
+int finish_plan(int length, int keeps_inputs) {
+  const Handle plan = runtime->finish_plan(words(length));
+  if (keeps_inputs == 0) runtime->plans()[plan].forget_inputs();
+  return static_cast<int>(plan);
+}
+
+double hash_layouts(int length) {
+  return static_cast<double>(runtime->hash_layouts(words(length)));
+}
 
 int enqueue(int plan, int workspace, int length) {
   return reply(runtime->enqueue(plan, workspace, words(length)));
@@ -135,6 +144,7 @@ EMSCRIPTEN_BINDINGS(oplane) {
   function("advance", &advance);
   function("cancel", +[](int age) { runtime->backlog().cancel(age); });
   function("canCollect", +[]() -> int { return runtime->backlog().can_collect() ? 1 : 0; });
+  function("hashLayouts", &hash_layouts);
   function("workspaceSize", &workspace_size);
   function("endPlan", +[] { runtime->end_plan(); });
   function("trace", +[](int enabled) { runtime->tracer().enabled = enabled != 0; });

@@ -23,6 +23,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/index/check.cpp
   src/kernels/index/compact.cpp
   src/kernels/index/lines.cpp
+  src/kernels/index/offsets.cpp
   src/kernels/index/positions.cpp
   src/kernels/index/tiling.cpp
   src/kernels/layout/copy.cpp

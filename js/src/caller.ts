@@ -1,10 +1,12 @@
 // Calls an operator as its declaration says. No operator has code of its own.
 import type { Context } from './bridge/context.ts';
 import { type Declaration, Form, parseReturns, type Returns } from './bridge/declarations.ts';
+import { disposable } from './bridge/handle.ts';
 import type { OperatorInfo } from './bridge/operator-info.ts';
 import { Tag } from './bridge/request.ts';
 import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
 import { tensorOf, tensorsOf } from './results.ts';
+import { expand, type Shorthand, usesShorthand } from './shorthands.ts';
 import { Tensor } from './tensor.ts';
 
 const enum Source {
@@ -38,6 +40,8 @@ export class Caller {
   private readonly leading: number = 0;
   private readonly positionals: string[] = [];
   private readonly options: string[] = [];
+  /** Undefined if it has none. */
+  private readonly shorthands: Shorthand[] | undefined = undefined;
 
   constructor(declarations: readonly Declaration[], index: number, info: OperatorInfo, form: Form) {
     const { returns, condition } = parseReturns(info.returns);
@@ -58,15 +62,30 @@ export class Caller {
       if (positional) this.leading = this.parameters.length;
     }
     if (!info.view && returns !== 'boolean' && !this.inPlace) this.options.push('out');
+
+    for (const { name, shorthand: kind } of info.parameters) {
+      if (!kind) continue;
+      const position = this.positionals.indexOf(name);
+      const isLast = position === this.positionals.length - 1;
+      (this.shorthands ??= []).push({ name, kind, position, isLast });
+    }
   }
 
-  call(context: Context, receiver: Tensor | undefined, args: unknown[]): unknown {
+  call(
+    context: Context,
+    receiver: Tensor | undefined,
+    args: unknown[],
+    isExpanded = false,
+  ): unknown {
     let count = args.length;
     while (count > 0 && args[count - 1] === undefined) count--;
     const options = count > 0 ? optionsIn(args[count - 1]) : undefined;
     if (options !== undefined) {
       checkOptionNames(this.name, options, this.options);
       count--;
+    }
+    if (this.shorthands && !isExpanded && usesShorthand(this.shorthands, args, count, options)) {
+      return this.callExpanded(context, receiver, args.slice(0, count), { ...options });
     }
     const omitted = this.positionals.length - count;
     if (omitted < 0) this.refuseCount(count);
@@ -103,6 +122,18 @@ export class Caller {
     );
   }
 
+  /** Apart from `call`, where a closure would cost every call an allocation. */
+  private callExpanded(
+    context: Context,
+    receiver: Tensor | undefined,
+    args: unknown[],
+    options: Record<string, unknown>,
+  ): unknown {
+    return expand(context, this.name, this.shorthands ?? [], args, options, (expanded) =>
+      this.call(context, receiver, expanded, true),
+    );
+  }
+
   /** The rest of a call that returns anything but one tensor. */
   private finishOther(
     context: Context,
@@ -117,8 +148,12 @@ export class Caller {
     const status = context.native.call(this.index, request.end(serial, this.name));
     const results = tensorsOf(context, status, this.name, outs as Tensor[]);
 
-    if (returns === 'Tensor[]') return results;
-    if (returns !== 'boolean') return Object.fromEntries(returns.map((f, i) => [f, results[i]]));
+    if (returns === 'Tensor[]') return disposable(results);
+    if (returns !== 'boolean') {
+      const fields: Record<string, Tensor> = {};
+      for (let i = 0; i < returns.length; i++) fields[returns[i]] = results[i];
+      return disposable(fields);
+    }
     const answer = results[0].item();
     results[0].dispose();
     return answer;

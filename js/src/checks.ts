@@ -58,6 +58,16 @@ export function checkInteger(caller: string, name: string, value: unknown, least
   refuseValue(caller, name, value, `an integer of at least ${least}`);
 }
 
+export function checkChoice(
+  caller: string,
+  name: string,
+  value: unknown,
+  choices: readonly string[],
+): void {
+  if (!choices.includes(value as string))
+    refuseValue(caller, name, value, `one of ${choices.join(', ')}`);
+}
+
 /** Refuses a list so long that it can only be a mistake, before anything walks it. */
 export function checkLength(caller: string, name: string, length: number): void {
   if (length <= LONGEST_LIST) return;

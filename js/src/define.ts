@@ -1,6 +1,7 @@
 // op.define: operators written in JavaScript. See src/runtime/host_operators.h for the other half.
 import type { Callback } from './bridge/callbacks.ts';
 import type { Context } from './bridge/context.ts';
+import { disposable } from './bridge/handle.ts';
 import { sizeOf } from './bridge/layout.ts';
 import { Tag } from './bridge/request.ts';
 import {
@@ -127,7 +128,7 @@ function call(
 
   const status = context.callingBack(callbacks, () => context.native.callDefined(operator, length));
   const tensors = tensorsOf(context, status, name, outs as Tensor[]);
-  return Array.isArray(inferred) ? tensors : tensors[0];
+  return Array.isArray(inferred) ? disposable(tensors) : tensors[0];
 }
 
 /** @internal */

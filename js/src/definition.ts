@@ -70,4 +70,4 @@ type WithOptions<Results, Options> = [
 /** What `op.define` returns. It takes tensors and then options, which may hold `out`. */
 export type DefinedOperator<Results = TensorDescription, Options = UntypedOptions> = (
   ...args: WithOptions<Results, Options> | (Record<never, never> extends Options ? Tensor[] : never)
-) => TensorsOf<Results>;
+) => TensorsOf<Results> & (Results extends readonly unknown[] ? Disposable : unknown);

@@ -1,11 +1,13 @@
 /** @module oplane */
+export type { Arena, Owned } from './arena.ts';
 export type { OperatorInfo, ParameterInfo } from './bridge/operator-info.ts';
 export type { Engine, Step } from './bridge/step.ts';
-export type { DType, StorageArray, StorageOf } from './values/dtypes.ts';
+export type { Compiled, CompileOptions } from './compile.ts';
+export type { DType, StorageArray, StorageOf, TypedArray } from './values/dtypes.ts';
 export type { DefinedOperator, Definition, Elements, TensorDescription } from './definition.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
 export type { OperatorFunctions, TensorMethods } from './operators.generated.ts';
-export type { Plan, Region, RunOptions, Tensors } from './plan.ts';
+export type { Outs, Plan, Region, RunOptions, RunResult, Tensors } from './plan.ts';
 export type { Profile, ProfiledStep } from './profile.ts';
 export {
   createRuntime,
@@ -14,7 +16,9 @@ export {
   type Runtime,
   type RuntimeOptions,
 } from './runtime.ts';
-export type { Complex, FloatScalar, Nested, Scalar, Value } from './values/scalars.ts';
+export type { Complex, FloatScalar, Nested, NestedAt, Scalar, Value } from './values/scalars.ts';
+export type { JsonValue } from './values/elements.ts';
+export type { ArrayOf, IndexArray, Subscript, ValueArray } from './shorthands.ts';
 export type { Stream } from './stream.ts';
 export { type Operand, Tensor } from './tensor.ts';
 export type { TensorData, TensorOptions } from './upload.ts';

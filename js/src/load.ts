@@ -120,7 +120,7 @@ function checkVersion(build: Build, module: WebAssembly.Module): void {
 }
 
 /** Finds the module that the option `wasm` stands for, and compiles it. */
-export async function compile(build: Build, wasm: unknown): Promise<WebAssembly.Module> {
+export async function compileModule(build: Build, wasm: unknown): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== 'object') throw failure('WebAssembly is missing or turned off here');
   if (!WebAssembly.validate(PROBE)) {
     throw failure(
@@ -182,9 +182,9 @@ export async function load(
   build: Build,
   module: WebAssembly.Module,
   maxMemory: number,
-): Promise<{ native: Native; memory: WebAssembly.Memory }> {
+): Promise<{ native: Native; memory: WebAssembly.Memory; heapLimit: number }> {
   const { memory, maximum } = reserveMemory(build, maxMemory);
   const native = await instantiate(build, module, memory);
   native.limitHeap(maximum);
-  return { native, memory };
+  return { native, memory, heapLimit: maximum * PAGE_BYTES };
 }

@@ -9,9 +9,9 @@ import { OplaneError } from './errors.ts';
 import { DECLARATIONS, type OperatorFunctions } from './operators.generated.ts';
 import { Tensor } from './tensor.ts';
 
-// Not on a prototype, but taken all the same: `await` and JSON.stringify would call them.
+// Taken although a runtime lacks them: `await` and JSON.stringify would call them.
 const HOOKS = ['then', 'toJSON'];
-const TENSOR_FIELDS = ['context', 'kind', 'state'];
+const TENSOR_FIELDS = ['context', 'state'];
 
 /** The members of Tensor.prototype that are operators, of any module so far. */
 const methods = new Set<string>();

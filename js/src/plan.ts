@@ -1,6 +1,6 @@
 import type { Callback } from './bridge/callbacks.ts';
 import type { Context } from './bridge/context.ts';
-import { Handle, HandleKind } from './bridge/handle.ts';
+import { Handle, HandleKind, type State } from './bridge/handle.ts';
 import { Tag } from './bridge/request.ts';
 import type { Step } from './bridge/step.ts';
 import { callSync, checkOptions, refuseValue, tagOf } from './checks.ts';
@@ -24,18 +24,39 @@ export interface Region {
 /** What a plan's function may return, besides nothing. */
 export type Tensors = Tensor | readonly Tensors[] | { readonly [field: string]: Tensors };
 
+/** What a run gives where the function returned `Result`: several tensors are disposable together. */
+export type RunResult<Result> = Result extends Tensor | void ? Result : Result & Disposable;
+
+/** `Result` as a caller can write it, without the means to dispose of it. */
+export type Outs<Result> = Result extends Tensor | void
+  ? Result
+  : Result extends infer Plain & Disposable
+    ? { [Key in keyof Plain]: Outs<Plain[Key]> }
+    : { [Key in keyof Result]: Outs<Result[Key]> };
+
 /** The memory of one run. */
 export interface RunOptions<Result> {
   /** In place of the planned inputs, with their shapes, strides and dtypes. */
   inputs?: readonly Tensor[];
   /** Where to write the results, in the structure that the function returned. */
-  out?: Result;
+  out?: Result | Outs<Result>;
   /** At least `workspaceSize` bytes. Without it the runtime lends one. */
   workspace?: Workspace;
   /** Queues the run and returns at once. Until it is over, its tensors are `BUSY`. */
   stream?: Stream;
   /** Cancels the run if it has not started, which makes it `ABORTED`. */
   signal?: AbortSignal;
+}
+
+/** What the wrapper noted while a plan's function ran. */
+interface Recorded {
+  inputs: readonly State[];
+  /** The tensors of arenas that it captured. */
+  owned: readonly State[];
+  /** Undefined if the function returned nothing. */
+  structure: Structure | undefined;
+  /** Of its calls to the operators of `op.define`, if it has any. */
+  callbacks: readonly Callback[] | undefined;
 }
 
 interface Description {
@@ -71,25 +92,13 @@ export class Plan<Result = unknown> extends Handle {
   /** @internal */
   declare readonly context: Context;
   /** @internal */
-  private readonly inputCount: number;
-  /** @internal Undefined if the function returned nothing. */
-  private readonly structure: Structure | undefined;
-  /** @internal Of its calls to the operators of `op.define`, if it has any. */
-  private readonly callbacks: readonly Callback[] | undefined;
+  private readonly recorded: Recorded;
 
   /** @internal */
-  constructor(
-    context: Context,
-    id: number,
-    inputCount: number,
-    structure?: Structure,
-    callbacks?: readonly Callback[],
-  ) {
+  constructor(context: Context, id: number, recorded: Recorded) {
     super(context, HandleKind.Plan, id);
     this.workspaceSize = context.native.workspaceSize(id);
-    this.inputCount = inputCount;
-    this.structure = structure;
-    this.callbacks = callbacks;
+    this.recorded = recorded;
   }
 
   /** What a run does, in order. */
@@ -108,8 +117,8 @@ export class Plan<Result = unknown> extends Handle {
   }
 
   /** Phase 2. Returns what the function returned, as new tensors or in `out`. */
-  run(options: RunOptions<Result> = NO_OPTIONS): Result {
-    const { context, structure } = this;
+  run(options: RunOptions<Result> = NO_OPTIONS): RunResult<Result> {
+    const { context } = this;
     if (options !== NO_OPTIONS) checkOptions(RUN, options, RUN_OPTIONS);
     const { inputs, out, workspace, stream, signal } = options;
     this.idFor(context, RUN, 'plan');
@@ -118,24 +127,40 @@ export class Plan<Result = unknown> extends Handle {
 
     const request = context.request.begin(RUN);
     const { serial } = request;
-    if (inputs !== undefined) this.writeInputs(inputs);
+    if (inputs === undefined) this.inherit(this.recorded.inputs);
+    else this.writeInputs(inputs);
     const outs = out === undefined ? undefined : this.writeOuts(out);
     const length = request.end(serial, RUN);
     // Only now, when no getter is left to dispose of them.
     const id = this.idFor(context, RUN, 'plan');
     const workspaceId = workspace === undefined ? 0 : this.workspaceId(workspace);
+    if (stream === undefined) return this.runRequest(RUN, length, workspaceId, outs);
 
-    if (stream !== undefined) {
-      checkStream(context, stream);
-      return this.enqueued(context.native.enqueue(id, workspaceId, length), stream, outs, signal);
-    }
+    checkStream(context, stream);
+    this.inherit(this.recorded.owned);
+    const status = context.native.enqueue(id, workspaceId, length);
+    return this.enqueued(status, stream, outs, signal) as RunResult<Result>;
+  }
+
+  /** @internal Runs on the inputs and outs that the request holds. */
+  runRequest(caller: string, length: number, workspace = 0, outs?: Tensor[]): RunResult<Result> {
+    const { context } = this;
+    const { structure, callbacks, owned } = this.recorded;
+    this.inherit(owned);
     const status =
-      this.callbacks === undefined
-        ? context.native.run(id, workspaceId, length)
-        : this.runCallingBack(this.callbacks, workspaceId, length);
-    if (structure === 0) return tensorOf(context, status, RUN, outs?.[0]) as Result;
-    if (structure === undefined) return context.checkDone(status, RUN) as Result;
-    return putTogether(structure, tensorsOf(context, status, RUN, outs)) as Result;
+      callbacks === undefined
+        ? context.native.run(this.id, workspace, length)
+        : this.runCallingBack(callbacks, workspace, length);
+    let result: unknown;
+    if (structure === 0) result = tensorOf(context, status, caller, outs?.[0]);
+    else if (structure === undefined) context.checkDone(status, caller);
+    else result = putTogether(structure, tensorsOf(context, status, caller, outs));
+    return result as RunResult<Result>;
+  }
+
+  /** @internal */
+  private inherit(sources: readonly State[]): void {
+    for (let i = 0; i < sources.length; i++) this.context.request.inherit(sources[i]);
   }
 
   /** @internal Apart from `run`, where a closure would cost every call an allocation. */
@@ -149,16 +174,17 @@ export class Plan<Result = unknown> extends Handle {
   }
 
   /** @internal The results of a run that was just queued. */
-  private enqueued(status: number, stream: Stream, outs?: Tensor[], signal?: AbortSignal): Result {
-    const { context, structure } = this;
+  private enqueued(status: number, stream: Stream, outs?: Tensor[], signal?: AbortSignal): unknown {
+    const { context } = this;
+    const { structure, callbacks } = this.recorded;
     const results = unloggedTensorsOf(context, status, RUN, outs);
     context.backlog.add(
       stream.progress,
       results.filter((tensor, i) => tensor !== outs?.[i]),
-      this.callbacks,
+      callbacks,
       signal,
     );
-    return (structure === undefined ? undefined : putTogether(structure, results)) as Result;
+    return structure === undefined ? undefined : putTogether(structure, results);
   }
 
   /** @internal */
@@ -169,23 +195,25 @@ export class Plan<Result = unknown> extends Handle {
 
   /** @internal */
   private writeInputs(inputs: unknown): void {
-    if (!Array.isArray(inputs) || inputs.length !== this.inputCount) {
-      refuseValue(RUN, 'inputs', inputs, `an array of length ${this.inputCount}`);
+    const { length } = this.recorded.inputs;
+    if (!Array.isArray(inputs) || inputs.length !== length) {
+      refuseValue(RUN, 'inputs', inputs, `an array of length ${length}`);
     }
     const { request } = this.context;
-    for (let i = 0; i < this.inputCount; i++) request.tensor(Tag.Tensor, 'inputs', inputs[i]);
+    for (let i = 0; i < length; i++) request.tensor(Tag.Tensor, 'inputs', inputs[i]);
   }
 
   /** @internal */
   private writeOuts(out: unknown): Tensor[] {
-    if (this.structure === undefined) refuseValue(RUN, 'out', out, 'none: there are no results');
-    if (this.structure === 0) {
+    const { structure } = this.recorded;
+    if (structure === undefined) refuseValue(RUN, 'out', out, 'none: there are no results');
+    if (structure === 0) {
       // Growing an empty array would take a tenth of a small run.
       this.context.request.tensor(Tag.Out, 'out', out);
       return [out as Tensor];
     }
     const outs: Tensor[] = [];
-    matchOut(this.structure, out, outs);
+    matchOut(structure, out, outs);
     for (const tensor of outs) this.context.request.tensor(Tag.Out, 'out', tensor);
     return outs;
   }
@@ -197,41 +225,63 @@ export class Plan<Result = unknown> extends Handle {
   }
 }
 
-/** Writes a request of tensors alone, and returns its length. */
-function writeTensors(context: Context, name: string, tensors: readonly unknown[]): number {
-  const request = context.request.begin('plan');
+/** @internal Writes a request of tensors alone, and returns its length. It adds them to `states`. */
+export function writeTensors(
+  context: Context,
+  caller: string,
+  name: string,
+  tensors: readonly unknown[],
+  states?: State[],
+): number {
+  const request = context.request.begin(caller);
   const { serial } = request;
-  for (const tensor of tensors) request.tensor(Tag.Tensor, name, tensor);
-  return request.end(serial, 'plan');
+  for (let i = 0; i < tensors.length; i++) {
+    const tensor = tensors[i];
+    request.tensor(Tag.Tensor, name, tensor);
+    states?.push((tensor as Tensor).state);
+  }
+  return request.end(serial, caller);
 }
 
-/** @internal */
+/** @internal A plan that does not keep its inputs must be given some for every run. */
 export function plan<Result>(
   context: Context,
   fn: (...inputs: Tensor[]) => Result,
   inputs: readonly Tensor[] = [],
+  keepsInputs = true,
 ): Plan<Result> {
-  const { native, tracer } = context;
+  const { native, request, tracer } = context;
   context.refuseWhilePlanning('plan');
   if (!Array.isArray(inputs)) refuseValue('plan', 'inputs', inputs, 'an array of tensors');
 
-  const made = context.lifetimes.scope(() => {
+  const record = () => {
     try {
-      const begun = native.beginPlan(writeTensors(context, 'inputs', inputs));
+      const given: State[] = [];
+      const begun = native.beginPlan(writeTensors(context, 'plan', 'inputs', inputs, given));
+      // A run's results follow the arenas of its own inputs, not of these.
+      request.group = undefined;
+      const owned = (request.owned = new Set<State>());
       const placeholders = tensorsOf(context, begun, 'plan');
       context.planning = true;
       const result = callSync('plan', fn, ...placeholders);
 
       const results: Tensor[] = [];
       const structure = result === undefined ? undefined : takeApart(result, results);
-      const id = context.check(native.finishPlan(writeTensors(context, 'result', results)), 'plan');
-      return new Plan<Result>(context, id, placeholders.length, structure, context.recorded);
+      const length = writeTensors(context, 'plan', 'result', results);
+      const id = context.check(native.finishPlan(length, Number(keepsInputs)), 'plan');
+      return new Plan<Result>(context, id, {
+        inputs: given,
+        owned: [...owned],
+        structure,
+        callbacks: context.recorded,
+      });
     } finally {
       context.planning = false;
-      context.recorded = undefined;
+      context.recorded = request.owned = undefined;
       native.endPlan();
     }
-  });
+  };
+  const made = context.lifetimes.scope(record, true);
   if (tracer.enabled) tracer.deliver([made]);
   return made;
 }

@@ -1,6 +1,15 @@
 // Turns the handles that a native function returns into tensors.
 import type { Context } from './bridge/context.ts';
+import { regroup } from './bridge/lifetimes.ts';
 import { Tensor } from './tensor.ts';
+
+/** A new result of the last request, in the arena of its operands. */
+function newResult(context: Context, id: number): Tensor {
+  const result = new Tensor(context, id);
+  const { group } = context.request;
+  if (group !== undefined && !context.planning) regroup(result.state, group);
+  return result;
+}
 
 /** The result of a native function that gives one tensor: `target` if it is that. */
 export function tensorOf(
@@ -10,7 +19,7 @@ export function tensorOf(
   target?: Tensor,
 ): Tensor {
   const id = context.check(status, caller);
-  const result = target !== undefined && target.id === id ? target : new Tensor(context, id);
+  const result = target !== undefined && target.id === id ? target : newResult(context, id);
   if (context.tracer.enabled) context.tracer.deliver(result === target ? [] : [result]);
   return result;
 }
@@ -39,7 +48,7 @@ export function unloggedTensorsOf(
   const ids = new Uint32Array(memory.buffer, native.resultsAddress(), native.resultCount());
   const results: Tensor[] = [];
   for (let i = 0; i < ids.length; i++) {
-    results.push(targets?.[i]?.id === ids[i] ? targets[i] : new Tensor(context, ids[i]));
+    results.push(targets?.[i]?.id === ids[i] ? targets[i] : newResult(context, ids[i]));
   }
   return results;
 }

@@ -1,13 +1,22 @@
 import { countCores } from '#wasm-source';
+import { Arena, type Owned, transfer } from './arena.ts';
 import { Context } from './bridge/context.ts';
 import { allowUsing } from './bridge/handle.ts';
 import type { OperatorInfo } from './bridge/operator-info.ts';
-import { callSync, checkInteger, checkOptions, LONGEST_QUOTE, refuseValue } from './checks.ts';
+import {
+  callSync,
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  LONGEST_QUOTE,
+  refuseValue,
+} from './checks.ts';
+import { compile, type Compiled, type CompileOptions } from './compile.ts';
 import { define } from './define.ts';
 import type { DefinedOperator, Definition, Inferred, UntypedOptions } from './definition.ts';
 import {
   type Build,
-  compile,
+  compileModule,
   LEAST_MEMORY,
   load,
   MOST_MEMORY,
@@ -22,6 +31,7 @@ import { Stream } from './stream.ts';
 import type { Tensor } from './tensor.ts';
 import type { Thread, ThreadedNative } from './threads/host.ts';
 import { startThreads, threadCount, withWorkers } from './threads/start.ts';
+import { DTYPES } from './values/dtypes.ts';
 import { type FloatScalar, scalar } from './values/scalars.ts';
 import { type TensorData, type TensorOptions, upload } from './upload.ts';
 import { Workspace } from './workspace.ts';
@@ -40,6 +50,10 @@ export interface RuntimeOptions {
   threads?: number | 'auto';
   /** The bytes that the heap may grow to: from 1 MiB to 4 GiB, which is the default. */
   maxMemory?: number;
+  /** With 'float', a whole number promotes as a float too, so `bytes.sub(128)` does not wrap. */
+  numbers?: 'auto' | 'float';
+  /** The dtype of floats where no tensor decides, as `torch.set_default_dtype`. 'float32' by default. */
+  defaultDtype?: 'float32' | 'float64';
   /** Where oplane.wasm is, or its bytes, or its compiled module. By default, the package's own. */
   wasm?: string | URL | ArrayBuffer | ArrayBufferView | Response | CompiledModule;
   /** The same for oplane-threads.wasm, which is used instead when there are several threads. */
@@ -69,8 +83,8 @@ export interface Runtime extends OperatorFunctions {
   readonly operators: readonly OperatorInfo[];
 
   /**
-   * Copies data into a new tensor. A typed array of the dtype's storage type is taken as storage;
-   * anything else is converted by value.
+   * Copies data into a new tensor. A typed array of the dtype's storage type is taken as storage,
+   * as are the bytes of an `ArrayBuffer` or a `DataView`. Anything else is converted by value.
    */
   tensor(data: TensorData, options?: TensorOptions): Tensor;
   /** Makes a whole number promote as a float. */
@@ -95,6 +109,14 @@ export interface Runtime extends OperatorFunctions {
     fn: (...inputs: Tensor[]) => Result,
     inputs?: readonly Tensor[],
   ): Plan<Result>;
+  /**
+   * Makes a function that plans `fn` once for each layout of its tensors and each set of its other
+   * arguments, and runs that plan.
+   */
+  compile<Args extends unknown[] = Tensor[], Result extends Tensors | [] | void = Tensor>(
+    fn: (...args: Args) => Result,
+    options?: CompileOptions,
+  ): Compiled<Args, Result>;
   /** Allocates `size` bytes for `plan.run`. */
   workspace(size: number): Workspace;
   /** Makes a stream for `plan.run`. */
@@ -102,6 +124,10 @@ export interface Runtime extends OperatorFunctions {
 
   /** Runs `fn`, and releases the tensors, plans and workspaces that it made but did not return. */
   scope<T>(fn: () => T): T;
+  /** Makes an arena, which releases its tensors together and may span an `await`. */
+  arena(): Arena;
+  /** Takes `value` out of its scope and its arena, and returns it. */
+  keep<T extends Owned>(value: T): T;
   /** Runs `fn`, and times every step that runs meanwhile. */
   profile<T>(fn: () => T): Profile<T>;
   memory(): MemoryUsage;
@@ -112,7 +138,16 @@ export interface Runtime extends OperatorFunctions {
 }
 
 const CREATE = 'createRuntime';
-const OPTIONS = ['platform', 'threads', 'maxMemory', 'wasm', 'threadsWasm', 'logger'];
+const OPTIONS = [
+  'platform',
+  'threads',
+  'maxMemory',
+  'numbers',
+  'defaultDtype',
+  'wasm',
+  'threadsWasm',
+  'logger',
+];
 
 addPackageMethods();
 
@@ -132,6 +167,7 @@ function runtimeOf(context: Context, platform: Platform, threads: number): Runti
     scalar,
     define: (definition: unknown) => define(context, definition) as never,
     plan: (fn, inputs) => plan(context, fn, inputs),
+    compile: (fn, options) => compile(context, fn as never, options) as never,
     workspace: (size) => new Workspace(context, size),
     stream() {
       context.refuseReentry?.();
@@ -141,6 +177,8 @@ function runtimeOf(context: Context, platform: Platform, threads: number): Runti
       context.refuseReentry?.();
       return lifetimes.scope(() => callSync('scope', fn));
     },
+    arena: () => new Arena(context),
+    keep: (value) => transfer(context, 'keep', value),
     profile: (fn) => profile(context, fn),
     memory: () => ({
       tensors: context.native.tensorCount(),
@@ -159,6 +197,9 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   checkOptions(CREATE, options, OPTIONS);
   const { platform = 'simd128', threads = 1, maxMemory = MOST_MEMORY, logger } = options;
   if (typeof platform !== 'string') refuseValue(CREATE, 'platform', platform, 'a name');
+  const { numbers = 'auto', defaultDtype = 'float32' } = options;
+  checkChoice(CREATE, 'numbers', numbers, ['auto', 'float']);
+  checkChoice(CREATE, 'defaultDtype', defaultDtype, ['float32', 'float64']);
   const count = await threadCount(threads, countCores);
   checkInteger(CREATE, 'maxMemory', maxMemory, LEAST_MEMORY);
   if (logger !== undefined && typeof logger !== 'function') {
@@ -166,9 +207,11 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   }
 
   async function start(build: Build, module: WebAssembly.Module, workers?: Thread[]) {
-    const { native, memory } = await load(build, module, maxMemory);
-    const context = new Context(native, memory);
-    context.check(native.open(platform.slice(0, LONGEST_QUOTE)), CREATE);
+    const { native, memory, heapLimit } = await load(build, module, maxMemory);
+    const context = new Context(native, memory, heapLimit);
+    context.defaultDtype = defaultDtype;
+    const conventions = [DTYPES.indexOf(defaultDtype), Number(numbers === 'float')] as const;
+    context.check(native.open(platform.slice(0, LONGEST_QUOTE), ...conventions), CREATE);
     context.declarations = context.json(native.declareOperators(), CREATE);
     const runtime = runtimeOf(context, platform, workers?.length ?? 1);
     if (workers) context.threads = await startThreads(native as ThreadedNative, memory, workers);
@@ -178,7 +221,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
 
   if (count > 1) {
     const build = await threadedBuild();
-    const module = await compile(build, options.threadsWasm);
+    const module = await compileModule(build, options.threadsWasm);
     try {
       return await withWorkers(build, count, (workers) => start(build, module, workers));
     } catch (error) {
@@ -187,5 +230,5 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
       logger?.(`${(error as Error).message}; using one thread`);
     }
   }
-  return start(PLAIN_BUILD, await compile(PLAIN_BUILD, options.wasm));
+  return start(PLAIN_BUILD, await compileModule(PLAIN_BUILD, options.wasm));
 }

@@ -1,4 +1,5 @@
 // The arrays and objects in which a plan's function returns its tensors.
+import { disposable } from './bridge/handle.ts';
 import { checkLength, isRecord, refuse, refuseValue } from './checks.ts';
 import { Tensor } from './tensor.ts';
 
@@ -32,7 +33,7 @@ export function takeApart(result: unknown, tensors: Tensor[]): Structure {
 export function putTogether(structure: Structure, tensors: Tensor[]): unknown {
   if (typeof structure === 'number') return tensors[structure];
   const inner = (part: Structure) => putTogether(part, tensors);
-  return Array.isArray(structure) ? structure.map(inner) : mapFields(structure, inner);
+  return disposable(Array.isArray(structure) ? structure.map(inner) : mapFields(structure, inner));
 }
 
 /** Puts the tensors of `out`, which must mirror `structure`, at their positions in `tensors`. */

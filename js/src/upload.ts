@@ -1,23 +1,24 @@
 // op.tensor: copies JavaScript's data into the heap.
 import type { Context } from './bridge/context.ts';
 import { readAddress, sizeOf } from './bridge/layout.ts';
-import { checkAttached, checkOptions, refuse, tagOf } from './checks.ts';
+import { checkOptions, refuse } from './checks.ts';
 import { OplaneError } from './errors.ts';
 import { Tensor } from './tensor.ts';
 import { checkedDType, checkedShape } from './values/descriptions.ts';
-import { type DType, DTYPES, partsOf, type StorageArray, storageOf } from './values/dtypes.ts';
-import { type Packed, packNested } from './values/nested.ts';
+import { type DType, DTYPES, type TypedArray } from './values/dtypes.ts';
+import type { Packed } from './values/nested.ts';
+import { pack } from './values/pack.ts';
 import type { Scalar } from './values/scalars.ts';
 
-/** A typed array of any kind, a scalar, or nested arrays of scalars. */
-export type TensorData = (ArrayBufferView & ArrayLike<number | bigint>) | NestedScalars;
-type NestedScalars = Scalar | readonly NestedScalars[];
+/** A scalar or a typed array, nested arrays of either, or raw bytes. */
+export type TensorData = Rows | ArrayBufferLike | DataView;
+type Rows = Scalar | TypedArray | readonly Rows[];
 
 /** How `op.tensor` reads its data. */
 export interface TensorOptions {
   /** By default that of the nested arrays, or one dimension. */
   shape?: readonly number[];
-  /** By default the typed array's own, or float32, int64, bool or complex64 by the values. */
+  /** By default the typed array's own, uint8 for raw bytes, or else as the values suggest. */
   dtype?: DType;
   /** The step along each dimension of `shape`, in elements. Row-major by default. */
   strides?: readonly number[];
@@ -27,43 +28,14 @@ export interface TensorOptions {
 
 const OPTIONS = ['shape', 'dtype', 'strides', 'offset'];
 
-const ARRAY_DTYPES: Record<string, DType | undefined> = {
-  Int8Array: 'int8',
-  Int16Array: 'int16',
-  Int32Array: 'int32',
-  BigInt64Array: 'int64',
-  Uint8Array: 'uint8',
-  Uint8ClampedArray: 'uint8',
-  Uint16Array: 'uint16',
-  Uint32Array: 'uint32',
-  BigUint64Array: 'uint64',
-  Float16Array: 'float16',
-  Float32Array: 'float32',
-  Float64Array: 'float64',
-};
-
-function packTyped(storage: StorageArray, own: DType, dtype = own): Packed {
-  checkAttached('tensor', 'data', storage);
-  // Bools go through the cast, which makes every non-zero byte a 1.
-  const isStorage = dtype !== 'bool' && tagOf(storage) === storageOf(dtype).name;
-  const held = isStorage ? dtype : own;
-  const length = storage.length / partsOf(held);
-  if (!Number.isInteger(length)) {
-    refuse('tensor', `'data' has ${storage.length} parts; expected pairs for ${dtype}`);
-  }
-  return { storage, held, dtype, shape: [length] };
-}
-
-function pack(data: unknown, dtype?: DType): Packed {
-  if (dtype !== undefined) checkedDType('tensor', 'dtype', dtype);
-  const own = ArrayBuffer.isView(data) ? ARRAY_DTYPES[tagOf(data)] : undefined;
-  return own ? packTyped(data as StorageArray, own, dtype) : packNested(data, dtype);
-}
-
-function copyIn(context: Context, { storage, held }: Packed, shape: readonly number[]): Tensor {
+function copyIn(context: Context, { chunks, held }: Packed, shape: readonly number[]): Tensor {
   // The data may lie in this heap, and is then detached if allocating makes it grow.
-  const { buffer, byteOffset, byteLength } = storage;
-  const inHeap = buffer === context.memory.buffer;
+  const before = context.memory.buffer;
+  const places = chunks.map(({ buffer, byteOffset, byteLength }) => ({
+    buffer,
+    byteOffset,
+    byteLength,
+  }));
 
   const request = context.request.begin('tensor');
   const { serial } = request;
@@ -72,8 +44,12 @@ function copyIn(context: Context, { storage, held }: Packed, shape: readonly num
   const tensor = new Tensor(context, context.check(status, 'tensor'));
 
   const heap = context.memory.buffer;
-  const bytes = new Uint8Array(inHeap ? heap : buffer, byteOffset, byteLength);
-  new Uint8Array(heap, readAddress(context, tensor.id, 'tensor'), byteLength).set(bytes);
+  let address = readAddress(context, tensor.id, 'tensor');
+  for (const { buffer, byteOffset, byteLength } of places) {
+    const bytes = new Uint8Array(buffer === before ? heap : buffer, byteOffset, byteLength);
+    new Uint8Array(heap, address, byteLength).set(bytes);
+    address += byteLength;
+  }
   return tensor;
 }
 
@@ -89,7 +65,8 @@ function replace(tensor: Tensor, derive: (tensor: Tensor) => Tensor): Tensor {
   }
 }
 
-function uploadDense(context: Context, packed: Packed, shape: readonly number[]): Tensor {
+/** @internal */
+export function uploadDense(context: Context, packed: Packed, shape = packed.shape): Tensor {
   const copy = copyIn(context, packed, shape);
   if (packed.held !== packed.dtype) return replace(copy, (t) => t.to(packed.dtype));
   // A plan may write to it, and each run must start from the data.
@@ -101,7 +78,8 @@ export function upload(context: Context, data: TensorData, options: TensorOption
   checkOptions('tensor', options, OPTIONS);
   const { shape: given, dtype, strides, offset } = options;
   const shape = given === undefined ? undefined : checkedShape('tensor', 'shape', given);
-  const packed = pack(data, dtype);
+  if (dtype !== undefined) checkedDType('tensor', 'dtype', dtype);
+  const packed = pack(data, context.defaultDtype, dtype);
   const count = sizeOf(packed.shape);
 
   if (strides === undefined && offset === undefined) {
@@ -109,7 +87,7 @@ export function upload(context: Context, data: TensorData, options: TensorOption
       const problem = `'shape' is [${shape.join(', ')}]; expected a shape of ${count} elements`;
       throw new OplaneError('SHAPE_MISMATCH', `tensor: ${problem}, as many as 'data' has`);
     }
-    return uploadDense(context, packed, shape ?? packed.shape);
+    return uploadDense(context, packed, shape);
   }
 
   if (shape === undefined) refuse('tensor', "'strides' and 'offset' need a 'shape'");

@@ -23,14 +23,22 @@ export function parseReturns({ name, returns }) {
 
 export const takesOut = ({ view, returns }) => !view && returns !== 'boolean';
 
-function typeOf({ name, type, literal }) {
+const SHORTHANDS = {
+  Ints: 'IndexArray',
+  Floats: 'ValueArray',
+  Subscripts: 'Subscript | readonly Subscript[]',
+};
+
+function typeOf({ name, type, shorthand, literal }) {
   if (literal) return literal;
-  if (type.startsWith("'")) return type;
-  const [first, ...choices] = type.split('|');
-  if (choices.length > 0) return [typeOf({ name, type: first }), ...choices].join(' | ');
-  if (!TYPES[type]) throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
-  return TYPES[type];
+  const alternatives = type.split('|').map((each) => {
+    if (each.startsWith("'") || TYPES[each]) return TYPES[each] ?? each;
+    throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
+  });
+  return [...alternatives, ...(shorthand ? [SHORTHANDS[shorthand]] : [])].join(' | ');
 }
+
+const takesSubscripts = ({ shorthand }) => shorthand === 'Subscripts';
 
 /** The parameter lists that leaving out optional positional parameters gives, the last first. */
 function shortenings(parameters) {
@@ -73,10 +81,14 @@ function outcomes(operator, parameters) {
 }
 
 function overload(name, parameters, result, out) {
-  const list = parameters
-    .filter(({ positional }) => positional)
-    .map((p) => `${p.name}: ${typeOf(p)}${p.optional ? ' | undefined' : ''}`);
-  const named = parameters.filter(({ positional }) => !positional);
+  const positionals = parameters.filter(({ positional }) => positional);
+  if (positionals.length === 1 && takesSubscripts(positionals[0])) {
+    return `${name}(...subscripts: Subscript[]): ${result};`;
+  }
+  const list = positionals.map((p) => `${p.name}: ${typeOf(p)}${p.optional ? ' | undefined' : ''}`);
+  // The wrapper fills in the tensors of subscripts.
+  const isFilledIn = (p) => p.name === 'tensors' && parameters.some(takesSubscripts);
+  const named = parameters.filter((p) => !p.positional && !isFilledIn(p));
   const options = named.map((p) => {
     const comment = p.fallback ? `/** ${p.fallback} by default. */ ` : '';
     return `${comment}${p.name}${p.optional ? '?' : ''}: ${typeOf(p)};`;
@@ -84,7 +96,8 @@ function overload(name, parameters, result, out) {
   if (out) options.push(`/** Where to write the result. */ out?: ${result};`);
   const mark = named.every(({ optional }) => optional) ? '?' : '';
   if (options.length > 0) list.push(`options${mark}: {\n    ${options.join('\n    ')}\n  }`);
-  return `${name}(${list.join(', ')}): ${result};`;
+  const areSeveral = result !== 'Tensor' && result !== 'boolean';
+  return `${name}(${list.join(', ')}): ${result}${areSeveral ? ' & Disposable' : ''};`;
 }
 
 /** The overloads of one form: 'function', 'method' or 'inPlace'. */
@@ -109,7 +122,7 @@ function members(operator, form) {
     });
 }
 
-/** The interfaces OperatorFunctions and TensorMethods. They name DType, Operand, Scalar and Tensor. */
+/** The interfaces OperatorFunctions and TensorMethods. They name types that the package exports. */
 export function operatorInterfaces(operators) {
   const membersOf = (...forms) =>
     operators
@@ -132,6 +145,7 @@ export function operatorTypes({ operators, declarations }) {
 import type { DType } from './values/dtypes.ts';
 import type { Declaration } from './bridge/declarations.ts';
 import type { Scalar } from './values/scalars.ts';
+import type { IndexArray, Subscript, ValueArray } from './shorthands.ts';
 import type { Operand, Tensor } from './tensor.ts';
 
 /** @internal Those of the package's own module, whose methods exist before any runtime does. */

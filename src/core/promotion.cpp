@@ -40,8 +40,10 @@ DType promote_types(DType a, DType b) {
 }
 
 DType default_dtype(Category category) {
-  constexpr DType kDefaults[] = {DType::kBool, DType::kInt64, DType::kFloat32, DType::kComplex64};
-  return kDefaults[static_cast<size_t>(category)];
+  if (category == Category::kBool) return DType::kBool;
+  if (category == Category::kInteger) return DType::kInt64;
+  const DType real = conventions.default_float;
+  return category == Category::kComplex ? complex_of(real) : real;
 }
 
 void Promotion::add(size_t tier, DType dtype) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "core/conventions.h"
 #include "core/dtype.h"
 
 namespace oplane {
@@ -10,15 +11,15 @@ namespace oplane {
 // torch.promote_types, with NumPy's answer where PyTorch has none (uint16, uint32, uint64).
 DType promote_types(DType a, DType b);
 
-// bool, int64, float32 or complex64: what a scalar becomes when no tensor decides.
+// bool, int64, or the default float or its complex: what a scalar becomes when no tensor decides.
 DType default_dtype(Category category);
 
 // torch.can_cast: whether a result may be written to an `out` of another dtype.
 constexpr bool can_cast(DType from, DType to) { return category_of(from) <= category_of(to); }
 
 // The dtype of an operator that always gives a float or complex result.
-constexpr DType at_least_float(DType dtype) {
-  return kIntegral.contains(dtype) ? DType::kFloat32 : dtype;
+inline DType at_least_float(DType dtype) {
+  return kIntegral.contains(dtype) ? conventions.default_float : dtype;
 }
 
 // torch.result_type. Rank-0 tensors, and after them scalars, count only when their category is

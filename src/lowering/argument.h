@@ -24,7 +24,7 @@ struct Argument {
   std::vector<View> tensors;
   std::vector<Scalar> scalars;
   std::string text;
-  // A scalar that came as a JavaScript number, which makes a float32 tensor even when it is whole.
+  // A scalar that came as a JavaScript number, which makes a float tensor even when it is whole.
   bool is_number = false;
   Origin origin = {};
 };

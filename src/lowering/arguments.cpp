@@ -50,6 +50,13 @@ std::optional<size_t> find_choice(std::string_view choices, std::string_view tex
   return std::nullopt;
 }
 
+bool has_alternative(std::string_view types, std::string_view name) {
+  while (!types.empty()) {
+    if (take_until(types, '|') == name) return true;
+  }
+  return false;
+}
+
 Argument parse_default(std::string_view text) {
   Argument value;
   if (text.starts_with('[')) {
@@ -117,12 +124,9 @@ void check(Argument& value, const Parameter& parameter) {
   if (value.kind == Kind::kAbsent && parameter.is_optional) return;
   std::string_view expected = parameter.type;
   bool is_right = value.kind == Kind::kText && find_choice(parameter.type, value.text);
-  std::string_view others = parameter.type;
-  const std::string_view first = take_until(others, '|');
   for (const Type& type : kTypes) {
-    if (first != type.name) continue;
-    if (others.empty()) expected = type.expected;
-    is_right = is_right || conform(value, type);
+    if (parameter.type == type.name) expected = type.expected;
+    is_right = is_right || (has_alternative(parameter.type, type.name) && conform(value, type));
   }
   if (!is_right) {
     fail(Status::kInvalidArgument, "'{}' is {}; expected {}", parameter.name, describe(value),
@@ -136,9 +140,10 @@ void require_some(size_t count, const char* name) {
 
 }  // namespace
 
-Arguments::Arguments(Builder& builder, const Call& call)
+Arguments::Arguments(Builder& builder, const Call& call, bool numbers_are_floats)
     : builder_(builder),
       outs_(call.outs),
+      in_place_(call.in_place),
       parameters_(Signature::parse(call.op.signature).parameters),
       values_(parameters_.size()) {
   if (call.arguments.size() > parameters_.size()) {
@@ -150,7 +155,11 @@ Arguments::Arguments(Builder& builder, const Call& call)
     values_[i] = is_given ? call.arguments[i] : parse_default(parameters_[i].fallback);
     check(values_[i], parameters_[i]);
     // Only these two types take any value.
-    if (parameters_[i].type != "Tensor" && parameters_[i].type != "Scalar") values_[i].origin.fix();
+    if (parameters_[i].type != "Tensor" && parameters_[i].type != "Scalar") {
+      values_[i].origin.fix();
+    } else if (numbers_are_floats && values_[i].is_number) {
+      values_[i].scalars[0] = values_[i].scalars[0].real();
+    }
     for (const View& tensor : values_[i].tensors) {
       if (!tensor.late || call.op.has(kTakesLate)) continue;
       fail(Status::kInvalidArgument,
@@ -229,7 +238,7 @@ const Scalar& Arguments::scalar(const char* name) const {
 
 DType Arguments::literal_dtype(const char* name) const {
   const bool is_number = values_[require(name)].is_number;
-  return is_number ? DType::kFloat32 : operand(name).dtype();
+  return is_number ? conventions.default_float : operand(name).dtype();
 }
 
 int64_t Arguments::integer(const char* name, int64_t lowest, int64_t highest) const {

@@ -21,7 +21,11 @@ class Arguments {
   // No Int is larger in magnitude, so that sums of a few cannot overflow.
   static constexpr int64_t kLargestInt = int64_t{1} << 53;
 
-  Arguments(Builder& builder, const Call& call);
+  // With `numbers_are_floats`, whole JavaScript numbers among the operands become floats.
+  Arguments(Builder& builder, const Call& call, bool numbers_are_floats);
+
+  // Whether the call writes to its `input`.
+  bool in_place() const { return in_place_; }
 
   // It was given, or has a default.
   bool has(const char* name) const;
@@ -82,6 +86,7 @@ class Arguments {
 
   Builder& builder_;
   std::span<const View> outs_;
+  bool in_place_;
   std::vector<Parameter> parameters_;
   std::vector<Argument> values_;
 };

@@ -44,6 +44,13 @@ View Builder::stretched_to(const View& target, const View& value) {
                   .outputs = {with_length(value, target.late.length, capacity_of(target))}});
 }
 
+View Builder::with_fixed_length(const View& value, int64_t size) {
+  Dims shape = value.shape;
+  shape[value.late.dim] = size;
+  return routine(make_late_broadcast(/*finds_length=*/false, mover_route(platform_).engine),
+                 {.inputs = {value}, .outputs = {temporary(value.dtype, shape)}});
+}
+
 void Builder::unify_lengths(std::vector<View>& values) {
   std::vector<View> inputs;
   int64_t capacity = 0;

@@ -74,6 +74,10 @@ class Builder {
 
   // To one shape and one late dimension.
   std::vector<View> broadcast(List<View> values);
+  // Gives the late views among `values` one length, to which they broadcast when the plan runs.
+  void unify_lengths(std::vector<View>& values);
+  // A copy of the late `value`, which broadcasts to a fixed `size` when the plan runs.
+  View with_fixed_length(const View& value, int64_t size);
 
   // Broadcasts the operands, casts them to `dtype` and applies the primitive. Halves go through the
   // single-precision kernel and are rounded back. A condition becomes bool.
@@ -94,9 +98,7 @@ class Builder {
              std::vector<View> feeds);
   void copy(const char* name, const View& target, const View& value);
   Label label(const char* name, bool is_mover) const;
-  // Gives the late views among `values` one length, to which they broadcast when the plan runs.
-  void unify_lengths(std::vector<View>& values);
-  // The same for one value, which takes the length of `target`.
+  // As `unify_lengths` for one value, which takes the length of `target`.
   View stretched_to(const View& target, const View& value);
   // A temporary like the late `value`, but for its length.
   View with_length(const View& value, LengthId length, int64_t capacity);

@@ -1,5 +1,7 @@
 #include "lowering/call.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 #include "lowering/arguments.h"
 #include "lowering/builder.h"
@@ -68,17 +70,44 @@ void separate(Builder& builder, Results& results) {
   }
 }
 
-Results lower_unguarded(Graph& graph, const Platform& platform, const Call& call) {
-  Builder builder(graph, platform, call.op);
-  const Arguments arguments(builder, call);
+Results lower_operator(Builder& builder, const Call& call, const Arguments& arguments) {
   builder.name_after(arguments);
   if (call.op.rule == Rule::kInput && arguments.has("input")) {
     builder.accept("input", arguments.operand("input").dtype());
   }
-  Results results = call.op.lower(builder, arguments);
+  return call.op.lower(builder, arguments);
+}
+
+Results deliver(Builder& builder, const Call& call, Results results) {
+  if (results.empty() && call.in_place) return {call.outs.front()};
   separate(builder, results);
   if (!call.outs.empty()) write_to_outs(builder, call, results);
   return results;
+}
+
+// The results with whole numbers taken for floats, or none where only integers make sense: if the
+// operator refuses floats, or if its result is not a float, for which integers are more exact.
+Results lower_with_floats(Builder& builder, const Call& call, const Arguments& arguments) {
+  try {
+    Results results = lower_operator(builder, call, arguments);
+    if (!results.empty() && kInexact.contains(results.front().dtype)) return results;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): with integers it fails again, or works.
+  }
+  return {};
+}
+
+Results lower_unguarded(Graph& graph, const Platform& platform, const Call& call) {
+  if (conventions.numbers_are_floats && std::ranges::any_of(call.arguments, &Argument::is_number)) {
+    const size_t mark = graph.mark();
+    Builder builder(graph, platform, call.op);
+    const Arguments arguments(builder, call, /*numbers_are_floats=*/true);
+    Results results = lower_with_floats(builder, call, arguments);
+    if (!results.empty()) return deliver(builder, call, std::move(results));
+    graph.roll_back(mark);
+  }
+  Builder builder(graph, platform, call.op);
+  const Arguments arguments(builder, call, /*numbers_are_floats=*/false);
+  return deliver(builder, call, lower_operator(builder, call, arguments));
 }
 
 }  // namespace

@@ -30,17 +30,21 @@ bool maps_on_ai_core(DType dtype) {
 
 inline bool never_on_ai_core(DType /*dtype*/) { return false; }
 
-namespace detail {
-
 // A smaller module defines OPLANE_ONLY as the names that it wants, in quotes and with commas
 // between them. The linker then drops all that only the other records refer to.
-static constexpr bool is_linked([[maybe_unused]] const Operator& op) {
+static constexpr bool is_asked_for([[maybe_unused]] std::string_view name) {
 #ifdef OPLANE_ONLY
   constexpr std::string_view kWanted[] = {OPLANE_ONLY};
-  return op.has(kView) || op.has(kEssential) || std::ranges::count(kWanted, op.name) > 0;
+  return std::ranges::count(kWanted, name) > 0;
 #else
   return true;
 #endif
+}
+
+namespace detail {
+
+static constexpr bool is_linked(const Operator& op) {
+  return op.has(kView) || op.has(kEssential) || is_asked_for(op.name);
 }
 
 // It becomes a JavaScript identifier, to which the in-place form adds an underscore.

@@ -17,18 +17,19 @@ class LateBroadcast final : public Routine {
 
   size_t start(Frame& frame) const override {
     const View& model = model_in(frame);
+    const int64_t length = common_length(frame);
     for (const BoundView& input : frame.inputs) {
-      if (length_of(*input.view) == length_of(model) || length_of(*input.view) == 1) continue;
+      if (length_of(*input.view) == length || length_of(*input.view) == 1) continue;
       fail(Status::kShapeMismatch,
            "shapes {} and {} differ in a size found while the plan ran; expected equal sizes, or 1",
            model.shape, input.view->shape);
     }
-    if (finds_length_) frame.set_length(static_cast<size_t>(length_of(model)));
+    if (finds_length_) frame.set_length(static_cast<size_t>(length));
     return frame.inputs.size();
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
-    const int64_t length = length_of(model_in(frame));
+    const int64_t length = common_length(frame);
     for (size_t i = first; i < last; ++i) {
       View from = *frame.inputs[i].view;
       View to = *frame.outputs[i].view;
@@ -42,6 +43,11 @@ class LateBroadcast final : public Routine {
   }
 
  private:
+  int64_t common_length(const Frame& frame) const {
+    const View& model = model_in(frame);
+    return model.late ? length_of(model) : model.shape[frame.inputs[0].view->late.dim];
+  }
+
   // The view whose length the others take.
   const View& model_in(const Frame& frame) const {
     if (!finds_length_) return *frame.outputs[0].view;

@@ -15,6 +15,7 @@ class Builder;
 
 using Results = std::vector<View>;
 // Checks a call's arguments and records its nodes. The results are new temporaries, or views.
+// For an in-place call it may instead write to the input itself, and return none.
 using Lowering = Results(Builder&, const Arguments&);
 
 enum Trait : uint16_t {
@@ -34,7 +35,7 @@ enum class Rule : uint8_t {
   kInput,    // That of `input`, which is checked before the operator is lowered.
   kOwn,      // The lowering picks it, and has it checked by `Builder::accept`.
   kPromote,  // The operands' common dtype. With this and the rest, the lowering calls `promote`.
-  kAtLeastFloat,  // The same, but float32 for integers and bool.
+  kAtLeastFloat,  // The same, but the default float for integers and bool.
   kCompare,       // The common dtype; an integer that it cannot hold still compares by value.
   kLogical,       // bool, whatever the operands are.
 };
@@ -57,7 +58,7 @@ struct Operator {
 
   constexpr bool has(Trait trait) const { return (traits & trait) != 0; }
   // The dtype that it works in, for operands that promote to `dtype`.
-  constexpr DType working_dtype(DType dtype) const {
+  DType working_dtype(DType dtype) const {
     if (rule == Rule::kLogical) return DType::kBool;
     return rule == Rule::kAtLeastFloat ? at_least_float(dtype) : dtype;
   }

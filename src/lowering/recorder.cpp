@@ -3,20 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/hash.h"
+
 namespace oplane {
 
 size_t Recorder::bucket_of(const void* identity, const View& layout) const {
-  uint64_t hash = 0;
-  const auto mix = [&](uint64_t word) {
-    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-    hash = (hash ^ word) * kGoldenRatio;
-    hash ^= hash >> 32;
-  };
-  mix(reinterpret_cast<uintptr_t>(identity));
-  mix(static_cast<uint64_t>(layout.offset));
+  uint64_t hash = mixed(0, reinterpret_cast<uintptr_t>(identity));
+  hash = mixed(hash, static_cast<uint64_t>(layout.offset));
   for (size_t dim = 0; dim < layout.rank(); ++dim) {
-    mix(static_cast<uint64_t>(layout.shape[dim]));
-    mix(static_cast<uint64_t>(layout.strides[dim]));
+    hash = mixed(hash, static_cast<uint64_t>(layout.shape[dim]));
+    hash = mixed(hash, static_cast<uint64_t>(layout.strides[dim]));
   }
   return static_cast<size_t>(hash) & (buckets_.size() - 1);
 }

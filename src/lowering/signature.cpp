@@ -28,7 +28,8 @@ Signature Signature::parse(std::string_view text) {
     }
     Parameter parameter;
     parameter.name = take_until(rest, ':');
-    parameter.type = take_until(rest, '=');
+    parameter.shorthand = take_until(rest, '=');
+    parameter.type = take_until(parameter.shorthand, '+');
     parameter.fallback = trim(rest);
     parameter.is_positional = is_positional;
     parameter.is_optional = remove_question_mark(parameter.name) ||

@@ -8,8 +8,11 @@ namespace oplane {
 struct Parameter {
   std::string_view name;
   // Tensor (which a scalar may stand for), Tensor[], Scalar, Int, Ints (or one Int), Float, Floats,
-  // Bool, DType, String, or a choice such as 'constant'|'reflect'.
+  // Bool, DType, String, or a choice such as 'constant'|'reflect' or Ints|DType.
   std::string_view type;
+  // What JavaScript also takes for it, and turns into that type. It follows a '+': Tensor+Ints and
+  // Tensor+Floats take nested arrays, and String+Subscripts takes a list of subscripts.
+  std::string_view shorthand;
   // Its default as written, if it has one.
   std::string_view fallback;
   bool is_positional = false;

@@ -1,6 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "core/cold.h"
+#include "core/hash.h"
 #include "runtime/finally.h"
 
 namespace oplane {
@@ -71,6 +72,22 @@ OPLANE_COLD Handle Runtime::finish_plan(Words results) {
   Plan plan = recording_->finish(request_);
   tracer_.planned("plan", plan.executor(), /*cached=*/false);
   return plans_.add(std::move(plan));
+}
+
+uint64_t Runtime::hash_layouts(Words tensors) const {
+  uint64_t hash = 0;
+  while (!tensors.empty()) {
+    const wire::Item item = wire::take(tensors);
+    if (!tensors_.contains(item.payload[0])) continue;  // Whatever comes next refuses it.
+    const View& view = tensors_[item.payload[0]].view;
+    hash = mixed(hash, view.rank() << 8 | static_cast<size_t>(view.dtype));
+    for (size_t dim = 0; dim < view.rank(); ++dim) {
+      hash = mixed(hash, static_cast<uint64_t>(view.shape[dim]));
+      // A plan takes any stride that is never stepped along.
+      if (view.shape[dim] > 1) hash = mixed(hash, static_cast<uint64_t>(view.strides[dim]));
+    }
+  }
+  return hash >> 11;
 }
 
 template <class Start>

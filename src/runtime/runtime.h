@@ -50,6 +50,9 @@ class Runtime {
   Handle finish_plan(Words results);
   void end_plan() noexcept { recording_.reset(); }
 
+  // 53 bits that tell tensors from those of other dtypes, shapes or strides.
+  uint64_t hash_layouts(Words tensors) const;
+
   // `workspace` is 0 to borrow one.
   Handles run(Handle plan, Handle workspace, Words inputs_and_outs);
   // The same, but it only joins the backlog.

@@ -2,6 +2,7 @@
 import { refuse } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
 import type { Threads } from '../threads/start.ts';
+import type { DType } from '../values/dtypes.ts';
 import { Backlog } from './backlog.ts';
 import { type Callback, Callbacks } from './callbacks.ts';
 import type { Declaration } from './declarations.ts';
@@ -17,6 +18,8 @@ export class Context extends Instance {
   readonly backlog = new Backlog(this);
   /** The module's operators. */
   declarations: readonly Declaration[] = [];
+  /** What JavaScript's numbers become in a tensor. */
+  defaultDtype: DType = 'float32';
   threads: Threads | undefined = undefined;
   disposed = false;
   /** Whether calls are being recorded for `op.plan`. */

@@ -24,12 +24,15 @@ export class Instance {
   /** Do not keep it: `isolate` replaces it for a while. */
   native: Native;
   readonly memory: WebAssembly.Memory;
+  /** The bytes that the memory can grow to. */
+  readonly heapLimit: number;
   /** While a callback runs, throws the error for calling the runtime from it. */
   refuseReentry: (() => never) | undefined = undefined;
 
-  constructor(native: Native, memory: WebAssembly.Memory) {
+  constructor(native: Native, memory: WebAssembly.Memory, heapLimit: number) {
     this.native = native;
     this.memory = memory;
+    this.heapLimit = heapLimit;
   }
 
   /** Returns what a native function did, or throws its error. */

@@ -1,4 +1,4 @@
-import { type DType, DTYPES } from '../values/dtypes.ts';
+import { type DType, DTYPES, type StorageArray } from '../values/dtypes.ts';
 import type { Instance } from './instance.ts';
 
 /** Where a tensor's elements are. Once its size is known, it never changes. */
@@ -12,6 +12,8 @@ export interface Layout {
   contiguous: boolean;
   /** The dimension whose size a placeholder does not know yet, or -1. */
   lateDim: number;
+  /** The elements in place, once they have been copied. It is empty after the heap has grown. */
+  storage?: StorageArray;
 }
 
 const HEADER = 5;

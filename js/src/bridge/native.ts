@@ -18,7 +18,7 @@ type Host = (ticket: number, addresses: number) => boolean;
 export interface Native {
   /** Before `open`: how far the memory can grow. */
   limitHeap(pages: number): void;
-  open(platform: string): number;
+  open(platform: string, defaultFloat: number, numbersAreFloats: number): number;
   /** Resizes the request, which keeps its contents but may move. */
   reserve(length: number): number;
 
@@ -34,8 +34,10 @@ export interface Native {
   setHost(host: Host | undefined): void;
 
   beginPlan(length: number): number;
-  finishPlan(length: number): number;
+  finishPlan(length: number, keepsInputs: number): number;
   endPlan(): void;
+  /** Of the dtypes, shapes and strides of the request's tensors. It cannot fail. */
+  hashLayouts(length: number): number;
   workspaceSize(plan: number): number;
   run(plan: number, workspace: number, length: number): number;
 

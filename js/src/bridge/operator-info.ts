@@ -6,6 +6,8 @@ export interface ParameterInfo {
   name: string;
   /** Such as 'Tensor', 'Scalar' or 'Ints'. */
   type: string;
+  /** What else it takes: 'Ints' or 'Floats' for nested arrays, 'Subscripts', or ''. */
+  shorthand: string;
   /** Its default as written, or ''. */
   fallback: string;
   /** False if it goes in the options object. */

@@ -1,7 +1,7 @@
 // Writes a call's arguments into the heap, in the form that src/runtime/request.h reads.
 import { checkLength, refuse, refuseValue } from '../checks.ts';
 import { FloatScalar, isComplex } from '../values/scalars.ts';
-import { type Handle, isTensor } from './handle.ts';
+import { type Group, type Handle, isTensor, type State } from './handle.ts';
 import type { Instance } from './instance.ts';
 
 /** In the order of C++'s Tag. */
@@ -37,6 +37,10 @@ export class Request {
   private length = 0;
   /** Counts the requests begun, so that `end` can tell if another came between. */
   serial = 0;
+  /** The newest arena among the tensors written so far, which the results are to join. */
+  group: Group | undefined = undefined;
+  /** While a plan is recorded, the tensors of arenas that any request has named. */
+  owned: Set<State> | undefined = undefined;
   private readonly instance: Instance;
   private caller = '';
   private capacity = 0;
@@ -52,6 +56,7 @@ export class Request {
     if (this.length > LONGEST_KEPT) this.words = new Int32Array((this.capacity = 0));
     this.caller = caller;
     this.length = 0;
+    this.group = undefined;
     this.serial = (this.serial + 1) & SERIAL_MASK;
     return this;
   }
@@ -85,8 +90,17 @@ export class Request {
     this.words[at + 1] = Math.floor(value / 2 ** 32);
   }
 
+  /** The results will be computed from this tensor. */
+  inherit(state: State): void {
+    const { group } = state;
+    if (group === undefined) return;
+    if (group.serial > (this.group?.serial ?? 0)) this.group = group;
+    this.owned?.add(state);
+  }
+
   private handle(tag: Tag, name: string, handle: Handle): void {
     this.word(tag, handle.idFor(this.instance, this.caller, name));
+    this.inherit(handle.state);
   }
 
   /** Returns false if `value` is not one. */

@@ -61,6 +61,8 @@ export function loadMembers<Member extends { name: string; format: ArrayFormat |
   const tensors = {};
   for (const member of members) {
     const { name, format } = member;
+    // `await` and `op.scope` read this name to see whether they have a promise.
+    if (name === 'then' && 'problem' in format) continue;
     const property =
       'problem' in format
         ? { get: () => badFile(`${caller}: ${format.problem}`) }

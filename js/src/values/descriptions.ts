@@ -1,6 +1,6 @@
 // Checks of the shapes and dtypes that a caller gives.
 import { MAX_RANK } from '../bridge/layout.ts';
-import { checkInteger, refuseValue } from '../checks.ts';
+import { checkChoice, checkInteger, refuseValue } from '../checks.ts';
 import { type DType, DTYPES } from './dtypes.ts';
 
 /** A copy, which no getter can change after it has been checked. */
@@ -15,6 +15,6 @@ export function checkedShape(caller: string, name: string, shape: unknown): numb
 }
 
 export function checkedDType(caller: string, name: string, dtype: unknown): DType {
-  if (DTYPES.includes(dtype as DType)) return dtype as DType;
-  refuseValue(caller, name, dtype, `one of ${DTYPES.join(', ')}`);
+  checkChoice(caller, name, dtype, DTYPES);
+  return dtype as DType;
 }

@@ -40,6 +40,9 @@ export type StorageArray =
 /** The one that stores a given dtype. */
 export type StorageOf<D extends DType> = (typeof STORAGE)[D]['prototype'];
 
+/** A typed array of any kind. */
+export type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
+
 /** @internal */
 export interface StorageType {
   new (length: number): StorageArray;

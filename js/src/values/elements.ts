@@ -1,5 +1,6 @@
 // Reads elements from the heap as JavaScript values.
 import type { Layout } from '../bridge/layout.ts';
+import { refuse } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
 import { type DType, partsOf, type StorageArray, storageOf } from './dtypes.ts';
 import type { Nested, Value } from './scalars.ts';
@@ -73,16 +74,48 @@ export function checkNestedSize(
   throw new OplaneError('OUT_OF_MEMORY', `${caller}: ${problem}; ${remedy}`);
 }
 
-export function readNested(heap: ArrayBuffer, layout: Layout): Nested {
+/** Each element goes through `convert`. */
+export function readNested<Item>(
+  heap: ArrayBuffer,
+  layout: Layout,
+  convert: (value: Value) => Item,
+): Nested<Item> {
   const { shape, strides } = layout;
   const read = readerOf(heap, layout);
-  const gather = (dim: number, position: number): Nested => {
-    if (dim === shape.length) return read(position);
-    const row: Nested[] = [];
+  const gather = (dim: number, position: number): Nested<Item> => {
+    if (dim === shape.length) return convert(read(position));
+    const row: Nested<Item>[] = [];
     for (let i = 0; i < shape[dim]; i++) row.push(gather(dim + 1, position + i * strides[dim]));
     return row;
   };
   return gather(0, 0);
+}
+
+const isExact = (value: bigint) => value >= -(2 ** 53) && value <= 2 ** 53;
+
+/** Converts the elements of `dtype` to numbers, and refuses what none can stand for. */
+export function numberReader(caller: string, dtype: DType): (value: Value) => number {
+  if (partsOf(dtype) > 1) {
+    const problem = `the tensor is ${dtype}; expected a real one, such as its real() or abs()`;
+    throw new OplaneError('UNSUPPORTED_DTYPE', `${caller}: ${problem}`);
+  }
+  return (value) => {
+    if (typeof value !== 'bigint' || isExact(value)) return Number(value);
+    refuse(caller, `the tensor holds ${value}; expected at most 2^53 in magnitude. Use toArray()`);
+  };
+}
+
+/** An element in JSON, where a number that it would lose or round is a string. */
+export type JsonValue = number | string | boolean | { re: number | string; im: number | string };
+
+const jsonNumber = (value: number | bigint) =>
+  (typeof value === 'bigint' ? isExact(value) : Number.isFinite(value))
+    ? Number(value)
+    : `${value}`;
+
+export function jsonOf(value: Value): JsonValue {
+  if (typeof value === 'object') return { re: jsonNumber(value.re), im: jsonNumber(value.im) };
+  return typeof value === 'boolean' ? value : jsonNumber(value);
 }
 
 /** The storage of a contiguous tensor, in place. */

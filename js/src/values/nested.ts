@@ -7,61 +7,75 @@ import { type Complex, FloatScalar, isComplex, type Value } from './scalars.ts';
 
 /** Elements in JavaScript's memory, on their way to a tensor. */
 export interface Packed {
-  storage: StorageArray;
-  /** The dtype that `storage` holds. */
+  /** Their bytes in order, at any alignment. */
+  chunks: ArrayBufferView[];
+  /** The dtype that `chunks` hold. */
   held: DType;
   /** The dtype that the tensor is to have. */
   dtype: DType;
   shape: readonly number[];
 }
 
-// What each kind of value becomes. A later kind absorbs an earlier one.
+// A later kind of value absorbs an earlier one.
 const KINDS = ['boolean', 'bigint', 'number', 'object'];
-const DEFAULTS: DType[] = ['bool', 'int64', 'float32', 'complex64'];
 
-function shapeOf(data: unknown): number[] {
+/** The lengths of the first array at each depth, and what the innermost starts with. */
+export function outline(data: unknown): { shape: number[]; first: unknown } {
   const shape: number[] = [];
-  for (let row = data; Array.isArray(row); row = row[0]) {
-    if (shape.push(row.length) <= MAX_RANK) continue;
+  let first = data;
+  for (; Array.isArray(first); first = first[0]) {
+    if (shape.push(first.length) <= MAX_RANK) continue;
     refuse('tensor', `'data' is cyclic or too deep; expected a rank of at most ${MAX_RANK}`);
   }
-  return shape;
+  return { shape, first };
 }
 
-function flatten(data: unknown, shape: number[]): Value[] {
-  const values: Value[] = [];
+/** What `take` makes of each innermost item, in order. It gives undefined for one not `expected`. */
+export function flatten<Item>(
+  data: unknown,
+  shape: number[],
+  take: (item: unknown) => Item | undefined,
+  expected: string,
+): Item[] {
+  checkNestedSize('tensor', shape, undefined, 'pass a typed array');
+  const items: Item[] = [];
   const path: number[] = [];
-  const reject = (dim: number, item: unknown, expected: string) => {
+  const reject = (dim: number, item: unknown, wanted: string): never => {
     const indices = path.slice(0, dim).map((i) => `[${i}]`);
-    refuseValue('tensor', `data${indices.join('')}`, item, expected);
+    refuseValue('tensor', `data${indices.join('')}`, item, wanted);
   };
   const visit = (item: unknown, dim: number) => {
-    if (dim < shape.length) {
-      if (!Array.isArray(item) || item.length !== shape[dim]) {
-        return reject(dim, item, `an array of length ${shape[dim]}, like the first`);
-      }
+    if (dim === shape.length) {
+      items.push(take(item) ?? reject(dim, item, expected));
+    } else if (Array.isArray(item) && item.length === shape[dim]) {
       for (path[dim] = 0; path[dim] < shape[dim]; path[dim]++) visit(item[path[dim]], dim + 1);
-    } else if (typeof item === 'number' || typeof item === 'bigint' || typeof item === 'boolean') {
-      values.push(item);
-    } else if (item instanceof FloatScalar) {
-      values.push(item.value);
-    } else if (isComplex(item)) {
-      values.push(item);
     } else {
-      const kinds = 'a number, bigint, boolean or {re, im}';
-      reject(dim, item, dim > 0 ? kinds : `a typed array, nested arrays, ${kinds}`);
+      reject(dim, item, `an array of length ${shape[dim]}, like the first`);
     }
   };
   visit(data, 0);
-  return values;
+  return items;
 }
 
-function inferDType(values: Value[]): DType {
+function valueOf(item: unknown): Value | undefined {
+  if (typeof item === 'number' || typeof item === 'bigint' || typeof item === 'boolean')
+    return item;
+  if (item instanceof FloatScalar) return item.value;
+  return isComplex(item) ? item : undefined;
+}
+
+function inferDType(values: Value[], float: DType): DType {
   let kind = -1;
   for (const value of values) {
     if (typeof value !== KINDS[kind]) kind = Math.max(kind, KINDS.indexOf(typeof value));
   }
-  return DEFAULTS[kind] ?? 'float32';
+  const dtypes: DType[] = [
+    'bool',
+    'int64',
+    float,
+    float === 'float64' ? 'complex128' : 'complex64',
+  ];
+  return dtypes[kind] ?? float;
 }
 
 /** Rounds to odd, so that rounding again to a narrower float is the same as rounding once. */
@@ -113,15 +127,16 @@ function packReal(values: Value[], held: DType, dtype: DType): StorageArray {
   return storage;
 }
 
-export function packNested(data: unknown, wanted?: DType): Packed {
-  const shape = shapeOf(data);
-  checkNestedSize('tensor', shape, undefined, 'pass a typed array');
-  const values = flatten(data, shape);
-  const dtype = wanted ?? inferDType(values);
+/** Without a dtype that is `wanted`, numbers become `float`. */
+export function packNested(data: unknown, shape: number[], float: DType, wanted?: DType): Packed {
+  const kinds = 'a number, bigint, boolean or {re, im}';
+  const others = shape.length > 0 ? '' : 'a typed array, an ArrayBuffer, nested arrays, ';
+  const values = flatten(data, shape, valueOf, others + kinds);
+  const dtype = wanted ?? inferDType(values, float);
   if (dtype.startsWith('complex')) {
-    return { storage: packComplex(values, dtype), held: 'complex128', dtype, shape };
+    return { chunks: [packComplex(values, dtype)], held: 'complex128', dtype, shape };
   }
   // The cast kernels round to half floats.
   const held = dtype.endsWith('float16') ? 'float64' : dtype;
-  return { storage: packReal(values, held, dtype), held, dtype, shape };
+  return { chunks: [packReal(values, held, dtype)], held, dtype, shape };
 }

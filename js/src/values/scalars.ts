@@ -12,6 +12,13 @@ export type Value = number | bigint | boolean | Complex;
 /** Elements in arrays, one level for each dimension. */
 export type Nested<T = Value> = T | Nested<T>[];
 
+/** The same for a rank that is known. */
+export type NestedAt<T, Rank extends number, Levels extends 0[] = []> = number extends Rank
+  ? Nested<T>
+  : Levels['length'] extends Rank
+    ? T
+    : NestedAt<T, Rank, [...Levels, 0]>[];
+
 /** A number that promotes as a float even when it is whole. Made by `op.scalar`. */
 export class FloatScalar {
   /** @internal */

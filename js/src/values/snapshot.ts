@@ -7,7 +7,7 @@ type Fields = Record<string, unknown>;
 const { slice } = Uint8Array.prototype;
 
 /** Whether it is an object literal, of any realm. */
-function isPlain(value: object): boolean {
+export function isPlain(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

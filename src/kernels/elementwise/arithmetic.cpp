@@ -207,7 +207,7 @@ bool all_finite(V x) {
 }
 
 // Measures from the nearer end, so that weights of 0 and 1 give the ends exactly. Where a step
-// overflows, it starts again from a quarter of each end.
+// overflows, it starts again from a quarter of each end. An infinite end counts by its weight.
 struct Lerp {
   static constexpr size_t kUnroll = 1;
 
@@ -220,7 +220,11 @@ struct Lerp {
     if (all_finite(result)) [[likely]] {
       return result;
     }
-    return simd::select(simd::isfinite(result), result, between(from * 0.25F, to * 0.25F) * 4);
+    const auto share = [](V end, V part) { return simd::keep_if(part != 0 || simd::isnan(end), end * part); };
+    const V again = simd::select(simd::isinf(from) || simd::isinf(to),
+                                 share(from, 1 - weight) + share(to, weight),
+                                 between(from * 0.25F, to * 0.25F) * 4);
+    return simd::select(simd::isfinite(result), result, again);
   }
 
   template <class V>

@@ -49,8 +49,8 @@ using LineFunction = void (*)(const Line&) noexcept;
 enum class Transfer : uint8_t {
   kTake,      // plain = table
   kPut,       // table = plain
-  kAdd,       // table += plain, in a dtype that `accumulator_of` gives
-  kMultiply,  // table *= plain, likewise
+  kAdd,       // table += plain, which for bool is "or"
+  kMultiply,  // table *= plain, in a dtype that `accumulator_of` gives
 };
 
 constexpr DType accumulator_of(DType dtype) {
@@ -62,7 +62,7 @@ constexpr DType accumulator_of(DType dtype) {
 LineFunction line_function(Transfer transfer, DType dtype, size_t item_bytes, Engine engine);
 
 // Cuts a transfer of any rank into tiles of long lines. Going through the tiles in order visits
-// each axis in ascending order, which decides between equal indices.
+// the items that may share a place in row-major order, which decides between equal indices.
 class Tiling {
  public:
   // No axis is empty, and the last is the innermost.

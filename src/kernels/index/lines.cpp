@@ -5,12 +5,16 @@
 #include "kernels/index/indexed.h"
 #include "kernels/layout/copy_job.h"
 #include "kernels/unroll.h"
+#include "simd/half.h"
 
 namespace oplane::kernels {
 namespace {
 
 using simd::load;
 using simd::store;
+
+// memory.copy is a call out of wasm, which a row of this many elements repays.
+constexpr size_t kLongRow = 32;
 
 std::byte* at(uintptr_t address) { return reinterpret_cast<std::byte*>(address); }
 
@@ -100,8 +104,19 @@ LineFunction taker(size_t bytes, Engine engine) {
   return bytes < 1024 ? take_runs<Bytes, 4> : take_long_runs;
 }
 
+// Where a line has one index and is dense on both sides, such as a row of an embedding table, this
+// is its place in the table. Otherwise it is null.
+std::byte* dense_row(const Line& line) {
+  if (line.axis.step != Places{0, line.item_bytes, line.item_bytes}) return nullptr;
+  return at(line.start.table + load<uint32_t>(at(line.start.index)) * line.pitch);
+}
+
 template <class Word, size_t kWords = 1>
 void put(const Line& line) noexcept {
+  if (std::byte* const row = dense_row(line); row != nullptr && line.axis.size >= kLongRow) {
+    std::memcpy(row, at(line.start.plain), line.axis.size * line.item_bytes);
+    return;
+  }
   for_each_item(line, [](std::byte* table, const std::byte* plain) {
     unrolled<kWords>(
         [&](size_t i) { store(table + i * sizeof(Word), load<Word>(plain + i * sizeof(Word))); });
@@ -113,7 +128,38 @@ void combine(const Line& line) noexcept {
   for_each_item(line, [](std::byte* table, const std::byte* plain) {
     const T a = Element<T>::load(table);
     const T b = Element<T>::load(plain);
-    store(table, kTransfer == Transfer::kAdd ? a + b : a * b);
+    store(table, static_cast<T>(kTransfer == Transfer::kAdd ? a + b : a * b));
+  });
+}
+
+template <class T>
+void add_in_vectors(const Line& line) noexcept {
+  Line rest = line;
+  if (std::byte* row = dense_row(line)) {
+    const size_t vectors = line.axis.size / Vec<T>::kLanes;
+    const std::byte* plain = at(line.start.plain);
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < vectors; ++i, row += simd::kVectorBytes, plain += simd::kVectorBytes) {
+      (Vec<T>::load(row) + Vec<T>::load(plain)).store(row);
+    }
+    rest.start = line.start.moved(line.axis.step, vectors * Vec<T>::kLanes);
+    rest.axis.size %= Vec<T>::kLanes;
+  }
+  if (rest.axis.size != 0) combine<Transfer::kAdd, T>(rest);
+}
+
+// Each sum is rounded to the half type. An item of complex32 is two of them.
+template <simd::Half T>
+void add_halves(const Line& line) noexcept {
+  const size_t bytes = line.item_bytes;
+  for_each_item(line, [&](std::byte* table, const std::byte* plain) {
+    OPLANE_KEEP_ROLLED
+    for (size_t part = 0; part < bytes; part += sizeof(T)) {
+      const auto value = [&](const std::byte* item) {
+        return T::decode(int32_t{load<uint16_t>(item + part)});
+      };
+      store(table + part, static_cast<uint16_t>(T::encode(value(table) + value(plain))));
+    }
   });
 }
 
@@ -126,6 +172,17 @@ LineFunction combiner(DType dtype) {
   return width_of(dtype) == 4 ? combine<kTransfer, uint32_t> : combine<kTransfer, uint64_t>;
 }
 
+LineFunction adder(DType dtype, Engine engine) {
+  if (dtype == DType::kBool) return combine<Transfer::kAdd, bool>;
+  if (dtype == DType::kBFloat16) return add_halves<simd::BFloat16>;
+  if (real_of(dtype) == DType::kFloat16) return add_halves<simd::Float16>;
+  if (width_of(dtype) == 1) return combine<Transfer::kAdd, uint8_t>;
+  if (width_of(dtype) == 2) return combine<Transfer::kAdd, uint16_t>;
+  if (engine == Engine::kAiCore && dtype == DType::kFloat32) return add_in_vectors<float>;
+  if (engine == Engine::kAiCore && dtype == DType::kFloat64) return add_in_vectors<double>;
+  return combiner<Transfer::kAdd>(dtype);
+}
+
 }  // namespace
 
 LineFunction line_function(Transfer transfer, DType dtype, size_t item_bytes, Engine engine) {
@@ -133,8 +190,7 @@ LineFunction line_function(Transfer transfer, DType dtype, size_t item_bytes, En
                                       put<uint64_t, 2>};
   if (transfer == Transfer::kTake) return taker(item_bytes, engine);
   if (transfer == Transfer::kPut) return kPut[static_cast<size_t>(std::countr_zero(item_bytes))];
-  return transfer == Transfer::kAdd ? combiner<Transfer::kAdd>(dtype)
-                                    : combiner<Transfer::kMultiply>(dtype);
+  return transfer == Transfer::kAdd ? adder(dtype, engine) : combiner<Transfer::kMultiply>(dtype);
 }
 
 }  // namespace oplane::kernels

@@ -33,9 +33,12 @@ Tiling::Tiling(Transfer transfer, DType dtype, Engine engine, const Places& star
   }
   function_ = line_function(transfer, dtype, item, engine);
 
+  // Writes along two axes that stay in one place of the table must keep their order.
+  const auto stays = [](const Axis& axis) { return axis.size > 1 && axis.step.table == 0; };
+  const bool may_reorder = transfer == Transfer::kTake || std::ranges::count_if(axes_, stays) < 2;
   size_t longest = 0;
   OPLANE_KEEP_ROLLED
-  for (size_t i = 1; i < rank_ && axes_[longest].size < kLongLine; ++i) {
+  for (size_t i = 1; may_reorder && i < rank_ && axes_[longest].size < kLongLine; ++i) {
     if (axes_[i].size > axes_[longest].size) longest = i;
   }
   // The innermost axis becomes the rows.

@@ -21,7 +21,7 @@ Results complex(Builder& b, const Arguments& args) {
   const Term real = args.operand("real");
   const Term imag = args.operand("imag");
   const Term& decider = real.view != nullptr ? real : imag;
-  const DType part = decider.view != nullptr ? decider.dtype() : DType::kFloat32;
+  const DType part = decider.view != nullptr ? decider.dtype() : conventions.default_float;
 
   DType dtype = args.out_dtype().value_or(DType::kBool);
   dtype = args.dtype_or("dtype", kComplexes.contains(dtype) ? dtype : complex_of(part));

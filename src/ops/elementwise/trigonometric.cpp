@@ -8,7 +8,7 @@ Results polar(Builder& b, const Arguments& args) {
   const Term radius = args.operand("abs");
   const Term angle = args.operand("angle");
   const Term& decider = radius.view != nullptr ? radius : angle;
-  const DType part = decider.view != nullptr ? decider.dtype() : DType::kFloat32;
+  const DType part = decider.view != nullptr ? decider.dtype() : conventions.default_float;
   b.accept(decider.name, part);
   if (angle.view != nullptr) require_dtype(angle, {part});
 

@@ -17,6 +17,21 @@ constexpr DTypeSet kIndices = {DType::kInt32, DType::kInt64};
 // What `totals` spends on an index would widen and narrow about this many elements.
 constexpr int64_t kCostOfTotals = 64;
 
+// Refuses an index of another rank than `tensor`, or a larger one except along `free_dim`.
+// Late sizes count only once the plan `has_run` far enough to know them.
+void require_within(const View& index, const char* name, const View& tensor, size_t free_dim,
+                    bool has_run = false) {
+  bool fits = index.rank() == tensor.rank();
+  for (size_t dim = 0; fits && dim < index.rank(); ++dim) {
+    const bool is_known = has_run || (dim != index.late.dim && dim != tensor.late.dim);
+    fits = dim == free_dim || !is_known || index.shape[dim] <= tensor.shape[dim];
+  }
+  if (fits) return;
+  fail(Status::kShapeMismatch,
+       "'index' has shape {} and '{}' has {}; expected one rank, and no larger sizes in 'index'{}",
+       index.shape, name, tensor.shape, free_dim < kMaxRank ? " except along 'dim'" : "");
+}
+
 // Inputs: the dense indices, and the tensor that is read. That one is the table for kTake, and
 // otherwise the output is. The other of the two has the shape that `index_strides` go over.
 class Indexed final : public Routine {
@@ -35,6 +50,9 @@ class Indexed final : public Routine {
   size_t start(Frame& frame) const override {
     const int64_t bound = table(frame).view->shape[dim_];
     const bool is_empty = plain(frame).view->empty();
+    if (!is_empty && (table(frame).view->late || plain(frame).view->late)) {
+      require_within(*plain(frame).view, "input", *table(frame).view, dim_, /*has_run=*/true);
+    }
     // A result that turns out empty checks no more than one known to be: see `require_positions`.
     if (!is_empty || bound == 0) check_indices(frame.inputs[0], bound);
     return is_empty ? 0 : tiling(frame).tiles();
@@ -88,8 +106,12 @@ class Indexed final : public Routine {
   Dims index_strides_;
 };
 
-// From memory rather than a feed, which would be computed twice: to check and to use.
-View dense_indices(Builder& b, const View& index) { return b.contiguous(index.unexpanded()); }
+// From memory rather than a feed, which would be computed twice: to check and to use. A late
+// dimension lies outermost, so that they have no gaps whatever its size.
+View dense_indices(Builder& b, const View& index) {
+  const size_t outermost = index.late ? index.late.dim : 0;
+  return b.contiguous(index.unexpanded().move_dim(outermost, 0)).move_dim(0, outermost);
+}
 
 // `indices` are dense, and broadcast to the shape of the tensor that is taken in order.
 View record(Builder& b, Transfer transfer, size_t dim, const View& indices, const View& source,
@@ -104,7 +126,7 @@ View record(Builder& b, Transfer transfer, size_t dim, const View& indices, cons
 
 View gathered(Builder& b, size_t dim, const View& index, const View& table) {
   return record(b, Transfer::kTake, dim, dense_indices(b, index), table,
-                b.temporary(table.dtype, index.shape));
+                b.temporary(table.dtype, index.shape, index.late));
 }
 
 // A copy of `table` in the dtype of `source`, after the transfer. The copy comes right before the
@@ -129,18 +151,6 @@ View totals(Builder& b, Transfer transfer, size_t dim, const View& index, const 
 }
 
 View at_least_1d(const View& view) { return view.rank() == 0 ? view.unsqueeze(0) : view; }
-
-// Refuses an index of another rank than `tensor`, or a larger one except along `free_dim`.
-void require_within(const View& index, const char* name, const View& tensor, size_t free_dim) {
-  bool fits = index.rank() == tensor.rank();
-  for (size_t dim = 0; fits && dim < index.rank(); ++dim) {
-    fits = dim == free_dim || index.shape[dim] <= tensor.shape[dim];
-  }
-  if (fits) return;
-  fail(Status::kShapeMismatch,
-       "'index' has shape {} and '{}' has {}; expected one rank, and no larger sizes in 'index'{}",
-       index.shape, name, tensor.shape, free_dim < kMaxRank ? " except along 'dim'" : "");
-}
 
 // A routine whose output is empty never runs, and so cannot refuse these indices itself.
 void require_positions(const View& input, size_t dim, const View& index) {
@@ -209,9 +219,10 @@ Results gather(Builder& b, const Arguments& args) {
   const View given = args.tensor("index", kIndices);
   const View index = at_least_1d(given);
   const size_t dim = args.dim("dim", input.rank());
-  if (index.empty()) return {b.temporary(input.dtype, given.shape)};
+  if (index.empty()) return {b.temporary(input.dtype, given.shape, given.late)};
   require_within(index, "input", input, dim);
-  return {b.reshape(gathered(b, dim, index, input), given.shape)};
+  const View result = gathered(b, dim, index, input);
+  return {given.rank() == 0 ? result.select(0, 0) : result};
 }
 
 Results scatter(Builder& b, const Arguments& args) {

@@ -5,6 +5,12 @@
 
 namespace oplane::ops {
 
+// subscripts.cpp
+Lowering index_without_tensors;
+
+// advanced.cpp
+Lowering index, index_put;
+
 // indexing.cpp
 Lowering index_select, gather, scatter, scatter_add;
 

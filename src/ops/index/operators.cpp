@@ -5,17 +5,33 @@ namespace oplane::ops {
 namespace {
 
 constexpr Operator kOperators[] = {
+    {.name = "index",
+     .signature = "input: Tensor, index: String+Subscripts, *, tensors?: Tensor[] -> Tensor",
+     .summary = "What NumPy's subscripts select: a view for basic ones such as '..., ::-1, 0:3', "
+                "and a copy if there are arrays or tensors among them.",
+     // As a view it is in every module, but its routines only in those that ask.
+     .lower = is_asked_for("index") ? index : index_without_tensors,
+     .traits = kMethod | kView | kTakesLate},
+    {.name = "indexPut",
+     .signature = "input: Tensor, index: String+Subscripts, values: Tensor+Floats, *, accumulate: "
+                  "Bool = false, tensors?: Tensor[] -> Tensor",
+     .summary = "The tensor with values put, or added, where NumPy's subscripts say. Equal indices "
+                "take effect in order.",
+     .lower = index_put,
+     .traits = kFunction | kMethod | kInPlace | kTakesLate},
+
     {.name = "indexSelect",
-     .signature = "input: Tensor, dim: Int, index: Tensor -> Tensor",
+     .signature = "input: Tensor, dim: Int, index: Tensor+Ints -> Tensor",
      .summary = "The slices along a dimension that a vector of indices names.",
      .lower = index_select,
      .traits = kFunction | kMethod | kTakesLate},
     {.name = "gather",
-     .signature = "input: Tensor, dim: Int, index: Tensor, *, sparseGrad?: Bool -> Tensor",
+     .signature = "input: Tensor, dim: Int, index: Tensor+Ints, *, sparseGrad?: Bool -> Tensor",
      .summary = "For each index, the element at that position along a dimension.",
-     .lower = gather},
+     .lower = gather,
+     .traits = kFunction | kMethod | kTakesLate},
     {.name = "scatter",
-     .signature = "input: Tensor, dim: Int, index: Tensor, src: Tensor, *, reduce?: "
+     .signature = "input: Tensor, dim: Int, index: Tensor+Ints, src: Tensor, *, reduce?: "
                   "'add'|'multiply' -> Tensor",
      .summary =
          "The tensor with each element of src put where its index says. The last of equal indices "
@@ -23,7 +39,7 @@ constexpr Operator kOperators[] = {
      .lower = scatter,
      .traits = kFunction | kMethod | kInPlace},
     {.name = "scatterAdd",
-     .signature = "input: Tensor, dim: Int, index: Tensor, src: Tensor -> Tensor",
+     .signature = "input: Tensor, dim: Int, index: Tensor+Ints, src: Tensor -> Tensor",
      .summary = "The tensor with each element of src added where its index says, in order.",
      .lower = scatter_add,
      .traits = kFunction | kMethod | kInPlace},

@@ -1,4 +1,6 @@
 // Operators that work on the positions where a mask is true.
+#include "ops/index/selection.h"
+
 #include <algorithm>
 #include <atomic>
 
@@ -175,14 +177,36 @@ class MaskedScatter final : public Selection {
 
 constexpr DTypeSet kMasks = {DType::kBool, DType::kUInt8};
 
+View positions_in(Builder& b, const View& mask) {
+  View positions = b.iota(mask.shape);
+  positions.late = mask.late;
+  return positions;
+}
+
 }  // namespace
 
+View compacted(Builder& b, const View& values, const View& mask) {
+  const std::vector<View> feeds = b.broadcast({values, mask});
+  return b.routine(
+      std::make_unique<Compact>(feeds[0], b.engine()),
+      {.feeds = feeds, .outputs = {b.late_temporary(values.dtype, {feeds[0].size()})}});
+}
+
+View true_positions(Builder& b, const View& mask) {
+  return compacted(b, positions_in(b, mask), mask);
+}
+
+View true_coordinates(Builder& b, const View& mask) {
+  const View positions = positions_in(b, mask);
+  const Dims capacity = {mask.size(), static_cast<int64_t>(mask.rank())};
+  return b.routine(
+      std::make_unique<Nonzero>(positions, b.engine()),
+      {.feeds = {positions, mask}, .outputs = {b.late_temporary(DType::kInt64, capacity)}});
+}
+
 Results masked_select(Builder& b, const Arguments& args) {
-  const std::vector<View> feeds = b.broadcast({args.input(), args.tensor("mask", kMasks)});
-  const View& values = feeds[0];
-  return {
-      b.routine(std::make_unique<Compact>(values, b.engine()),
-                {.feeds = feeds, .outputs = {b.late_temporary(values.dtype, {values.size()})}})};
+  const View input = args.input();
+  return {compacted(b, input, args.tensor("mask", kMasks))};
 }
 
 Results nonzero(Builder& b, const Arguments& args) {
@@ -190,15 +214,10 @@ Results nonzero(Builder& b, const Arguments& args) {
   View mask = args.input();
   if (as_tuple && mask.rank() == 0) mask = mask.unsqueeze(0);
   if (mask.width() > 1) mask = b.cast(mask, DType::kBool);
-  View positions = b.iota(mask.shape);
-  positions.late = mask.late;
-  const auto rank = static_cast<int64_t>(mask.rank());
-  const View found = b.routine(std::make_unique<Nonzero>(positions, b.engine()),
-                               {.feeds = {positions, mask},
-                                .outputs = {b.late_temporary(DType::kInt64, {mask.size(), rank})}});
+  const View found = true_coordinates(b, mask);
   if (!as_tuple) return {found};
   Results columns;
-  for (int64_t dim = 0; dim < rank; ++dim) columns.push_back(found.select(1, dim));
+  for (int64_t dim = 0; dim < found.shape[1]; ++dim) columns.push_back(found.select(1, dim));
   return columns;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "executor/walk.h"
+#include "kernels/layout/copy.h"
 
 namespace oplane {
 namespace {
@@ -36,6 +38,59 @@ struct Window {
   }
 };
 
+// The sizes along `unknown_dim` are not compared.
+void require_joinable(const View& first, const View& part, size_t dim, size_t unknown_dim) {
+  bool fits = part.rank() == first.rank();
+  for (size_t i = 0; fits && i < part.rank(); ++i) {
+    fits = i == dim || i == unknown_dim || part.shape[i] == first.shape[i];
+  }
+  if (fits) return;
+  fail(Status::kShapeMismatch,
+       "'tensors' has shapes {} and {}; expected equal sizes except in dimension {}", first.shape,
+       part.shape, dim);
+}
+
+// Joins inputs whose places in the output, or whose fit, are known only when the plan runs.
+class Join final : public Routine {
+ public:
+  Join(size_t dim, Engine engine) : dim_(dim), engine_(engine) {}
+
+  const char* name() const override { return "join"; }
+
+  size_t start(Frame& frame) const override {
+    for (const BoundView& part : frame.inputs) {
+      require_joinable(*frame.inputs[0].view, *part.view, dim_, Late::kNone);
+    }
+    if (frame.outputs[0].view->late.dim == dim_) {
+      frame.set_length(static_cast<size_t>(place_of(frame, frame.inputs.size())));
+    }
+    return frame.inputs.size();
+  }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    View to = *frame.outputs[0].view;
+    int64_t place = place_of(frame, first);
+    for (const BoundView& part : frame.inputs.subspan(first, last - first)) {
+      to.shape = part.view->shape;
+      const auto offset = static_cast<Address>(place * to.strides[dim_] * to.width());
+      Walk(*part.view, to)
+          .read(kernels::copy(width_of(to.dtype), engine_), address_of(part.data),
+                address_of(frame.outputs[0].data) + offset, 0, static_cast<size_t>(to.size()));
+      place += to.shape[dim_];
+    }
+  }
+
+ private:
+  int64_t place_of(const Frame& frame, size_t part) const {
+    int64_t place = 0;
+    for (size_t i = 0; i < part; ++i) place += frame.inputs[i].view->shape[dim_];
+    return place;
+  }
+
+  size_t dim_;
+  Engine engine_;
+};
+
 }  // namespace
 
 int64_t widest_margin(PadMode mode, int64_t size) {
@@ -45,20 +100,32 @@ int64_t widest_margin(PadMode mode, int64_t size) {
 
 View concatenated(Builder& builder, List<View> parts, size_t dim) {
   DType dtype = parts.front().dtype;
-  Dims shape = parts.front().shape;
-  int64_t length = 0;
+  Late late;
   for (const View& part : parts) {
-    if (part.rank() == shape.size()) shape[dim] = part.shape[dim];
-    if (part.shape != shape) {
-      fail(Status::kShapeMismatch,
-           "'tensors' has shapes {} and {}; expected equal sizes except in dimension {}",
-           parts.front().shape, part.shape, dim);
-    }
     dtype = promote_types(dtype, part.dtype);
-    length += shape[dim];
+    if (!late) late = part.late;
+  }
+  // Of the first part whose late size is the result's.
+  Dims shape = std::ranges::find(parts, late, &View::late)->shape;
+  int64_t length = 0;
+  bool is_settled = late.dim != dim;
+  for (const View& part : parts) {
+    require_joinable(parts.front(), part, dim, late.dim);
+    if (part.late && part.late.dim != late.dim) part.require_known_size(part.late.dim);
+    is_settled &= part.late == late;
+    length += part.shape[dim];
   }
   shape[dim] = length;
-  const View result = builder.temporary(dtype, shape);
+
+  if (!is_settled) {
+    std::vector<View> inputs;
+    for (const View& part : parts) inputs.push_back(builder.cast(part, dtype));
+    const View result = late.dim == dim ? builder.late_temporary(dtype, shape, dim)
+                                        : builder.temporary(dtype, shape, late);
+    return builder.routine(std::make_unique<Join>(dim, builder.engine()),
+                           {.inputs = inputs, .outputs = {result}});
+  }
+  const View result = builder.temporary(dtype, shape, late);
   int64_t start = 0;
   for (const View& part : parts) {
     builder.copy_into(result.narrow(dim, start, part.shape[dim]), part);

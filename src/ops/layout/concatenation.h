@@ -5,7 +5,8 @@
 
 namespace oplane {
 
-// Joins one or more tensors along `dim`, in their common dtype.
+// Joins one or more tensors along `dim`, in their common dtype. One dimension may be late in any
+// of them.
 View concatenated(Builder& builder, List<View> parts, size_t dim);
 
 // In the order of pad's `mode`.

@@ -86,12 +86,16 @@ void space_integers(Builder& b, const View& result, const Scalar& start, const S
 }  // namespace
 
 Results empty(Builder& b, const Arguments& args) {
-  return {b.temporary(args.result_dtype(DType::kFloat32), args.ints("shape"))};
+  return {b.temporary(args.result_dtype(conventions.default_float), args.ints("shape"))};
 }
 
-Results zeros(Builder& b, const Arguments& args) { return filled(b, args, 0, DType::kFloat32); }
+Results zeros(Builder& b, const Arguments& args) {
+  return filled(b, args, 0, conventions.default_float);
+}
 
-Results ones(Builder& b, const Arguments& args) { return filled(b, args, 1, DType::kFloat32); }
+Results ones(Builder& b, const Arguments& args) {
+  return filled(b, args, 1, conventions.default_float);
+}
 
 Results full(Builder& b, const Arguments& args) {
   return filled(b, args, args.operand("value"), args.literal_dtype("value"));
@@ -108,7 +112,7 @@ Results full_like(Builder& b, const Arguments& args) {
 Results eye(Builder& b, const Arguments& args) {
   const int64_t rows = args.integer("n", 0);
   const int64_t columns = args.has("m") ? args.integer("m", 0) : rows;
-  const View result = b.full({rows, columns}, 0, args.result_dtype(DType::kFloat32));
+  const View result = b.full({rows, columns}, 0, args.result_dtype(conventions.default_float));
   const View flat = b.reshape(result, {result.size()});
   b.copy_into(flat.narrow(0, 0, std::min(rows, columns), columns + 1), 1);
   return {result};
@@ -120,13 +124,13 @@ Results arange(Builder& b, const Arguments& args) {
   const Scalar& end = args.scalar("end");
   const Category category = std::max({start.category(), end.category(), step.category()});
   const bool is_whole = category <= Category::kInteger;
-  const DType dtype = args.result_dtype(is_whole ? DType::kInt64 : DType::kFloat32);
+  const DType dtype = args.result_dtype(is_whole ? DType::kInt64 : conventions.default_float);
   b.accept("dtype", dtype);
 
   const double scale = std::isinf(end.real() - start.real()) ? 0.5 : 1;
   const double way = end.real() * scale - start.real() * scale;
   double count = way / (step.real() * scale);
-  if (category == Category::kComplex || !std::isfinite(count) || !std::isfinite(step.real())) {
+  if (category == Category::kComplex || !std::isfinite(way) || !std::isfinite(step.real()) || step.equals(0)) {
     refuse_range(args, "finite real numbers, and a step other than 0");
   }
   // A quotient that underflows still has its sign.
@@ -160,7 +164,8 @@ Results linspace(Builder& b, const Arguments& args) {
   const Scalar& start = args.scalar("start");
   const Scalar& end = args.scalar("end");
   const bool is_complex = std::max(start.category(), end.category()) == Category::kComplex;
-  const DType dtype = args.result_dtype(is_complex ? DType::kComplex64 : DType::kFloat32);
+  const DType dtype =
+      args.result_dtype(default_dtype(is_complex ? Category::kComplex : Category::kFloat));
   b.accept("dtype", dtype);
   if (is_complex && !kComplexes.contains(dtype)) {
     fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} for complex ends", dtype,

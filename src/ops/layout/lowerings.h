@@ -12,11 +12,11 @@ Lowering empty, zeros, ones, full, zeros_like, ones_like, full_like, eye, arange
 Lowering cast, contiguous, clone, copy, fill;
 
 // views.cpp
-Lowering reshape, flatten, permute, transpose, movedim, squeeze, unsqueeze, expand, flip,
+Lowering reshape, view, flatten, permute, transpose, movedim, squeeze, unsqueeze, expand, flip,
     as_strided;
 
 // slices.cpp
-Lowering slice, select, narrow, unfold, diagonal, index;
+Lowering slice, select, narrow, unfold, diagonal;
 
 // rearranging.cpp
 Lowering cat, stack, split, pad, tile, roll, tril, triu;

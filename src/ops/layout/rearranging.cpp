@@ -83,18 +83,21 @@ Results cat(Builder& b, const Arguments& args) {
     part.shape = model.shape;
     part.shape[dim] = 0;
     part.strides = Dims::filled(model.rank(), 0);
+    part.late = model.late.dim != dim ? model.late : Late{};
   }
   return {concatenated(b, parts, dim)};
 }
 
 Results stack(Builder& b, const Arguments& args) {
   std::vector<View> parts = args.tensors("tensors");
-  const Dims shape = parts.front().shape;
-  const size_t dim = args.dim("dim", shape.size() + 1);
+  const View first = parts.front();
+  const size_t dim = args.dim("dim", first.rank() + 1);
   for (View& part : parts) {
-    if (part.shape != shape) {
-      fail(Status::kShapeMismatch, "'tensors' has shapes {} and {}; expected equal ones", shape,
-           part.shape);
+    // Late sizes are compared when the parts are joined.
+    const bool is_known = !first.late && !part.late;
+    if (part.rank() != first.rank() || (is_known && part.shape != first.shape)) {
+      fail(Status::kShapeMismatch, "'tensors' has shapes {} and {}; expected equal ones",
+           first.shape, part.shape);
     }
     part = part.unsqueeze(dim);
   }

@@ -9,11 +9,7 @@ namespace {
 // The size that stands for "whatever fits" in reshape, and for "unchanged" in expand.
 constexpr int64_t kOpen = -1;
 
-}  // namespace
-
-Results reshape(Builder& b, const Arguments& args) {
-  const View input = args.input();
-  const Dims wanted = args.ints("shape");
+View reshaped(Builder& b, const View& input, const Dims& wanted) {
   if (std::ranges::count(wanted, kOpen) > 1) {
     fail(Status::kInvalidArgument, "'shape' is {}; expected at most one -1", wanted);
   }
@@ -30,6 +26,54 @@ Results reshape(Builder& b, const Arguments& args) {
   if (is_open) shape[open] = input.size() / known;
   const View result = b.reshape(input, shape);
   if (input.late && result.late.dim != open) input.require_known_size(input.late.dim);
+  return result;
+}
+
+// The same bytes as `dtype`. The last dimension takes up the difference in width.
+View reinterpreted(const Builder& b, const View& input, DType dtype) {
+  View view = input;
+  view.dtype = dtype;
+  const int64_t from = input.width();
+  const int64_t to = view.width();
+  if (from == to) return view;
+
+  const size_t last = input.rank() - 1;
+  const int64_t start = input.offset - b.buffer_of(input).extent.begin;
+  bool fits = input.rank() > 0 && (input.strides[last] == 1 || input.shape[last] <= 1) &&
+              input.shape[last] * from % to == 0 && start % to == 0;
+  for (size_t dim = 0; fits && dim < last; ++dim) {
+    fits = input.shape[dim] <= 1 || input.strides[dim] * from % to == 0 || input.empty();
+    view.strides[dim] = input.strides[dim] * from / to;
+  }
+  if (!fits) {
+    fail(Status::kShapeMismatch,
+         "'input' has shape {} and strides {}; expected dense rows that start and end at whole "
+         "elements of {}",
+         input.shape, input.strides, dtype);
+  }
+  input.require_known_size(last);
+  view.shape[last] = input.shape[last] * from / to;
+  view.strides[last] = 1;
+  check_shape(view.shape);
+  return view;
+}
+
+}  // namespace
+
+Results reshape(Builder& b, const Arguments& args) {
+  return {reshaped(b, args.input(), args.ints("shape"))};
+}
+
+Results view(Builder& b, const Arguments& args) {
+  constexpr const char* kHow = "shapeOrDtype";
+  const View input = args.input();
+  if (!args.text(kHow).empty()) return {reinterpreted(b, input, args.dtype(kHow))};
+  const View result = reshaped(b, input, args.ints(kHow));
+  if (result.buffer != input.buffer) {
+    fail(Status::kShapeMismatch,
+         "'input' has shape {} and strides {}, so shape {} needs a copy; use reshape", input.shape,
+         input.strides, result.shape);
+  }
   return {result};
 }
 

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
+#include "core/error.h"
 #include "kernels/linalg/matmul.h"
 #include "kernels/primitives.h"
 #include "ops/layout/packer.h"
@@ -55,7 +57,7 @@ View transposed(const View& view) { return view.transpose(view.rank() - 2, view.
 // Whether there are many matrices, each of which is little work.
 bool are_small(const View& a, const View& b) {
   const MatrixShape left(a);
-  return a.shape.product(0, a.rank() - 2) >= kLong && left.columns < kLong &&
+  return !a.late && !b.late && a.shape.product(0, a.rank() - 2) >= kLong && left.columns < kLong &&
          left.rows * left.columns <= kSmallProducts / b.shape.back();
 }
 
@@ -82,7 +84,10 @@ struct Cut {
         step(static_cast<size_t>(std::clamp<int64_t>(longest, 1, length))),
         count(divide_up(total, step)) {}
 
-  size_t length_from(size_t start) const { return std::min(step, total - start); }
+  // A late size may turn out less than `total`, and the pieces beyond it empty.
+  size_t length_from(size_t start, int64_t size) const {
+    return std::min(step, std::max(static_cast<size_t>(size), start) - start);
+  }
   // Removes this cut's digit from a task's number, and gives the start of that piece.
   size_t take(size_t& task) const {
     const size_t piece = task % count;
@@ -97,6 +102,7 @@ struct Cut {
 
 // Inputs: a and b, with at least one batch dimension. Output: for each slab of the depth, its part
 // of every sum. A task is one block of the output, or several whole matrices if they are small.
+// Late sizes are cut at their capacity. Of the batch dimensions, only the last may be late.
 class Matmul final : public Routine {
  public:
   Matmul(const View& a, const View& b, DType dtype, Engine engine)
@@ -167,7 +173,14 @@ class Matmul final : public Routine {
   int64_t scratch_bytes() const override { return a_bytes_ + b_bytes_; }
   int64_t cost_per_element() const override { return cost_; }
 
-  size_t start(Frame& /*frame*/) const override {
+  size_t start(Frame& frame) const override {
+    const int64_t left = MatrixShape(*frame.inputs[0].view).columns;
+    const int64_t right = MatrixShape(*frame.inputs[1].view).rows;
+    if (left != right) {
+      fail(Status::kShapeMismatch,
+           "the inner sizes found while the plan ran are {} and {}; expected equal ones", left,
+           right);
+    }
     return slabs_.count * outer_batches_ * batches_.count * rows_.count * columns_.count;
   }
 
@@ -215,20 +228,22 @@ class Matmul final : public Routine {
 
     const size_t row_bytes = columns_.total * static_cast<size_t>(width_);
     const size_t first_row = (task * batches_.total + batch) * rows_.total + top;
+    const Dims& shape = frame.inputs[0].view->shape;
     kernels::MatmulBlock whole{
-        .rows = rows_.length_from(top),
-        .columns = columns_.length_from(left),
-        .depth = slabs_.length_from(front),
+        .rows = rows_.length_from(top, shape[shape.size() - 2]),
+        .columns = columns_.length_from(left, frame.inputs[1].view->shape.back()),
+        .depth = slabs_.length_from(front, shape.back()),
         .a = a.matrix,
         .b = b.matrix,
         .c = frame.outputs[0].data + first_row * row_bytes + left * static_cast<size_t>(width_),
         .c_stride = static_cast<ptrdiff_t>(row_bytes),
         .accumulates = false,
-        .batches = batches_.length_from(batch),
+        .batches = batches_.length_from(batch, shape[shape.size() - 3]),
         .a_batch_stride = a.batch_stride,
         .b_batch_stride = b.batch_stride};
+    if (whole.rows == 0 || whole.columns == 0 || whole.batches == 0) return;
     if (method_ == MatmulMethod::kBatches) return kernel_(whole);
-    const bool is_one_block = !packs_a_ && !packs_b_ && depths_.count == 1;
+    const bool is_one_block = !packs_a_ && !packs_b_ && depths_.count == 1 && whole.depth > 0;
     for (size_t count = whole.batches;;) {
       is_one_block ? kernel_(whole) : run_blocks(whole, frame.scratch);
       if (--count == 0) return;
@@ -239,6 +254,10 @@ class Matmul final : public Routine {
   }
 
   void run_blocks(const kernels::MatmulBlock& whole, std::byte* scratch) const {
+    for (size_t row = 0; whole.depth == 0 && row < whole.rows; ++row) {
+      std::memset(whole.c + static_cast<ptrdiff_t>(row) * whole.c_stride, 0,
+                  whole.columns * static_cast<size_t>(width_));
+    }
     kernels::MatmulBlock block = whole;
     for (size_t front = 0; front < whole.depth; front += block.depth) {
       block.depth = std::min(depths_.step, whole.depth - front);
@@ -294,7 +313,7 @@ std::optional<View> stacked(const View& view) {
   return view.reshape({view.shape.product(0, view.rank() - 2), layout.rows, layout.columns});
 }
 
-View record(Builder& builder, View a, View b, DType dtype, const Dims& shape) {
+View record(Builder& builder, View a, View b, DType dtype, Dims shape) {
   if (const auto a_stack = stacked(a), b_stack = stacked(b); a_stack && b_stack) {
     a = *a_stack;
     b = *b_stack;
@@ -306,6 +325,43 @@ View record(Builder& builder, View a, View b, DType dtype, const Dims& shape) {
       std::move(routine),
       {.inputs = {a, b}, .outputs = {builder.temporary(dtype, {slabs, shape.product()})}});
   return builder.reshape(slabs == 1 ? parts : builder.cast(sum(builder, parts, {0}), dtype), shape);
+}
+
+// The dimension of the product that is late, if any.
+Late late_of_product(const View& a, const View& b) {
+  const size_t last = a.rank() - 1;
+  const Late of_a = a.late.dim == last ? Late{} : a.late;
+  const Late of_b = b.late.dim == last - 1 ? Late{} : b.late;
+  if (of_a && of_b && of_a != of_b) b.require_known_size(b.late.dim);
+  return of_a ? of_a : of_b;
+}
+
+View record_late(Builder& builder, View a, View b, DType dtype, Dims shape) {
+  Late late = late_of_product(a, b);
+  if (a.empty() || b.empty()) return builder.full(shape, 0, dtype, late);
+  if (a.rank() == 2) {
+    shape.insert(0, 1);
+    return record_late(builder, a.unsqueeze(0), b.unsqueeze(0), dtype, shape).select(0, 0);
+  }
+  const size_t batch = a.rank() - 3;
+  if (late && late.dim < batch) {
+    std::swap(shape[late.dim], shape[batch]);
+    const auto swapped = [&](const View& view) { return view.transpose(late.dim, batch); };
+    return swapped(record_late(builder, swapped(a), swapped(b), dtype, shape));
+  }
+
+  builder.use_ai_cpu_unless(kernels::has_vector_matmul(dtype));
+  auto routine = std::make_unique<Matmul>(a, b, dtype, builder.engine());
+  // The slabs, and the product with the late dimension between all the others.
+  const size_t dim = late ? late.dim : 0;
+  const Dims slabs = {routine->slabs(), shape.product(0, dim), shape[dim], shape.product(dim + 1)};
+  const View parts = builder.routine(
+      std::move(routine),
+      {.inputs = {a, b},
+       .outputs = {builder.temporary(dtype, slabs, late ? Late{2, late.length} : late)}});
+  const View total =
+      slabs[0] == 1 ? parts : builder.owned(builder.cast(sum(builder, parts, {0}), dtype));
+  return View::dense(dtype, shape, total.buffer, late);
 }
 
 // Small matrices are too short to convert one by one, and need a long run of their like.
@@ -321,14 +377,17 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
   Dims shape = a.shape;
   shape.back() = b.shape.back();
   check_shape(shape);
-  if (a.empty() || b.empty()) return builder.full(shape, 0, dtype);
+  const bool is_late = a.late || b.late;
+  if (!is_late && (a.empty() || b.empty())) return builder.full(shape, 0, dtype);
 
-  if (shape.product() == 1 && a.size() >= kLong && kInexact.contains(dtype)) {
+  const bool is_dot =
+      shape.product() == 1 && a.late == transposed(b).late && !late_of_product(a, b);
+  if (is_dot && a.size() >= kLong && kInexact.contains(dtype)) {
     // With no other sums to share its loads with, a sum loses little time by being pairwise.
     const View products = builder.map(kernels::kMul, dtype, {a, transposed(b)});
     return sum(builder, products, {static_cast<int64_t>(a.rank()) - 1});
   }
-  const std::optional<View> b_stack = stacked(b);
+  const std::optional<View> b_stack = is_late ? std::nullopt : stacked(b);
   if (b_stack && b_stack->shape[0] > 1 && b_stack->strides[0] == 0) {
     // Matrices that share b are the rows of one.
     if (const auto rows = a.reshape({a.size() / a.shape.back(), a.shape.back()})) {
@@ -343,7 +402,7 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
       method_for(transposed(b), transposed(a)) != MatmulMethod::kTiles) {
     return transposed(multiply_matrices(builder, transposed(b), transposed(a), dtype));
   }
-  return record(builder, a, b, dtype, shape);
+  return (is_late ? record_late : record)(builder, a, b, dtype, shape);
 }
 
 }  // namespace oplane

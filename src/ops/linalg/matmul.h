@@ -13,6 +13,7 @@ constexpr DType accumulator_of(DType dtype) {
 
 // The product of [..., m, k] and [..., k, n], which have the same batch shape and any strides.
 // It is computed in `dtype`, one that kernels::matmul takes, and so is the result.
+// The inner size may be late, and so may one dimension of the result.
 View multiply_matrices(Builder& builder, const View& a, const View& b, DType dtype);
 
 }  // namespace oplane

@@ -11,6 +11,7 @@ bool multiplies_on_ai_core(DType dtype) {
 }
 
 constexpr DTypeSet kNumbers = kAllDTypes - kBools;
+constexpr uint16_t kUsual = kFunction | kMethod | kTakesLate;
 constexpr const char* kOfTwo = "input: Tensor, other: Tensor -> Tensor";
 
 constexpr Operator kOperators[] = {
@@ -19,6 +20,7 @@ constexpr Operator kOperators[] = {
      .summary = "The matrix product. Batch dimensions broadcast; either side may be a vector.",
      .dtypes = kNumbers,
      .lower = matmul,
+     .traits = kUsual,
      .max_ulp = 4,
      .on_ai_core = multiplies_on_ai_core},
     {.name = "dot",
@@ -26,6 +28,7 @@ constexpr Operator kOperators[] = {
      .summary = "The sum of the products of two vectors' elements, with no conjugation.",
      .dtypes = kNumbers,
      .lower = dot,
+     .traits = kUsual,
      .max_ulp = 4,
      .on_ai_core = multiplies_on_ai_core},
 };

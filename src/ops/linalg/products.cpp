@@ -5,17 +5,37 @@
 namespace oplane::ops {
 namespace {
 
+bool has_late_batch(const View& matrices) {
+  return matrices.late && matrices.late.dim < matrices.rank() - 2;
+}
+
+// With size 1 in place of a late one.
 Dims batch_shape_of(const View& matrices) {
   Dims shape = matrices.shape;
+  if (matrices.late) shape[matrices.late.dim] = 1;
   shape.erase(shape.size() - 1);
   shape.erase(shape.size() - 1);
   return shape;
 }
 
-View with_batch_shape(const View& matrices, Dims shape) {
-  shape.push_back(matrices.shape[matrices.rank() - 2]);
-  shape.push_back(matrices.shape.back());
-  return matrices.expand(shape);
+// Gives both stacks of matrices the batch shape that theirs broadcast to.
+void broadcast_batches(Builder& b, std::vector<View>& stacks) {
+  Dims batch = broadcast_shapes(batch_shape_of(stacks[0]), batch_shape_of(stacks[1]));
+  if (std::ranges::all_of(stacks, has_late_batch)) b.unify_lengths(stacks);
+  Late late;
+  if (const auto found = std::ranges::find_if(stacks, has_late_batch); found != stacks.end()) {
+    late = {found->late.dim + batch.size() + 2 - found->rank(), found->late.length};
+    if (batch[late.dim] != 1) found->require_known_size(found->late.dim);
+    batch[late.dim] = found->shape[found->late.dim];
+  }
+  for (View& stack : stacks) {
+    if (late && stack.late && !has_late_batch(stack)) stack.require_known_size(stack.late.dim);
+    Dims shape = batch;
+    shape.push_back(stack.shape[stack.rank() - 2]);
+    shape.push_back(stack.shape.back());
+    stack = stack.expand(shape);
+    if (late) stack.late = late;
+  }
 }
 
 // The dtype to multiply in, so that nothing wraps or overflows that a `result` could hold.
@@ -37,7 +57,8 @@ Results matmul(Builder& b, const Arguments& args) {
   }
   const View left = input.rank() == 1 ? input.unsqueeze(0) : input;
   const View right = other.rank() == 1 ? other.unsqueeze(1) : other;
-  if (left.shape.back() != right.shape[right.rank() - 2]) {
+  const bool is_inner_late = left.late.dim == left.rank() - 1 || right.late.dim == right.rank() - 2;
+  if (!is_inner_late && left.shape.back() != right.shape[right.rank() - 2]) {
     fail(Status::kShapeMismatch,
          "'input' has shape {} and 'other' {}; expected equal inner sizes, not {} and {}",
          input.shape, other.shape, left.shape.back(), right.shape[right.rank() - 2]);
@@ -47,12 +68,13 @@ Results matmul(Builder& b, const Arguments& args) {
          "'input' has shape {} and 'other' {}; expected batch dimensions that broadcast",
          input.shape, other.shape);
   }
-  const Dims batch = broadcast_shapes(batch_shape_of(left), batch_shape_of(right));
+  std::vector<View> stacks = {left, right};
+  broadcast_batches(b, stacks);
+  const size_t row_dim = stacks[0].rank() - 2;
   const DType dtype = delivered_dtype(args, input.dtype);
-  View product = multiply_matrices(b, with_batch_shape(left, batch), with_batch_shape(right, batch),
-                                   accumulator_for(input.dtype, dtype));
-  if (other.rank() == 1) product = product.select(batch.size() + 1, 0);
-  if (input.rank() == 1) product = product.select(batch.size(), 0);
+  View product = multiply_matrices(b, stacks[0], stacks[1], accumulator_for(input.dtype, dtype));
+  if (other.rank() == 1) product = product.select(row_dim + 1, 0);
+  if (input.rank() == 1) product = product.select(row_dim, 0);
   return {b.cast(product, dtype)};
 }
 

@@ -85,7 +85,7 @@ void require_exact(const char* name, const Scalar& bound, const Scalar& drawn, D
 }  // namespace
 
 Results rand(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, DType::kFloat32);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const Dims shape = args.ints("shape");
   const View key = key_of(b, args);
   if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.iota(shape), key, dtype), dtype)};
@@ -95,7 +95,7 @@ Results rand(Builder& b, const Arguments& args) {
 
 // The Box-Muller transform: two uniform numbers give a complex normal one, which is two real ones.
 Results randn(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, DType::kFloat32);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const Dims shape = args.ints("shape");
   const bool is_real = kFloats.contains(dtype);
   const DType real = compute_type_of(real_of(dtype));

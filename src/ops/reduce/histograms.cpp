@@ -76,6 +76,7 @@ class Tally final : public Routine {
       }
       out[bin] = is_weighted_ ? sum.value() : sum.total;
     }
+    if (is_weighted_) mend_overflows(frame, std::span(out, bins));
     if (least_length_) frame.set_length(bins);
   }
 
@@ -83,6 +84,24 @@ class Tally final : public Routine {
   using WeightedTotal = kernels::WeightedTotal;
 
   static constexpr int64_t kTaskElements = 1 << 18;
+
+  // A total may have overflowed only on the way, so it is found again from smaller weights.
+  static void mend_overflows(Frame& frame, std::span<double> out) {
+    constexpr double kShrink = 0x1p-34;
+    if (std::ranges::all_of(out, [](double total) { return std::isfinite(total); })) return;
+    auto* const totals = reinterpret_cast<WeightedTotal*>(frame.shared);
+    std::fill_n(totals, out.size(), WeightedTotal{});
+    for (size_t next = 0, count = 0; next < frame.feed_size; next += count) {
+      count = std::min(frame.read_limit, frame.feed_size - next);
+      const std::byte* const* feeds = frame.read(next, count);
+      const auto* const bins = reinterpret_cast<const uint32_t*>(feeds[0]);
+      const auto* const weights = reinterpret_cast<const double*>(feeds[1]);
+      for (size_t i = 0; i < count; ++i) totals[bins[i]].add(weights[i] * kShrink);
+    }
+    for (size_t bin = 0; bin < out.size(); ++bin) {
+      if (!std::isfinite(out[bin])) out[bin] = totals[bin].value() / kShrink;
+    }
+  }
 
   size_t total_bytes() const { return is_weighted_ ? sizeof(WeightedTotal) : sizeof(double); }
 

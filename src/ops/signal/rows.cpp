@@ -181,7 +181,7 @@ View odd_inverse_real(Builder& b, const View& bins, int64_t length, double scale
 
 View transformed(Builder& b, const View& input, Kind kind, int64_t length, double scale) {
   const size_t last = input.rank() - 1;
-  const DType complex = complex_of(compute_type_of(input.dtype));
+  const DType complex = complex_of(compute_type_of(at_least_float(input.dtype)));
   const DType part = real_of(complex);
   View rows = input.narrow(last, 0, std::min(input.shape[last], input_length(kind, length)));
   if (kind == Kind::kForwardReal && length % 2 == 1) {
@@ -206,7 +206,8 @@ View transformed(Builder& b, const View& input, Kind kind, int64_t length, doubl
 }
 
 DType result_dtype(DType dtype, bool is_complex) {
-  return is_complex ? complex_of(dtype) : real_of(complex_of(dtype));
+  const DType complex = complex_of(at_least_float(dtype));
+  return is_complex ? complex : real_of(complex);
 }
 
 }  // namespace oplane::fourier

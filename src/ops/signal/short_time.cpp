@@ -187,7 +187,7 @@ Results istft(Builder& b, const Arguments& args) {
 }
 
 Results hann_window(Builder& b, const Arguments& args) {
-  const DType dtype = args.dtype_or("dtype", args.out_dtype().value_or(DType::kFloat32));
+  const DType dtype = args.result_dtype(conventions.default_float);
   b.accept("dtype", dtype);
   const int64_t length = args.integer("windowLength", 0, kMaxElements);
   if (length <= 1) return {b.full({length}, 1, dtype)};

@@ -35,9 +35,9 @@ Table::Table(DType part, int64_t count, size_t lanes)
       width_(width_of(part)),
       lanes_(lanes) {}
 
-void Table::append(Root value, double scale) {
-  size_t index = 2 * size_ - size_ % lanes_;
-  for (const double part : {value.re * scale, value.im * scale}) {
+void Table::set(size_t position, Root value) {
+  size_t index = index_of(position);
+  for (const double part : {value.re, value.im}) {
     if (width_ == sizeof(float)) {
       reinterpret_cast<float*>(storage_.data())[index] = static_cast<float>(part);
     } else {
@@ -45,7 +45,14 @@ void Table::append(Root value, double scale) {
     }
     index += lanes_;
   }
-  ++size_;
+}
+
+Root Table::get(size_t position) const {
+  const auto part = [&](size_t index) {
+    return width_ == sizeof(float) ? reinterpret_cast<const float*>(data())[index]
+                                   : reinterpret_cast<const double*>(data())[index];
+  };
+  return {part(index_of(position)), part(index_of(position) + lanes_)};
 }
 
 }  // namespace oplane::fourier

@@ -23,12 +23,18 @@ class Table {
  public:
   Table(DType part, int64_t count, size_t lanes = 1);
 
-  void append(Root value, double scale = 1);
+  void append(Root value) { set(size_++, value); }
+  void set(size_t position, Root value);
+  Root get(size_t position) const;
+  std::byte* data() { return storage_.data(); }
   const std::byte* data() const { return storage_.data(); }
   // Where the next cell begins.
   const std::byte* end() const { return data() + 2 * size_ * width_; }
 
  private:
+  // Of the real part. The imaginary one is `lanes_` further.
+  size_t index_of(size_t position) const { return 2 * position - position % lanes_; }
+
   Storage storage_;
   size_t width_;
   size_t lanes_;

@@ -206,9 +206,14 @@ class Bluestein final : public Transform {
                       : stages.modulate),
         chirp_(part, n),
         response_(part, padded_) {
-    make_tables(n, engine);
     inner_ = stages.lanes == 1 ? make_transform({Kind::kForward, padded_, part}, engine)
                                : TransformPointer(new Stockham(padded_, part, stages));
+    if (stages.lanes == 1 && (part == DType::kFloat64 || n > kLongestWidened)) {
+      make_tables(part, *inner_);
+    } else {
+      make_tables(DType::kFloat64,
+                  *make_transform({Kind::kForward, padded_, DType::kFloat64}, engine));
+    }
     scratch_bytes = 2 * padded_ * static_cast<int64_t>(width_) + inner_->scratch_bytes;
     stage_count = 2 * inner_->stage_count + 4;
   }
@@ -229,6 +234,9 @@ class Bluestein final : public Transform {
   }
 
  private:
+  // Computing the response in float64 spares a fifth of the error, but doubles the memory needed.
+  static constexpr int64_t kLongestWidened = 1 << 20;
+
   static int64_t padded_length(int64_t n) {
     const auto step = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(n)) / 16);
     int64_t length = round_up(2 * n, step);
@@ -236,25 +244,27 @@ class Bluestein final : public Transform {
     return length;
   }
 
-  // The response is always computed in float64.
-  void make_tables(int64_t n, Engine engine) {
-    const int64_t bytes = padded_ * int64_t{sizeof(Root)};
-    const Storage memory(2 * bytes);
-    const TransformPointer wide =
-        make_transform({Kind::kForward, padded_, DType::kFloat64}, engine);
-    const Storage scratch(wide->scratch_bytes);
-    auto* const filter = reinterpret_cast<Root*>(memory.data());
-    std::memset(filter, 0, static_cast<size_t>(bytes));
-    for (int64_t k = 0; k < n; ++k) {
-      const Root root = unit_root(k * k % (2 * n), 2 * n);
+  // `transform` has the padded length, and works in `precision`.
+  void make_tables(DType precision, const Transform& transform) {
+    const auto padded = static_cast<size_t>(padded_);
+    const auto n = static_cast<int64_t>(n_);
+    Table filter(precision, padded_);
+    Table spectrum(precision, padded_);
+    const Storage scratch(transform.scratch_bytes);
+    std::memset(filter.data(), 0, 2 * padded * width_of(precision));
+    for (size_t k = 0; k < n_; ++k) {
+      const Root root = unit_root(static_cast<int64_t>(uint64_t{k} * k) % (2 * n), 2 * n);
       chirp_.append(root);
       // Delayed by one sample, so that the result ends at the last cell and does not wrap around.
-      filter[k + 1] = filter[k > 1 ? padded_ + 1 - k : 1 - k] = {root.re, -root.im};
+      filter.set(k + 1, {root.re, -root.im});
+      filter.set(k > 1 ? padded + 1 - k : 1 - k, {root.re, -root.im});
     }
     Turns all = Turns::all();
-    wide->run(memory.data(), memory.data() + bytes, scratch.data(), all);
-    for (int64_t k = 0; k < padded_; ++k) {
-      response_.append(filter[padded_ + k], 1 / static_cast<double>(padded_));
+    transform.run(filter.data(), spectrum.data(), scratch.data(), all);
+    const double scale = 1 / static_cast<double>(padded);
+    for (size_t k = 0; k < padded; ++k) {
+      const Root value = spectrum.get(k);
+      response_.append({value.re * scale, value.im * scale});
     }
   }
 

@@ -40,8 +40,9 @@ constexpr Operator kOperators[] = {
      .lower = median,
      .traits = kUsual},
     {.name = "quantile",
-     .signature = "input: Tensor, q: Tensor, *, dim?: Int, keepdim: Bool = false, interpolation: "
-                  "'linear'|'lower'|'higher'|'midpoint'|'nearest' = 'linear' -> Tensor",
+     .signature =
+         "input: Tensor, q: Tensor+Floats, *, dim?: Int, keepdim: Bool = false, interpolation: "
+         "'linear'|'lower'|'higher'|'midpoint'|'nearest' = 'linear' -> Tensor",
      .summary = "The value below which each fraction q of the elements lies; NaN if any is NaN. "
                 "Only floats are interpolated.",
      .dtypes = kReals,
@@ -51,7 +52,7 @@ constexpr Operator kOperators[] = {
 
     {.name = "searchsorted",
      .signature = "sortedSequence: Tensor, input: Tensor, *, outInt32: Bool = false, right: Bool = "
-                  "false, side?: 'left'|'right', sorter?: Tensor -> Tensor",
+                  "false, side?: 'left'|'right', sorter?: Tensor+Ints -> Tensor",
      .summary = "Where each value would go in a sorted row to keep it sorted.",
      .dtypes = kReals,
      .lower = searchsorted,

@@ -275,6 +275,11 @@ View sorted_positions(Builder& b, const View& keys) {
 Sorted sorted_keys(Builder& b, const View& keys) { return sort_into(b, keys, keys.dtype); }
 
 Chosen choose(Builder& b, const View& values, const Wanted& wanted) {
+  if (const size_t dim = values.late.dim; values.late && dim > 0 && dim < values.rank() - 1) {
+    // Rows are evenly spaced only if a late number of them is the outermost dimension.
+    const Chosen chosen = choose(b, values.move_dim(dim, 0), wanted);
+    return {chosen.values.move_dim(0, dim), chosen.indices.move_dim(0, dim)};
+  }
   if (suits_row_by_row(values)) return choose_row_by_row(b, values, wanted);
   const View rows = b.contiguous(values);
   const View keys = sort_keys(b, rows, wanted.descending);

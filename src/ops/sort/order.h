@@ -36,7 +36,7 @@ struct Chosen {
   View values;
   View indices;  // int64.
 };
-// From rows of any real dtype and layout.
+// From rows of any real dtype and layout, of which any dimension may be late.
 Chosen choose(Builder& builder, const View& rows, const Wanted& wanted);
 
 // The elements of each row of `values` at that row of `positions`, or at its only row. An empty row

@@ -144,8 +144,9 @@ Results argsort(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
   const bool descending = args.flag("descending");
   const View& rows = along.rows;
-  if (suits_row_by_row(rows))
-    return {along.restored(choose_row_by_row(b, rows, {descending}).indices)};
+  if (rows.late || suits_row_by_row(rows)) {
+    return {along.restored(choose(b, rows, {descending}).indices)};
+  }
   const View positions = sorted_positions(b, sort_keys(b, rows, descending));
   return {b.cast(along.restored(positions), DType::kInt64)};
 }

@@ -37,9 +37,10 @@ PlannedCall* CallCache::find(std::span<const uint64_t> key) {
 OPLANE_COLD void CallCache::insert(std::unique_ptr<PlannedCall> call) noexcept {
   const size_t bytes = call->counted_bytes = call->bytes();
   Entry& entry = vacate_next();
-  if (bytes > budget_) {
-    if (oversized_ != nullptr) evict(*oversized_);
-    oversized_ = &entry;
+  if (bytes > budget_ / 2) {
+    if (oversized_[1] != nullptr) evict(*oversized_[1]);
+    oversized_ = {&entry, oversized_[0]};
+    oversized_bytes_ += bytes;
   } else {
     while (bytes > budget_ - bytes_) vacate_next();
     bytes_ += bytes;
@@ -74,8 +75,9 @@ OPLANE_COLD std::unique_ptr<PlannedCall> CallCache::evict(Entry& entry) {
   Entry** link = &bucket_of(entry.call->key);
   while (*link != &entry) link = &(*link)->next;
   *link = entry.next;
-  if (&entry == oversized_) {
-    oversized_ = nullptr;
+  if (&entry == oversized_[0] || &entry == oversized_[1]) {
+    oversized_ = {oversized_[&entry == oversized_[0] ? 1 : 0], nullptr};
+    oversized_bytes_ -= entry.call->counted_bytes;
   } else {
     bytes_ -= entry.call->counted_bytes;
   }

@@ -8,8 +8,9 @@
 
 namespace oplane {
 
-// Recently used calls, bounded in count and in bytes. Of the calls that exceed the budget on their
-// own, the latest is kept beside it: planning a long transform takes longer than running it.
+// Recently used calls, bounded in count and in bytes. Of the calls that take over half of the
+// budget, the latest two are kept beside it: planning a long transform takes longer than running
+// it, and its inverse often follows.
 class CallCache {
  public:
   explicit CallCache(size_t budget) : budget_(budget) {}
@@ -20,7 +21,7 @@ class CallCache {
   void recount(const PlannedCall& call) noexcept;
   // Forgets all calls but that one, which may be null.
   void keep_only(const PlannedCall* call) noexcept;
-  size_t bytes() const { return bytes_ + (oversized_ ? oversized_->call->counted_bytes : 0); }
+  size_t bytes() const { return bytes_ + oversized_bytes_; }
 
  private:
   static constexpr size_t kCapacity = 512;
@@ -42,9 +43,11 @@ class CallCache {
   std::array<Entry, kCapacity> entries_;
   std::array<Entry*, size_t{1} << kBucketBits> buckets_{};
   size_t hand_ = 0;
-  // Of all entries but the oversized one.
+  // Of all entries but the oversized ones.
   size_t bytes_ = 0;
-  Entry* oversized_ = nullptr;
+  size_t oversized_bytes_ = 0;
+  // The later first. Either may be null.
+  std::array<Entry*, 2> oversized_{};
 };
 
 }  // namespace oplane

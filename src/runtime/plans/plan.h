@@ -16,6 +16,11 @@ class Plan {
 
   Executor& executor() { return executor_; }
 
+  // Lets go of the planned inputs. Every run must then bring its own.
+  void forget_inputs() {
+    for (size_t i = 0; i < inputs_; ++i) externals_[i].storage = {};
+  }
+
   // Checks and binds the memory of one run, and adds its results to `reply`. The request has all
   // the inputs or none, and then all the outs or none.
   void bind(const Request& request, Launcher& launcher, Reply& reply) const;
