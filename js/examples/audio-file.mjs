@@ -12,8 +12,7 @@ const PEAKS = { int16: 2 ** 15, int32: 2 ** 31, float16: 1, float32: 1, float64:
 function readNpyAudio(op, path) {
   const array = readNpyFile(op, path, [1, 2], '[frames] or [frames, channels]');
   // torchaudio and librosa put the channels first.
-  const frames =
-    array.shape[1] > Math.max(MOST_CHANNELS, array.shape[0]) ? array.transpose(0, 1) : array;
+  const frames = array.shape[1] > Math.max(MOST_CHANNELS, array.shape[0]) ? array.T : array;
   const peak = PEAKS[frames.dtype];
   if (!peak) throw new Error(`the array is ${frames.dtype}; expected floats, int16 or int32`);
   return { samples: frames.to('float32').div(peak).toTypedArray(), channels: frames.shape[1] ?? 1 };

@@ -12,22 +12,14 @@ import { runAsProgram } from './program.mjs';
 export function planDetection(op, output, { minScore = 0.25, iouThreshold = 0.45 } = {}) {
   return op.plan(
     (prediction) => {
-      const rows = prediction.squeeze(0);
-      const [centre, reach] = [rows.slice(0, 0, 2), rows.slice(0, 2, 4).mul(0.5)];
-      const corners = op.cat([centre.sub(reach), centre.add(reach)]).transpose(0, 1);
-      const classScores = rows.slice(0, 4);
-
+      const anchors = prediction.index(0).T;
       // How many pass, and how many survive, is known only when the plan runs.
-      const [passed] = classScores.amax({ dim: 0 }).gt(minScore).nonzero({ asTuple: true });
-      const boxes = corners.indexSelect(0, passed);
-      const candidates = classScores.transpose(0, 1).indexSelect(0, passed);
-      const { values: scores, indices: classes } = candidates.max({ dim: 1 });
+      const passed = anchors.index(anchors.index(':, 4:').amax({ dim: 1 }).gt(minScore));
+      const [centre, reach] = [passed.index(':, :2'), passed.index(':, 2:4').mul(0.5)];
+      const boxes = op.cat([centre.sub(reach), centre.add(reach)], { dim: 1 });
+      const { values: scores, indices: classes } = passed.index(':, 4:').max({ dim: 1 });
       const kept = op.batchedNms(boxes, scores, classes, iouThreshold);
-      return {
-        boxes: boxes.indexSelect(0, kept),
-        scores: scores.indexSelect(0, kept),
-        classes: classes.indexSelect(0, kept),
-      };
+      return { boxes: boxes.index(kept), scores: scores.index(kept), classes: classes.index(kept) };
     },
     [output],
   );
@@ -47,7 +39,7 @@ function readOutput(op, path, classCount) {
       `${file.length} bytes are not float32 rows for a box and ${classCount} classes`,
     );
   }
-  return op.tensor(new Float32Array(new Uint8Array(file).buffer)).reshape([1, rows, -1]);
+  return op.tensor(file).view('float32').view([1, rows, -1]);
 }
 
 await runAsProgram(import.meta.url, async (path, classCount = '80') => {
@@ -55,10 +47,11 @@ await runAsProgram(import.meta.url, async (path, classCount = '80') => {
   const output = readOutput(op, path, classCount);
   const { boxes, scores, classes } = planDetection(op, output).run();
 
-  const [confidences, labels] = [scores.toArray(), classes.toArray()];
   console.log(`${scores.size} boxes`);
-  boxes.toArray().forEach((box, i) => {
-    const corners = box.map((value) => value.toFixed(1)).join(', ');
-    console.log(`class ${labels[i]}, score ${confidences[i].toFixed(3)}: ${corners}`);
+  boxes.toNumbers().forEach((box, i) => {
+    const [label, score] = [classes.index(i).toNumber(), scores.index(i).toNumber()];
+    console.log(
+      `class ${label}, score ${score.toFixed(3)}: ${box.map((x) => x.toFixed(1)).join(', ')}`,
+    );
   });
 });

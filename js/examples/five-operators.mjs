@@ -8,11 +8,11 @@ const LOUD = 0.5;
 const MUTED_FRAMES = 2;
 
 /** What to compute. `op.plan` calls this once, and only records the operators. */
-function analyse(op, frames, above, below) {
+function analyse(op, frames) {
   // Strided views of the first and the last channel; nothing is copied.
-  const [left, right] = [frames.select(1, 0), frames.select(1, -1)];
+  const [left, right] = [frames.index(':, 0'), frames.index(':, -1')];
 
-  const loud = op.bitwiseOr(above, below);
+  const loud = op.bitwiseOr(frames.gt(LOUD), frames.lt(-LOUD));
   const muted = left.clone();
   muted.slice(0, 0, MUTED_FRAMES).fill_(0);
   return {
@@ -29,10 +29,7 @@ async function main(path) {
   const shape = [samples.length / channels, channels];
   console.log(`${basename(path)}: ${shape[0]} frames × ${channels} channels`);
 
-  const mask = (test) => op.tensor(new Uint8Array(samples.map(test)), { shape, dtype: 'bool' });
-  const inputs = [op.tensor(samples, { shape }), mask((x) => x > LOUD), mask((x) => x < -LOUD)];
-
-  const plan = op.plan((...tensors) => analyse(op, ...tensors), inputs);
+  const plan = op.plan((frames) => analyse(op, frames), [op.tensor(samples, { shape })]);
   console.log(`\nPhase 1: validate and plan\n${plan.explain()}`);
 
   const workspace = op.workspace(plan.workspaceSize);

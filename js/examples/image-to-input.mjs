@@ -17,29 +17,23 @@ export function letterbox(imageHeight, imageWidth, size) {
   return { height, width, top: (size - height) >> 1, left: (size - width) >> 1 };
 }
 
-/**
- * Plans the conversion of uint8 `pixels`, [height, width, 3 or 4], to [1, 3, size, size].
- * For video, write each frame into `pixels.data` and run the plan again.
- */
-export function planImageInput(op, pixels, options = {}) {
+/** Converts uint8 `pixels`, [height, width, 3 or 4], to [1, 3, size, size]. */
+export function imageInput(op, pixels, options = {}) {
   const { size = 640, dtype = 'float32', antialias = false } = options;
   const { mean, std } = { ...IMAGENET, ...options };
   const { height, width, top, left } = letterbox(pixels.shape[0], pixels.shape[1], size);
+  const rgb = pixels.index('None, ..., :3').movedim(3, 1);
+  const resized = op.interpolate(rgb, { size: [height, width], mode: 'bilinear', antialias });
   const margins = [left, size - width - left, top, size - height - top];
-  const perChannel = (valueOf) => op.tensor([0, 1, 2].map(valueOf), { shape: [3, 1, 1] });
-
-  return op.plan(
-    (image) => {
-      const rgb = image.slice(2, 0, 3).permute([2, 0, 1]).unsqueeze(0);
-      const resized = op.interpolate(rgb, { size: [height, width], mode: 'bilinear', antialias });
-      // (x / 255 - mean) / std, without dividing every pixel.
-      const gain = perChannel((c) => 1 / (255 * std[c]));
-      const bias = perChannel((c) => -mean[c] / std[c]);
-      return op.pad(resized, margins, { value: BORDER }).mul(gain).add(bias).to(dtype);
-    },
-    [pixels],
-  );
+  // (x / 255 - mean) / std, without dividing every pixel.
+  const gain = op.tensor(std.map((s) => [[1 / (255 * s)]]));
+  const bias = op.tensor(std.map((s, c) => [[-mean[c] / s]]));
+  return op.pad(resized, margins, { value: BORDER }).mul(gain).add(bias).to(dtype);
 }
+
+/** The same as a plan. For video, `pixels.write(frame)` and run it again. */
+export const planImageInput = (op, pixels, options) =>
+  op.plan((image) => imageInput(op, image, options), [pixels]);
 
 function readPixels(op, path) {
   if (!isNpy(path)) {

@@ -29,7 +29,7 @@ function filterBlocks(op, bins, hertzPerBin) {
     const [first, end] = [binOf(band), binOf(band + BANDS_PER_BLOCK + 1)];
     const row = (i) =>
       Array.from({ length: end - first }, (_, k) => melWeight(band + i, (first + k) * hertzPerBin));
-    return { first, end, weights: op.tensor([...Array(BANDS_PER_BLOCK).keys()].map(row)) };
+    return [op.tensor([...Array(BANDS_PER_BLOCK).keys()].map(row)), `${first}:${end}`];
   });
 }
 
@@ -46,11 +46,9 @@ export function planLogMel(op, samples, sampleRate = 16000) {
 
     const logMel = (audio) => {
       const mono = audio.ndim === 1 ? audio : audio.mean({ dim: 1 });
-      const spectra = mono.stft(nFft, { hopLength, window }).slice(1, 0, -1);
+      const spectra = mono.stft(nFft, { hopLength, window }).index(':, :-1');
       const power = spectra.real().square().add(spectra.imag().square());
-      const bands = blocks.map(({ first, end, weights }) =>
-        weights.matmul(power.slice(0, first, end)),
-      );
+      const bands = blocks.map(([weights, bins]) => weights.matmul(power.index(bins)));
       const level = op.cat(bands).clamp({ min: 1e-10 }).log10();
       return level.maximum(level.max().sub(8)).add(4).div(4);
     };

@@ -17,8 +17,9 @@ export function normalise(rows) {
 export function planSearch(op, index, tokens, mask, { k = 10 } = {}) {
   return op.plan(
     (tokens, mask) => {
-      const total = tokens.mul(mask.unsqueeze(1)).sum({ dim: 0 });
-      const mean = total.div(mask.sum().clamp({ min: 1 }));
+      const mean = tokens.T.mul(mask)
+        .sum({ dim: 1 })
+        .div(mask.sum().clamp({ min: 1 }));
       return index.matmul(normalise(mean)).topk(Math.min(k, index.shape[0]));
     },
     [tokens, mask],

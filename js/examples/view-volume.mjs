@@ -9,32 +9,26 @@ import { readFloat32, runAsProgram } from './program.mjs';
 /** 256 RGBA colours, from black through red and yellow to white. */
 export function heatColours(op) {
   const ramps = op
-    .arange(256)
-    .unsqueeze(1)
-    .mul(3)
+    .arange(0, 768, 3)
+    .index(':, None')
     .sub(op.tensor([0, 255, 510, -255]));
   return ramps.clamp({ min: 0, max: 255 }).to('uint8');
 }
 
 /**
  * Plans the drawing of `slice` as [height, width, 4] bytes, in which values that are not finite are
- * transparent. For another slice of the volume, run it with `{ inputs: [volume.select(dim, i)] }`.
+ * transparent. For another slice of the volume, run it with `{ inputs: [volume.index(i)] }`.
  */
 export function planView(op, slice, colours, { percentiles = [1, 99] } = {}) {
   const count = colours.shape[0];
   return op.plan(
     (x) => {
       const finite = x.isfinite();
-      const limits = x.maskedSelect(finite).quantile(op.tensor(percentiles).div(100));
-      const [low, high] = [limits.select(0, 0), limits.select(0, 1)];
+      const [low, high] = x.index(finite).quantile(percentiles.map((percent) => percent / 100));
       const brightness = x.sub(low).relu().log1p().div(high.sub(low).log1p());
-      const level = brightness
-        .mul(count)
-        .clamp({ max: count - 1 })
-        .to('int32');
+      const level = brightness.mul(count).clamp({ max: count - 1 });
       const palette = op.cat([colours, op.zeros([1, 4], { dtype: 'uint8' })]);
-      const entries = op.where(finite, level, count).flatten();
-      return palette.indexSelect(0, entries).reshape([...x.shape, 4]);
+      return palette.index(op.where(finite, level.to('int32'), count));
     },
     [slice],
   );
@@ -54,7 +48,7 @@ await runAsProgram(import.meta.url, async (path, ...args) => {
     throw new Error(`expected ${isNpy(path) ? '' : 'a shape, '}a slice and an image to write`);
   }
   const op = await createRuntime();
-  const slice = readVolume(op, path, shape).select(0, Number(position)).to('float32');
+  const slice = readVolume(op, path, shape).index(Number(position)).to('float32');
   const pixels = planView(op, slice, heatColours(op)).run().toTypedArray();
   const [height, width] = slice.shape;
   const header = `P7\nWIDTH ${width}\nHEIGHT ${height}\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n`;

@@ -41,7 +41,8 @@ function callOf(operator) {
     fallback ? `${name} = ${fallback}` : name + (optional ? '?' : '');
   const own = operator.parameters.filter((p) => operator.function || p.name !== 'input');
   const list = own.filter((p) => p.positional).map(written);
-  const options = own.filter((p) => !p.positional).map(written);
+  // The wrapper fills `tensors` from the subscripts.
+  const options = own.filter((p) => !p.positional && p.name !== 'tensors').map(written);
   if (takesOut(operator) && !inPlaceOnly) options.push('out?');
   if (options.length > 0) list.push(`{${options.join(', ')}}`);
   const result = parseReturns(operator).kind === 'Tensor' ? '' : ` → ${returns}`;

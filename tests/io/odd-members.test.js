@@ -69,6 +69,11 @@ describe('npz', () => {
   const x = { name: 'x.npy', data: npy(dict('|u1', '(2,)'), [1, 2]) };
   const labels = { name: 'odd.npy', data: npy(dict('|S1', '(2,)'), 'ab') };
 
+  test('an unreadable member named `then` does not make the result a promise', async () => {
+    const arrays = await readNpz(op, zip({ ...labels, name: 'then.npy' }, x));
+    expect(valuesOf(arrays)).toEqual([['x', [1, 2]]]);
+  });
+
   test.each([
     ['is encrypted', { ...x, name: 'odd.npy', flags: 1 }],
     ['method 93 (Zstandard)', { ...x, name: 'odd.npy', method: 93, size: 1e9 }],

@@ -54,6 +54,8 @@ describe('a module of the five founding operators', () => {
       expect(call).toThrow(expect.objectContaining(missing));
     }
     expect(op.operators.map(({ name }) => name)).not.toContain('add');
+    expect(x.index(null, '1:').toArray()).toEqual([[1]]);
+    expect(() => x.index([0])).toThrow(/left out of this module; build one that includes 'index'/);
   });
 
   test('has types without the others', () =>

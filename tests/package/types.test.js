@@ -34,7 +34,9 @@ describe.each([
   ])(
     '%s',
     (_, program, libraries) => {
-      const files = [...new Set(['typed', 'typed-operators', program])].flatMap(inBothForms);
+      const files = [...new Set(['typed', 'typed-operators', 'typed-natural', program])].flatMap(
+        inBothForms,
+      );
       const options = ['--noEmit', '--strict', '--module', 'node16', '--target', 'es2022'];
       expect(command(project, tsc, ...options, ...libraries, ...files)).toBe('');
     },

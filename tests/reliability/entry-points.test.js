@@ -18,6 +18,14 @@ const floats = () => new Float32Array(6);
 const pair = () => op.plan((x) => ({ sum: x.add(1), parts: [x.neg()] }), [op.ones([3])]);
 const defined = (fields) => op.define({ name: 'mine', infer: ([x]) => x, run() {}, ...fields });
 const inferring = (answer) => defined({ infer: () => answer })();
+function compiled(fn, options, ...args) {
+  const call = op.compile(fn, options);
+  try {
+    call(op.ones([1]), ...args);
+  } finally {
+    call.dispose();
+  }
+}
 
 const PLACES = {
   'tensor: data': (v) => op.tensor(v),
@@ -35,6 +43,18 @@ const PLACES = {
   'toArray of empty rows': (v) => op.empty([v, v, 0]).toArray(),
   'toTypedArray of a view': (v) => op.ones([1]).expand([v]).toTypedArray(),
   'String of a view': (v) => String(op.ones([1]).expand([v])),
+  'tensor: a typed row': (v) => op.tensor([floats(), v]),
+  'tensor: the dtype of bytes': (v) => op.tensor(floats().buffer, { dtype: v }),
+  'tensor: the shape of bytes': (v) => op.tensor(floats().buffer, { shape: v }),
+  toTypedArray: (v) => op.ones([2]).toTypedArray(v),
+  dataAs: (v) => op.ones([2]).dataAs(v),
+  toNumbers: (v) => op.ones([2]).toNumbers(v),
+  write: (v) => op.ones([6]).write(v),
+  readInto: (v) => op.ones([2, 3]).T.readInto(v),
+  'index: a subscript': (v) => op.ones([2, 2]).index([0], v),
+  'index: an item': (v) => op.ones([2, 2]).index([0, v]),
+  'indexPut: subscripts': (v) => op.ones([2, 2]).indexPut_(v, 1),
+  'indexPut: values': (v) => op.ones([2, 2]).indexPut_([[0]], v),
   'a method: this': (v) => op.ones([1]).abs.call(v),
   'scalar: value': (v) => op.scalar(v, 'float'),
   'scalar: kind': (v) => op.scalar(1, v),
@@ -51,6 +71,21 @@ const PLACES = {
   workspace: (v) => op.workspace(v),
   'scope: fn': (v) => op.scope(v),
   'scope: result': (v) => op.scope(() => (op.ones([1]), v)),
+  keep: (v) => op.keep(v),
+  'arena.own': (v) => {
+    const arena = op.arena();
+    arena.own([op.ones([1])]);
+    try {
+      arena.own(v);
+    } finally {
+      arena.dispose();
+    }
+  },
+  'compile: fn': (v) => compiled(v),
+  'compile: options': (v) => compiled((x) => x.neg(), v),
+  'compile: maxPlans': (v) => compiled((x) => x.neg(), { maxPlans: v }),
+  'compiled: an argument': (v) => compiled((x) => x.neg(), {}, v),
+  'compiled: result': (v) => compiled((x) => (x.neg(), v)),
   'profile: fn': (v) => op.profile(v),
   'profile: result': (v) => op.profile(() => v),
   'plan: fn': (v) => op.plan(v),
@@ -80,20 +115,26 @@ test.each(Object.keys(PLACES))('%s', (place) => {
   expect(op.scope(() => op.tensor([1, 2]).add(1).toArray())).toEqual([2, 3]);
 });
 
-test.each(['options', 'platform', 'threads', 'maxMemory', 'wasm', 'logger'])(
-  'createRuntime: %s',
-  async (name) => {
-    // A string would be taken for the name of a file, and 9 for a number of threads.
-    const isValid = (value) => (name === 'wasm' ? typeof value === 'string' : value === 9);
-    for (const value of wrongValues.filter((value) => !isValid(value))) {
-      const options = name === 'options' ? value : { maxMemory: 2 ** 20, [name]: value };
-      await createRuntime(options).then(
-        (runtime) => runtime.dispose(),
-        (error) => error instanceof OwnError || expect(error).toBeInstanceOf(OplaneError),
-      );
-    }
-  },
-);
+test.each([
+  'options',
+  'platform',
+  'threads',
+  'maxMemory',
+  'numbers',
+  'defaultDtype',
+  'wasm',
+  'logger',
+])('createRuntime: %s', async (name) => {
+  // A string would be taken for the name of a file, and 9 for a number of threads.
+  const isValid = (value) => (name === 'wasm' ? typeof value === 'string' : value === 9);
+  for (const value of wrongValues.filter((value) => !isValid(value))) {
+    const options = name === 'options' ? value : { maxMemory: 2 ** 20, [name]: value };
+    await createRuntime(options).then(
+      (runtime) => runtime.dispose(),
+      (error) => error instanceof OwnError || expect(error).toBeInstanceOf(OplaneError),
+    );
+  }
+});
 
 describe('a getter', () => {
   const scoped = (name, body) => test(name, () => op.scope(body));

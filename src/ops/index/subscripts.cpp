@@ -58,8 +58,8 @@ size_t unmentioned_dims(const View& input, std::string_view expression,
   }
   if (ellipses > 1 || !tensors.empty()) refuse_index(expression);
   if (taken > input.rank()) {
-    fail(Status::kIndexOutOfRange, "'index' is '{}'; expected at most {} indices for shape {}",
-         abridged(expression), input.rank(), input.shape);
+    fail(Status::kIndexOutOfRange, "'index' takes {} dimensions; expected at most {} for shape {}",
+         taken, input.rank(), input.shape);
   }
   return input.rank() - taken;
 }

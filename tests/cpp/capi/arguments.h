@@ -14,6 +14,10 @@ inline OplaneArgument tensor(const OplaneTensor* value, const char* name = nullp
   return {name, OPLANE_ARGUMENT_TENSOR, {.tensor = value}, 0};
 }
 
+inline OplaneArgument tensors(const OplaneTensor* const* values, size_t count, const char* name) {
+  return {name, OPLANE_ARGUMENT_TENSORS, {.tensors = values}, count};
+}
+
 inline OplaneArgument integer(int64_t value, const char* name = nullptr) {
   return {name, OPLANE_ARGUMENT_INT, {.integer = value}, 0};
 }

@@ -75,6 +75,27 @@ TEST_F(CApi, AViewIsCopiedOut) {
   EXPECT_THAT(y, Each(0));
 }
 
+TEST_F(CApi, SubscriptsTakeTensorsInPlaceOfMarks) {
+  std::vector<int32_t> x = {0, 1, 2, 3, 4, 5}, columns = {-1, -1}, y(2);
+  const Tensor self(x, OPLANE_INT32, {{2, 3}});
+  const Tensor index(columns, OPLANE_INT32);
+  const OplaneTensor* const picks[] = {index};
+  const OplaneArgument marks = tensors(picks, 1, "tensors");
+  ASSERT_OK(run("index", {tensor(self), text("1, @"), marks}, {Tensor(y, OPLANE_INT32)}));
+  EXPECT_THAT(y, Each(5));
+
+  const OplaneArgument adds = {"accumulate", OPLANE_ARGUMENT_BOOL, {.boolean = true}, 0};
+  const ArgumentList put = {tensor(self), text(":, @"), integer(10), marks, adds};
+  ASSERT_OK(run("indexPut_", put, {}));
+  EXPECT_THAT(x, ElementsAre(0, 1, 22, 3, 4, 25));
+
+  columns[1] = 3;
+  EXPECT_EQ(run("indexPut_", put, {}), OPLANE_INDEX_OUT_OF_RANGE);
+  EXPECT_THAT(x, ElementsAre(0, 1, 22, 3, 4, 25));
+  EXPECT_EQ(run("indexPut_", {tensor(self), text("@, @"), integer(1), marks}, {}),
+            OPLANE_INVALID_ARGUMENT);
+}
+
 TEST_F(CApi, SeveralViewsAreAllReadBeforeAnyIsWritten) {
   std::vector<int32_t> x = {1, 2, 3, 4}, y(4);
   const Tensor input(x, OPLANE_INT32);

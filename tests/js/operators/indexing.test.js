@@ -170,8 +170,6 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     });
 
     test.each([
-      ['cat', (t) => op.cat([t, t])],
-      ['gather', (t) => t.gather(0, t)],
       ['pad', (t) => t.pad([1, 1])],
       ['roll', (t) => t.roll(1)],
       ['split', (t) => t.split(1)],

@@ -52,16 +52,18 @@ describe('cachedBytes', () => {
     expect(plan.run({ out: tail }).sum().item()).toBe(-3999);
   });
 
-  test('has only the latest of the calls that exceed the budget', async () => {
+  test('has only the latest two of the calls that exceed the budget', async () => {
     const lines = [];
     const op = await createRuntime({ maxMemory: 32 * MIB, logger: (line) => lines.push(line) });
     const window = (length) => op.hannWindow(length).dispose();
     const small = () => transform(op, 16);
     small();
     for (const length of [600_000, 600_001, 600_002]) window(length);
-    expect(cached(op) / (8 * 600_000)).toBeCloseTo(1, 1);
+    expect(cached(op) / (8 * 600_000)).toBeCloseTo(2, 1);
     lines.length = 0;
     small();
+    // Such as a long transform and its inverse, which would otherwise be planned in every round.
+    window(600_001);
     window(600_002);
     expect(lines.filter((line) => /: planned/.test(line))).toEqual([]);
   });

@@ -1,5 +1,6 @@
 // What the garbage collector releases.
 const { execFileSync } = require('node:child_process');
+const { forgetfulLoop } = require('../support/heap');
 
 /** Collects until `done()`, or for about ten seconds. */
 async function collectUntil(done) {
@@ -13,13 +14,13 @@ async function collectUntil(done) {
  * What `scenario` gives for a runtime in a process of its own, where no other test's finalizers
  * can hold up its own.
  */
-function outcomeOf(scenario) {
+function outcomeOf(scenario, options = {}, flags = ['--expose-gc']) {
   const program = `${collectUntil}
     require(${JSON.stringify(require.resolve('oplane'))})
-      .createRuntime()
+      .createRuntime(${JSON.stringify(options)})
       .then(${scenario})
       .then((outcome) => console.log(JSON.stringify(outcome)));`;
-  return JSON.parse(execFileSync(process.execPath, ['--expose-gc', '-e', program]));
+  return JSON.parse(execFileSync(process.execPath, [...flags, '-e', program]));
 }
 
 test('forgotten handles and plans are released', () => {
@@ -96,4 +97,19 @@ test('only plans and queued runs keep the callbacks of op.define', () => {
     return { released: released.sort(), values: [kept.run().item(), queued.item()] };
   });
   expect(outcome).toEqual({ released: ['eager', 'planned', 'queued'], values: [7, 7] });
+});
+
+describe('with no flags, a loop that never disposes of anything', () => {
+  test.each([
+    ['a timer', () => new Promise((resolve) => setTimeout(resolve))],
+    ['setImmediate', () => new Promise((resolve) => setImmediate(resolve))],
+  ])('runs on if it waits for %s', (_, pause) => {
+    const scenario = `(op) => (${forgetfulLoop})(op, ${pause})`;
+    expect(outcomeOf(scenario, { maxMemory: 2 ** 29 }, [])).toBe(400);
+  });
+
+  test('is told what to do if it never yields', () => {
+    const scenario = `(op) => (${forgetfulLoop})(op, () => {}).catch(({ message }) => message)`;
+    expect(outcomeOf(scenario, { maxMemory: 2 ** 27 }, [])).toMatch(/dispose.*scope/);
+  });
 });

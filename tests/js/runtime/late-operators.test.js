@@ -49,7 +49,8 @@ function outcome(action) {
 /** The same bits, but that a late inner dimension changes the order in which terms are combined. */
 function toleranceFor(entry, dim) {
   const { elementwise } = op.operators.find(({ name }) => name === entry.name) ?? {};
-  if (dim === 0 || elementwise || !entry.inexact) return {};
+  const keepsOrder = dim === 0 && !['matmul', 'dot'].includes(entry.name);
+  if (keepsOrder || elementwise || !entry.inexact) return {};
   const [input] = tensorsIn(entry);
   const terms = Array.from(valuesOf(input), (value) => Math.abs(Number(value))).filter(
     Number.isFinite,

@@ -101,9 +101,10 @@ test.each([
   ['data', 'Tensor'],
   ['item', 'Tensor'],
 ])('an operator cannot be named %s', async (name, owner) => {
-  const members = Object.getOwnPropertyDescriptors(Tensor.prototype);
+  const members = () => Object.entries(Object.getOwnPropertyDescriptors(Tensor.prototype));
+  const before = members();
   await expectLoadFailure({ wasm: withBitwiseOrAs(name) }, `'${name}' is taken by ${owner}`);
-  expect(Object.getOwnPropertyDescriptors(Tensor.prototype)).toEqual(members);
+  expect(members()).toEqual(before);
 });
 
 test("nor after one of a tensor's own fields", async () => {

@@ -126,7 +126,7 @@ describe('op.tensor', () => {
       ['strings', ['1']],
       ['a hole', [1, undefined]],
       ['null', null],
-      ['a DataView', new DataView(new ArrayBuffer(4))],
+      ['bytes that end inside an element', new ArrayBuffer(6), { dtype: 'float32' }],
       ['rank 9', [[[[[[[[[1]]]]]]]]]],
       ['a shape with too many elements', [1, 2, 3], { shape: [2, 2] }],
       ['a shape with too few elements', [1, 2, 3], { shape: [2] }],

@@ -20,4 +20,15 @@ function largestFit(op, limit) {
   return bytes;
 }
 
-module.exports = { block, fits, largestFit };
+/** Makes three images a round and releases none. It refers to nothing, so its text runs anywhere. */
+async function forgetfulLoop(op, pause) {
+  let rounds = 0;
+  for (let round = 0; round < 400; round++) {
+    const image = op.full([3, 640, 640], round + 0.5);
+    if (image.mul(2).sub(1).index(0, 0, 0).toNumber() === 2 * round) rounds++;
+    await pause();
+  }
+  return rounds;
+}
+
+module.exports = { forgetfulLoop, block, fits, largestFit };

@@ -23,7 +23,10 @@ function madeUpCall({ name, parameters }) {
 /** A call's arguments, as `{ name, type, value }`. */
 function argumentsOf({ parameters }, { args, options }) {
   return parameters
-    .map((parameter, i) => ({ ...parameter, value: args[i] ?? options?.[parameter.name] }))
+    .map((parameter, i) => ({
+      ...parameter,
+      value: parameter.positional ? args[i] : options?.[parameter.name],
+    }))
     .filter(({ value }) => value !== undefined);
 }
 

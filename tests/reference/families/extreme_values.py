@@ -36,6 +36,9 @@ def formulas(suite: Suite, dtype: torch.dtype) -> None:
     start, end, weight = operands
     twice = [torch.complex(x, 0 - x) for x in (between, start, end)]
     lerp.gives(*twice, torch.complex(weight, 0 * weight))
+    inf = math.inf
+    rows = [(inf, 1, inf, 0.75), (inf, inf, 1, 0.25), (1, 1, inf, 0), (1, -inf, 1, 1)]
+    lerp.gives(*columns([*rows, (inf, inf, inf, 0.5), (math.nan, inf, -inf, 0.5)], dtype))
 
     rows = [(0, large, small), (0, small, large), (1, 0, large), (2, 3, 4)]
     for value in (large, small):
@@ -132,7 +135,11 @@ def histograms(suite: Suite) -> None:
 
     weights = tensor([1] + [2.0**-54] * 400, F64)
     total = tensor([math.fsum(weights.tolist())], F64)
-    suite.op("bincount", skip=("out",)).gives(total, torch.zeros(401, dtype=I64), weights=weights)
+    bincount = suite.op("bincount", skip=("out",))
+    bincount.gives(total, torch.zeros(401, dtype=I64), weights=weights)
+    top = torch.finfo(F64).max
+    weights = tensor([top, top, -top, top, top], F64)
+    bincount.gives(tensor([top, math.inf], F64), tensor([0, 0, 0, 1, 1], I64), weights=weights)
 
 
 def declare(suite: Suite) -> None:

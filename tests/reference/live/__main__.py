@@ -5,7 +5,17 @@ import itertools
 import sys
 
 from ..fixture import encode
-from . import creation, declared, elementwise, indexing, ordering, reductions, shapes, signals
+from . import (
+    creation,
+    declared,
+    elementwise,
+    indexing,
+    ordering,
+    reductions,
+    shapes,
+    signals,
+    subscripts,
+)
 from .catalog import Catalog
 from .draw import Draw
 
@@ -20,7 +30,8 @@ def main():
     arguments = parser.parse_args()
 
     catalog = Catalog()
-    for module in (creation, elementwise, indexing, ordering, reductions, shapes, signals):
+    modules = (creation, elementwise, indexing, ordering, reductions, shapes, signals, subscripts)
+    for module in modules:
         module.declare(catalog)
     if unlisted := set(arguments.operator) - set(catalog.operators):
         declared.declare(catalog, unlisted)
