@@ -48,6 +48,33 @@ function unluckyLength(length) {
   return { awkward: transform(length), usual: transform(2 ** Math.round(Math.log2(length))) };
 }
 
+/** The same picks from a tensor of `shape`, by subscripts and by the operator made for them. */
+function picks(shape, dim, bySubscripts, byOperator) {
+  const side = (call) => (op) => {
+    const index = op.randint(0, shape[dim], [shape[dim]], { seed: 1, dtype: 'int32' });
+    const [x, values] = [op.rand(shape), op.rand(shape)];
+    return () => call(x, index, values);
+  };
+  return { awkward: side(bySubscripts), usual: side(byOperator) };
+}
+
+const taken = (shape, dim) =>
+  picks(
+    shape,
+    dim,
+    (x, index) => (dim === 0 ? x.index(index) : x.index(':', index)),
+    (x, index) => x.indexSelect(dim, index),
+  );
+
+const added = (shape) =>
+  picks(
+    shape,
+    0,
+    (x, index, values) => x.indexPut([index], values, { accumulate: true }),
+    (x, index, values) =>
+      x.scatterAdd(0, x.ndim > 1 ? index.unsqueeze(1).expand(shape) : index, values),
+  );
+
 const ORDERS = {
   random: (op, n) => op.rand([n]),
   ascending: (op, n) => op.arange(n, { dtype: 'float32' }),
@@ -105,6 +132,12 @@ function manyClasses(count, classes) {
 
 /** Each side does its untimed set-up, and returns the call to time. */
 const CASES = {
+  'index of elements, beside indexSelect': taken([2 ** 20], 0),
+  'index of 64 elements, beside indexSelect': taken([64], 0),
+  'index of rows, beside indexSelect': taken([2 ** 14, 64], 0),
+  'index of columns, beside indexSelect': taken([1024, 1024], 1),
+  'indexPut of elements, beside scatterAdd': added([2 ** 20]),
+  'indexPut of rows, beside scatterAdd': added([2 ** 14, 64]),
   'sin, float32 near 1e10': largeValues((x) => x.sin(), 'float32', 1e10),
   'tan, float32 near 1e30': largeValues((x) => x.tan(), 'float32', 1e30),
   'cos, float64 near 1.7e12': largeValues((x) => x.cos(), 'float64', 1.7e12),

@@ -70,10 +70,13 @@ for (const [name, make] of Object.entries(PIPELINES)) {
 const [a, b, out] = [op.ones([16]), op.ones([16]), op.empty([16])];
 const plan = op.plan((x, y) => x.add(y), [a, b]);
 const workspace = op.workspace(plan.workspaceSize);
+const compiled = op.compile((x, y) => x.add(y));
 const RUNS = {
   'with out and a workspace': () => plan.run({ out, workspace }),
   'with other inputs too': () => plan.run({ inputs: [b, a], out, workspace }),
   'with a new result': () => plan.run().dispose(),
+  'with other inputs and a new result': () => plan.run({ inputs: [b, a] }).dispose(),
+  'the same through op.compile': () => compiled(b, a).dispose(),
 };
 console.log('Running a plan that adds 16 floats, in µs, kernel included:');
 for (const [name, run] of Object.entries(RUNS)) {

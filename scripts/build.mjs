@@ -1,7 +1,7 @@
 // Builds the package into dist/, redoing only what changed.
 //   npm run build -- [--quick [--threads]]
-// --quick skips Binaryen's optimiser and the type declarations, and links the threaded module again
-// only with --threads.
+// --quick skips Binaryen's optimiser, Terser and the type declarations, and links the threaded module
+// again only with --threads.
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -22,7 +22,7 @@ if (event === 'prepare' && command === 'pack' && skips === 'true') process.exit(
 
 installPackages();
 // Imported late, since it needs the packages.
-const { bundle, emitDeclarations } = await import('./lib/bundle.mjs');
+const { bundle, emitDeclarations, squeezeBrowserBundle } = await import('./lib/bundle.mjs');
 
 const tree = cmakeTree('wasm');
 announce(`building the wasm module (${flavour}; the first link also builds system libraries)`);
@@ -39,4 +39,7 @@ for (const file of ['oplane.wasm', 'oplane-threads.wasm']) {
   copyFileSync(linked(file), join(root, 'dist', file));
 }
 await bundle(glue, linked('oplane-threads.cjs'));
-if (!quick) emitDeclarations();
+if (!quick) {
+  await squeezeBrowserBundle();
+  emitDeclarations();
+}

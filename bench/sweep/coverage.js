@@ -6,7 +6,7 @@ const LEFT_OUT = {
   'no peer has it': `aminmax maskedScatter viewAsReal viewAsComplex narrow unfold asStrided istft
     batchedNms`,
   'no peer has it for real input, other than as a copy or a view': 'conj real imag',
-  'it is another form of one that is swept': 'to contiguous copy broadcastTo split bucketize',
+  'it is another form of one that is swept': 'to contiguous copy broadcastTo split bucketize view',
   'its input is no array of random numbers': 'nms hannWindow',
   'it computes nothing': 'empty',
   'its only peer, numpy-ts, gave twice the true counts': 'bincount',

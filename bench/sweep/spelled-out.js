@@ -20,6 +20,9 @@ const entry = (name, domains, layouts, calls, more) => ({
   ...more,
 });
 
+const renamed = (layouts, word) =>
+  Object.fromEntries(Object.entries(layouts).map(([name, at]) => [`${word} ${name}`, at]));
+
 function valuesOf(results) {
   const { values = results, indices } = results;
   indices?.dispose();
@@ -106,6 +109,23 @@ export const spelledOut = [
     tfjs: (tf, [x, index], { dim }) => tf.gather(x, index, dim),
     jax: ({ np }, [x, index], { dim }) => np.take(x, index, dim),
     ort: (names, { dim }) => ({ y: ['Gather', names, { axis: dim }] }),
+  }),
+  entry('index', 'any,indexList', renamed(SCANNED, 'picked'), {
+    oplane: (op, [x, index], { dim }) => (dim === 0 ? x.index(index) : x.index(':', index)),
+    numpy: (np, [x, index], { dim }) => np.iindex(x, index, dim),
+    tfjs: (tf, [x, index], { dim }) => tf.gather(x, index, dim),
+  }),
+  entry('index', 'any,index,index', { pairs: SCANNED.last }, {
+    oplane: (op, [x, rows, columns]) => x.index(rows, columns),
+    numpy: (np, [x, rows, columns]) => np.vindex(x, rows, columns),
+  }),
+  entry('index', 'any,mask', renamed(UNARY, 'masked'), {
+    oplane: (op, [x, mask]) => x.index(mask),
+    numpy: (np, [x, mask]) => np.bindex(x, mask),
+  }),
+  entry('indexPut', 'any,index,any', { vector: (side) => ({ shape: [side ** 2], dim: 0 }) }, {
+    oplane: (op, [x, index, values]) => x.indexPut([index], values, { accumulate: true }),
+    ort: (names) => ({ y: ['ScatterElements', names, { axis: 0, reduction: 'add' }] }),
   }),
   entry('gather', 'any,index', SCANNED, {
     oplane: (op, [x, index], { dim }) => op.gather(x, dim, index),

@@ -8,6 +8,7 @@ project(own_module LANGUAGES C CXX)
 cmake_path(SET checkout NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 include(../compiler.cmake)
 include(../families.cmake)
+include(../hot_files.cmake)
 include(../link_module.cmake)
 find_package(oplane REQUIRED)
 
@@ -36,8 +37,11 @@ target_link_libraries(chosen_operators PRIVATE oplane::family)
 set(records ${PROJECT_BINARY_DIR}/families.cpp)
 
 if(ONLY)
-  # Only the records are compiled again. The linker drops what the others referred to.
+  # The records are compiled again, and the linker drops what the others referred to.
   list(TRANSFORM families REPLACE ".+" "${checkout}/src/ops/\\0/operators.cpp" OUTPUT_VARIABLE sources)
+  # In a module this small, the call path is 4 % of the download when it is compiled for speed.
+  list(TRANSFORM OPLANE_CALL_PATH_FILES PREPEND ${checkout}/ OUTPUT_VARIABLE call_path)
+  list(APPEND sources ${call_path})
   target_sources(chosen_operators PRIVATE ${sources})
   list(APPEND records ${sources})
   list(JOIN ONLY "\",\"" names)

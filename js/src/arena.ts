@@ -4,9 +4,13 @@ import { allowUsing, type Group, Handle } from './bridge/handle.ts';
 import { reachableFrom, regroup } from './bridge/lifetimes.ts';
 import { refuseValue } from './checks.ts';
 import { OplaneError } from './errors.ts';
+import type { Plan } from './plan.ts';
+import type { Tensor } from './tensor.ts';
+import type { Workspace } from './workspace.ts';
 
 /** A tensor, a plan or a workspace, or an array or object of them. */
-export type Owned = Handle | readonly Owned[] | { readonly [field: string]: Owned };
+export type Owned =
+  Tensor | Plan<unknown> | Workspace | readonly Owned[] | { readonly [field: string]: Owned };
 
 let arenas = 0;
 

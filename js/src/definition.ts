@@ -1,5 +1,5 @@
 // The types of op.define.
-import type { Tensor } from './tensor.ts';
+import type { Releasable, Tensor } from './tensor.ts';
 import type { DType, StorageOf } from './values/dtypes.ts';
 
 /** What phase 1 knows of an input or a result. */
@@ -70,4 +70,4 @@ type WithOptions<Results, Options> = [
 /** What `op.define` returns. It takes tensors and then options, which may hold `out`. */
 export type DefinedOperator<Results = TensorDescription, Options = UntypedOptions> = (
   ...args: WithOptions<Results, Options> | (Record<never, never> extends Options ? Tensor[] : never)
-) => TensorsOf<Results> & (Results extends readonly unknown[] ? Disposable : unknown);
+) => TensorsOf<Results> & (Results extends readonly unknown[] ? Releasable : unknown);

@@ -16,10 +16,17 @@ export {
   type Runtime,
   type RuntimeOptions,
 } from './runtime.ts';
-export type { Complex, FloatScalar, Nested, NestedAt, Scalar, Value } from './values/scalars.ts';
-export type { JsonValue } from './values/elements.ts';
+export type {
+  Complex,
+  FloatScalar,
+  JsonValue,
+  Nested,
+  NestedAt,
+  Scalar,
+  Value,
+} from './values/scalars.ts';
 export type { ArrayOf, IndexArray, Subscript, ValueArray } from './shorthands.ts';
 export type { Stream } from './stream.ts';
-export { type Operand, Tensor } from './tensor.ts';
+export { type Operand, type Releasable, Tensor } from './tensor.ts';
 export type { TensorData, TensorOptions } from './upload.ts';
 export type { Workspace } from './workspace.ts';

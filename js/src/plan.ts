@@ -8,7 +8,7 @@ import { OplaneError } from './errors.ts';
 import { tensorOf, tensorsOf, unloggedTensorsOf } from './results.ts';
 import { Stream } from './stream.ts';
 import { matchOut, putTogether, type Structure, takeApart } from './structure.ts';
-import type { Tensor } from './tensor.ts';
+import type { Releasable, Tensor } from './tensor.ts';
 import { Workspace } from './workspace.ts';
 
 /** A part of the workspace, which the steps from `firstStep` to `lastStep` use. */
@@ -25,12 +25,12 @@ export interface Region {
 export type Tensors = Tensor | readonly Tensors[] | { readonly [field: string]: Tensors };
 
 /** What a run gives where the function returned `Result`: several tensors are disposable together. */
-export type RunResult<Result> = Result extends Tensor | void ? Result : Result & Disposable;
+export type RunResult<Result> = Result extends Tensor | void ? Result : Result & Releasable;
 
 /** `Result` as a caller can write it, without the means to dispose of it. */
 export type Outs<Result> = Result extends Tensor | void
   ? Result
-  : Result extends infer Plain & Disposable
+  : Result extends infer Plain & Releasable
     ? { [Key in keyof Plain]: Outs<Plain[Key]> }
     : { [Key in keyof Result]: Outs<Result[Key]> };
 

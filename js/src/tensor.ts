@@ -15,18 +15,20 @@ import {
 import {
   checkNestedSize,
   jsonOf,
-  type JsonValue,
   numberReader,
   readerOf,
   readNested,
   storageView,
 } from './values/elements.ts';
 import { printTensor } from './values/print.ts';
-import type { Nested, NestedAt, Scalar, Value } from './values/scalars.ts';
+import type { JsonValue, Nested, NestedAt, Scalar, Value } from './values/scalars.ts';
 import { asStorage } from './values/storage.ts';
 
 /** A tensor, or a scalar that stands for one. */
 export type Operand = Tensor | Scalar;
+
+/** `Disposable`, as several results are. An interface would keep them from counting as a record. */
+export type Releasable = { [Symbol.dispose](): void };
 
 function refuseShape(caller: string, { shape }: Layout, expected: string): never {
   const problem = `the tensor has shape [${shape.join(', ')}]; expected ${expected}`;

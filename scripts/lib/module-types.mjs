@@ -11,7 +11,7 @@ ${operatorInterfaces(added).replace(/^(?=.)/gm, '  ')}
 }
 `;
   return `// The types of the oplane.wasm beside this file. Written by \`npm run build:module\`.
-import type { ${added.length > 0 ? 'DType, IndexArray, Operand, Scalar, Subscript, Tensor, ValueArray, ' : ''}OperatorFunctions, Runtime as AnyRuntime } from 'oplane';
+import type { ${added.length > 0 ? 'DType, IndexArray, Operand, Releasable, Scalar, Subscript, Tensor, ValueArray, ' : ''}OperatorFunctions, Runtime as AnyRuntime } from 'oplane';
 ${added.length > 0 ? extension : ''}
 /** The operators that the module has as functions. */
 export type FunctionName =

@@ -97,7 +97,7 @@ function overload(name, parameters, result, out) {
   const mark = named.every(({ optional }) => optional) ? '?' : '';
   if (options.length > 0) list.push(`options${mark}: {\n    ${options.join('\n    ')}\n  }`);
   const areSeveral = result !== 'Tensor' && result !== 'boolean';
-  return `${name}(${list.join(', ')}): ${result}${areSeveral ? ' & Disposable' : ''};`;
+  return `${name}(${list.join(', ')}): ${result}${areSeveral ? ' & Releasable' : ''};`;
 }
 
 /** The overloads of one form: 'function', 'method' or 'inPlace'. */
@@ -146,7 +146,7 @@ import type { DType } from './values/dtypes.ts';
 import type { Declaration } from './bridge/declarations.ts';
 import type { Scalar } from './values/scalars.ts';
 import type { IndexArray, Subscript, ValueArray } from './shorthands.ts';
-import type { Operand, Tensor } from './tensor.ts';
+import type { Operand, Releasable, Tensor } from './tensor.ts';
 
 /** @internal Those of the package's own module, whose methods exist before any runtime does. */
 export const DECLARATIONS: Declaration[] = [

@@ -3,7 +3,7 @@ import type { Layout } from '../bridge/layout.ts';
 import { refuse } from '../checks.ts';
 import { OplaneError } from '../errors.ts';
 import { type DType, partsOf, type StorageArray, storageOf } from './dtypes.ts';
-import type { Nested, Value } from './scalars.ts';
+import type { JsonValue, Nested, Value } from './scalars.ts';
 
 // Roughly what V8 takes for an array that grows by pushing, and for each of its items.
 const ROW_BYTES = 160;
@@ -104,9 +104,6 @@ export function numberReader(caller: string, dtype: DType): (value: Value) => nu
     refuse(caller, `the tensor holds ${value}; expected at most 2^53 in magnitude. Use toArray()`);
   };
 }
-
-/** An element in JSON, where a number that it would lose or round is a string. */
-export type JsonValue = number | string | boolean | { re: number | string; im: number | string };
 
 const jsonNumber = (value: number | bigint) =>
   (typeof value === 'bigint' ? isExact(value) : Number.isFinite(value))

@@ -48,3 +48,6 @@ export function scalar(value: number, kind: 'float'): FloatScalar {
   if (kind !== 'float') refuseValue('scalar', 'kind', kind, '"float"');
   return new FloatScalar(value);
 }
+
+/** An element in JSON, where a number that it would lose or round is a string. */
+export type JsonValue = number | string | boolean | { re: number | string; im: number | string };

@@ -42,6 +42,8 @@ function stepsOf(op, operator, call) {
     });
   } catch (error) {
     if (['UNSUPPORTED_DTYPE', 'INVALID_ARGUMENT'].includes(error.code)) return null;
+    // Whether rows can be seen as another dtype depends on their own.
+    if (operator.name === 'view' && error.code === 'SHAPE_MISMATCH') return null;
     throw error;
   }
 }

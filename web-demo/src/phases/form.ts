@@ -79,6 +79,8 @@ export function callFields(call: Call, index: number, catalogue: Catalogue, acti
   Object.assign(remove, { onclick: actions.remove, hidden: !actions.remove });
 
   const fields = operator.parameters
+    // The package fills in the tensors among subscripts.
+    .filter(({ name, positional }) => positional || name !== 'tensors')
     .filter((parameter) => !isChained || parameter !== receiverOf(operator))
     .map((parameter) =>
       (isTensor(parameter) ? tensorFields : valueField)(

@@ -20,8 +20,9 @@ const numbersOf = (name: string, text: string) =>
 export function valueOf({ name, type }: ParameterInfo, text: string): Expression {
   if (type === 'Bool') return literal(text === 'true');
   const isWord = type.includes("'") && Number.isNaN(Number(text));
-  if (isWord || type === 'DType' || type === 'String') return literal(text);
-  if (type !== 'Ints' && type !== 'Floats') return literal(numberOf(name, text));
+  const isDType = type.endsWith('DType') && /^[a-z]/.test(text);
+  if (isWord || isDType || type === 'String') return literal(text);
+  if (!/^(Ints|Floats)/.test(type)) return literal(numberOf(name, text));
   // Some operators read one number differently from a list of one.
   const numbers = numbersOf(name, text);
   return literal(numbers.length === 1 && !/[[(,]/.test(text) ? numbers[0] : numbers);
