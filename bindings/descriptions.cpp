@@ -34,9 +34,9 @@ std::string describe(const StepInfo& step) {
   std::string primitives;
   for (const char* name : step.primitives) append_item(primitives, quoted(name));
   return format(R"({"ops":[{}],"primitives":[{}],"engine":"{}","reason":{},"dtype":"{}",)"
-                R"("shape":{},"bytes":{}})",
+                R"("shape":{},"bytes":{},"emitted":{}})",
                 ops, primitives, engine_name(step.engine), quoted(step.reason), step.dtype,
-                step.shape, step.bytes);
+                step.shape, step.bytes, boolean(step.is_emitted));
 }
 
 std::string describe(const Region& region) {

@@ -6,9 +6,13 @@
 #include <array>
 
 #include "descriptions.h"
+#include "executor/emit/emitter.h"
 #include "heap.h"
 #include "instance.h"
 #include "lowering/registry.h"
+
+// install_loop.js
+extern "C" bool oplane_install_loop(size_t pointer, const uint8_t* module, size_t bytes);
 
 namespace oplane::bindings {
 
@@ -28,6 +32,7 @@ int open(const std::string& platform, int default_float, int numbers_are_floats)
   operators = registry().operators();
   runtime = new Runtime(platform_named(platform), heap_limit());
   make_room = free_caches;
+  loop_host.install = oplane_install_loop;
   host_operators = new HostOperators(oplane_call_host);
   return 0;
 }

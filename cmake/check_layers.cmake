@@ -27,5 +27,6 @@ foreach(layer IN LISTS LAYERS)
   forbid(${layer} ${forbidden})
 endforeach()
 
-forbid(executor/plan executor/run/)
-forbid(executor/run executor/plan/)
+forbid(executor/plan executor/run/ executor/emit/)
+forbid(executor/run executor/plan/ executor/emit/)
+forbid(executor/emit executor/run/)

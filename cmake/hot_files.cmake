@@ -6,7 +6,6 @@ set(OPLANE_LOOP_FILES
   src/kernels/elementwise/arithmetic.cpp
   src/kernels/elementwise/bitwise.cpp
   src/kernels/elementwise/cast.cpp
-  src/kernels/elementwise/combined.cpp
   src/kernels/elementwise/comparison.cpp
   src/kernels/elementwise/complex.cpp
   src/kernels/elementwise/complex_math.cpp

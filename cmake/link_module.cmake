@@ -27,8 +27,11 @@ function(oplane_link_modules flavour)
       -sINCOMING_MODULE_JS_API=wasmMemory,instantiateWasm
       # The instance's exports keep their names, by which the wrapper finds some of them.
       -lexports.js
-      -sIMPORTED_MEMORY -sINITIAL_MEMORY=1MB -sSTACK_SIZE=256KB)
+      -sIMPORTED_MEMORY -sINITIAL_MEMORY=1MB -sSTACK_SIZE=256KB
+      # The function pointers below this are for emitted loops: LoopHost::kPlaces.
+      -sTABLE_BASE=513)
     oplane_link_script(${target} ${bindings}/call_host.js)
+    oplane_link_script(${target} ${bindings}/install_loop.js)
     oplane_link_script(${target} ${bindings}/resize_heap.js)
     if(flavour STREQUAL "release")
       oplane_link_for_download(${target})

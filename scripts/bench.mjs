@@ -2,7 +2,7 @@
 //   npm run bench -- [name patterns] [--no-build] [--no-peers] [--threads n] [--json file]
 //   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--json file]
 //   npm run bench:scaling -- [name patterns] [--no-build], and likewise bench:awkward
-//   npm run bench:browser -- [--no-build], and likewise bench:planning and bench:loading
+//   npm run bench:browser -- [--no-build], and likewise bench:chains, bench:planning and bench:loading
 import { join } from 'node:path';
 import { installPackages, root, run } from './lib/process.mjs';
 import { nodeEnvironment } from './lib/toolchain.mjs';
@@ -13,6 +13,7 @@ const PROGRAMS = {
   '--browser': ['bench/browser/main.js'],
   '--scaling': ['bench/scaling.js'],
   '--awkward': ['--no-liftoff', 'bench/awkward.js'],
+  '--chains': ['bench/chains.js'],
   '--planning': ['bench/planning.js'],
   '--loading': ['bench/loading.js'],
 };

@@ -8,6 +8,7 @@
 
 #include "../heap.h"
 #include "../instance.h"
+#include "executor/emit/emitter.h"
 #include "executor/run/pool.h"
 
 namespace oplane::bindings {
@@ -56,6 +57,7 @@ void answer() {
 // memory for the threads.
 uint32_t start_threads(int threads) noexcept {
   try {
+    loop_host.has_shared_memory = true;
     host_operators->callback = call_on_main_thread;
     // The pool's helpers never allocate.
     make_room = [] { on_main_thread(free_caches); };

@@ -9,15 +9,22 @@ import { imageInput } from './image-to-input.mjs';
 import { readNetpbm } from './netpbm.mjs';
 import { runAsProgram } from './program.mjs';
 
-async function readBody(request, maxBytes) {
+const withStatus = (status, error) => Object.assign(error, { status });
+
+async function readImage(request, maxBytes) {
   const chunks = [];
   let length = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     length += chunk.length;
-    if (length > maxBytes) throw new RangeError(`the upload has over ${maxBytes} bytes`);
+    if (length > maxBytes)
+      throw withStatus(413, new Error(`the upload has over ${maxBytes} bytes`));
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  try {
+    return readNetpbm(Buffer.concat(chunks));
+  } catch (error) {
+    throw withStatus(422, error);
+  }
 }
 
 /**
@@ -32,13 +39,13 @@ export function uploadHandler(op, { size = 640, maxBytes = 2 ** 25, infer = (x) 
     // In TypeScript or on Node 24, `using arena = op.arena()` replaces the `finally`.
     const arena = op.arena();
     try {
-      const { bytes, shape } = readNetpbm(await readBody(request, maxBytes));
+      const { bytes, shape } = await readImage(request, maxBytes);
       const input = preprocess(arena.own(op.tensor(bytes, { shape })));
       const file = writeNpy(await infer(input));
       response.writeHead(200, { 'content-type': 'application/octet-stream' }).end(file);
     } catch (error) {
       const headers = { 'content-type': 'text/plain; charset=utf-8', connection: 'close' };
-      response.writeHead(error instanceof RangeError ? 413 : 422, headers).end(error.message);
+      response.writeHead(error.status ?? 500, headers).end(error.status && error.message);
     } finally {
       arena.dispose();
     }

@@ -49,7 +49,7 @@ export class Arena {
   }
 
   /** Takes `value` out of its scope and arena, and returns it. What is computed from it joins too. */
-  own<T extends Owned>(value: T): T {
+  own<T extends Owned | (object & Record<keyof T, Owned>)>(value: T): T {
     if (this.group) return transfer(this.context, 'arena.own', value, this.group);
     throw new OplaneError('DISPOSED', 'arena.own: the arena was disposed');
   }

@@ -6,7 +6,7 @@ import type { OperatorInfo } from './bridge/operator-info.ts';
 import { Tag } from './bridge/request.ts';
 import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
 import { tensorOf, tensorsOf } from './results.ts';
-import { expand, type Shorthand, usesShorthand } from './shorthands.ts';
+import { Expansion, type Shorthand, usesShorthand } from './shorthands.ts';
 import { Tensor } from './tensor.ts';
 
 const enum Source {
@@ -71,12 +71,7 @@ export class Caller {
     }
   }
 
-  call(
-    context: Context,
-    receiver: Tensor | undefined,
-    args: unknown[],
-    isExpanded = false,
-  ): unknown {
+  call(context: Context, receiver: Tensor | undefined, args: unknown[]): unknown {
     let count = args.length;
     while (count > 0 && args[count - 1] === undefined) count--;
     const options = count > 0 ? optionsIn(args[count - 1]) : undefined;
@@ -84,9 +79,21 @@ export class Caller {
       checkOptionNames(this.name, options, this.options);
       count--;
     }
-    if (this.shorthands && !isExpanded && usesShorthand(this.shorthands, args, count, options)) {
-      return this.callExpanded(context, receiver, args.slice(0, count), { ...options });
+    if (this.shorthands && usesShorthand(this.shorthands, args, count, options)) {
+      args.length = count;
+      return this.sendExpanded(context, receiver, args, options);
     }
+    return this.send(context, receiver, args, count, options);
+  }
+
+  /** The first `count` of `args` are the positional arguments. */
+  private send(
+    context: Context,
+    receiver: Tensor | undefined,
+    args: unknown[],
+    count: number,
+    options: Record<string, unknown> | undefined,
+  ): unknown {
     const omitted = this.positionals.length - count;
     if (omitted < 0) this.refuseCount(count);
 
@@ -122,16 +129,19 @@ export class Caller {
     );
   }
 
-  /** Apart from `call`, where a closure would cost every call an allocation. */
-  private callExpanded(
+  private sendExpanded(
     context: Context,
     receiver: Tensor | undefined,
     args: unknown[],
-    options: Record<string, unknown>,
+    options: Record<string, unknown> | undefined,
   ): unknown {
-    return expand(context, this.name, this.shorthands ?? [], args, options, (expanded) =>
-      this.call(context, receiver, expanded, true),
-    );
+    const expansion = new Expansion(context, this.name, receiver ?? args[0], args, options);
+    try {
+      for (const shorthand of this.shorthands ?? []) expansion.expand(shorthand);
+      return this.send(context, receiver, args, args.length, expansion.options);
+    } finally {
+      expansion.dispose();
+    }
   }
 
   /** The rest of a call that returns anything but one tensor. */

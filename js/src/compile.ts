@@ -11,6 +11,7 @@ import {
 } from './checks.ts';
 import { OplaneError } from './errors.ts';
 import { type Plan, plan, type RunResult, writeTensors } from './plan.ts';
+import { putTogether, takeApart } from './structure.ts';
 import { Tensor } from './tensor.ts';
 import { FloatScalar } from './values/scalars.ts';
 import { isPlain } from './values/snapshot.ts';
@@ -95,6 +96,13 @@ function find(entries: Entry[], layouts: number, words: unknown[]): Entry | unde
   }
 }
 
+/** Calls `fn` as part of a plan, and gives its result the form that a run's has. */
+function inline(fn: (...args: unknown[]) => unknown, args: unknown[]): unknown {
+  const result = callSync(COMPILE, fn, ...args);
+  const tensors: Tensor[] = [];
+  return result === undefined ? result : putTogether(takeApart(result, tensors), tensors);
+}
+
 /** @internal */
 export function compile(
   context: Context,
@@ -124,7 +132,7 @@ export function compile(
 
   function compiled(...args: unknown[]): unknown {
     if (!entries) throw new OplaneError('DISPOSED', `${COMPILE}: the function was disposed`);
-    if (context.planning) return callSync(COMPILE, fn, ...args);
+    if (context.planning) return inline(fn, args);
     const words: unknown[] = [];
     const tensors: Tensor[] = [];
     for (let i = 0; i < args.length; i++) spell(args[i], words, tensors, 0);

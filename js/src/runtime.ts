@@ -127,7 +127,7 @@ export interface Runtime extends OperatorFunctions {
   /** Makes an arena, which releases its tensors together and may span an `await`. */
   arena(): Arena;
   /** Takes `value` out of its scope and its arena, and returns it. */
-  keep<T extends Owned>(value: T): T;
+  keep<T extends Owned | (object & Record<keyof T, Owned>)>(value: T): T;
   /** Runs `fn`, and times every step that runs meanwhile. */
   profile<T>(fn: () => T): Profile<T>;
   memory(): MemoryUsage;

@@ -5,8 +5,8 @@ import { OplaneError } from './errors.ts';
 import { Tensor } from './tensor.ts';
 import { uploadDense } from './upload.ts';
 import type { TypedArray } from './values/dtypes.ts';
-import type { Packed } from './values/nested.ts';
-import { pack } from './values/pack.ts';
+import { outline, type Packed } from './values/nested.ts';
+import { dtypeOfArray, pack } from './values/pack.ts';
 import type { Scalar } from './values/scalars.ts';
 
 /** A typed array, or arrays of `Item` at any depth. */
@@ -31,7 +31,7 @@ export interface Shorthand {
 
 type Options = Record<string, unknown>;
 
-const isArray = (value: unknown) => Array.isArray(value) || ArrayBuffer.isView(value);
+const isArray = (value: unknown) => Array.isArray(value) || dtypeOfArray(value) !== undefined;
 
 /** Numbers that were packed as float64, as integers. */
 function asIndices(packed: Packed): Packed {
@@ -49,50 +49,6 @@ function asIndices(packed: Packed): Packed {
   return { chunks, held: dtype, dtype, shape: packed.shape };
 }
 
-function tensorFor(
-  context: Context,
-  caller: string,
-  { name, kind }: Shorthand,
-  array: unknown,
-): Tensor {
-  try {
-    const packed = pack(array, 'float64');
-    const isPlainIndex =
-      kind !== 'Floats' && packed.dtype === 'float64' && packed.chunks.length === 1;
-    return uploadDense(context, isPlainIndex ? asIndices(packed) : packed);
-  } catch (error) {
-    if (!(error instanceof OplaneError)) throw error;
-    const message = error.message.replace(/^\w+/, caller).replace("'data", `'${name}`);
-    throw new OplaneError(error.code, message);
-  }
-}
-
-/** The text of src/ops/index/subscripts.h, whose tensors are appended to `tensors`. */
-function spell(
-  caller: string,
-  subscripts: unknown[],
-  tensors: Tensor[],
-  upload: (array: unknown) => Tensor,
-): string {
-  checkLength(caller, 'index', subscripts.length);
-  const items = Array.from(subscripts, (subscript, i) => {
-    if (typeof subscript === 'string') return subscript;
-    if (subscript === null) return 'None';
-    if (typeof subscript === 'bigint' || Number.isSafeInteger(subscript)) return `${subscript}`;
-    if (subscript instanceof Tensor) tensors.push(subscript);
-    else if (isArray(subscript)) tensors.push(upload(subscript));
-    else
-      refuseValue(
-        caller,
-        `index[${i}]`,
-        subscript,
-        'a string, an integer, null, an array or a tensor',
-      );
-    return '@';
-  });
-  return items.join();
-}
-
 /** @internal Whether any of the arguments is written as a shorthand. */
 export function usesShorthand(
   shorthands: readonly Shorthand[],
@@ -105,40 +61,100 @@ export function usesShorthand(
     if (kind !== 'Subscripts') {
       if (isArray(value)) return true;
     } else if (typeof value !== 'string' || (isLast && count > position + 1)) {
-      return position < count;
+      return isLast || position < count;
     }
   }
   return false;
 }
 
-/** @internal Gives `call` the arguments in full. The tensors made for that last until it returns. */
-export function expand<Result>(
-  context: Context,
-  caller: string,
-  shorthands: readonly Shorthand[],
-  args: unknown[],
-  options: Options,
-  call: (args: unknown[]) => Result,
-): Result {
-  const made: Tensor[] = [];
-  try {
-    for (const shorthand of shorthands) {
-      const { name, kind, position, isLast } = shorthand;
-      const upload = (array: unknown) =>
-        made[made.push(tensorFor(context, caller, shorthand, array)) - 1];
-      const value = position < 0 ? options[name] : args[position];
-      if (kind === 'Subscripts') {
-        const list = isLast ? args.splice(position) : Array.isArray(value) ? value : [value];
-        const tensors: Tensor[] = [];
-        args[position] = spell(caller, list, tensors, upload);
-        if (tensors.length > 0) options.tensors = tensors;
-      } else if (isArray(value)) {
-        if (position < 0) options[name] = upload(value);
-        else args[position] = upload(value);
+/** @internal One call's arguments, as they are written out in full. */
+export class Expansion {
+  options: Options | undefined;
+  private readonly context: Context;
+  private readonly caller: string;
+  private readonly input: unknown;
+  private readonly args: unknown[];
+  private readonly made: Tensor[] = [];
+
+  /** It changes `args`, but not `options`. */
+  constructor(
+    context: Context,
+    caller: string,
+    input: unknown,
+    args: unknown[],
+    options?: Options,
+  ) {
+    this.context = context;
+    this.caller = caller;
+    this.input = input;
+    this.args = args;
+    this.options = options;
+  }
+
+  expand(shorthand: Shorthand): void {
+    const { name, kind, position, isLast } = shorthand;
+    const { args, options } = this;
+    const value = position < 0 ? options?.[name] : args[position];
+    if (kind === 'Subscripts' && isLast) {
+      const text = this.spell(shorthand, args, position);
+      while (args.length > position) args.pop();
+      args[position] = text;
+    } else if (kind === 'Subscripts') {
+      args[position] = this.spell(shorthand, Array.isArray(value) ? value : [value], 0);
+    } else if (isArray(value)) {
+      if (position < 0) this.options = { ...options, [name]: this.upload(shorthand, value) };
+      else args[position] = this.upload(shorthand, value);
+    }
+  }
+
+  /** Releases the tensors that it made. */
+  dispose(): void {
+    for (const tensor of this.made) tensor.dispose();
+  }
+
+  /** The text of src/ops/index/subscripts.h, whose tensors go to the options. */
+  private spell(shorthand: Shorthand, subscripts: unknown[], first: number): string {
+    const { length } = subscripts;
+    checkLength(this.caller, 'index', length);
+    const tensors: Tensor[] = [];
+    let text = '';
+    for (let i = first; i < length; i++) {
+      const item = subscripts[i];
+      if (i > first) text += ',';
+      if (item instanceof Tensor || isArray(item)) {
+        tensors.push(item instanceof Tensor ? item : this.upload(shorthand, item));
+        text += '@';
+      } else if (
+        typeof item === 'string' ||
+        typeof item === 'bigint' ||
+        Number.isSafeInteger(item)
+      ) {
+        text += item;
+      } else if (item === null) {
+        text += 'None';
+      } else {
+        const expected = 'a string, an integer, null, an array or a tensor';
+        refuseValue(this.caller, `index[${i - first}]`, item, expected);
       }
     }
-    return call([...args, options]);
-  } finally {
-    for (const tensor of made) tensor.dispose();
+    if (tensors.length > 0) this.options = { tensors, ...this.options };
+    return text;
+  }
+
+  private upload({ name, kind }: Shorthand, array: unknown): Tensor {
+    const { input } = this;
+    try {
+      const dtype = kind === 'Values' && input instanceof Tensor ? input.dtype : undefined;
+      let packed = pack(array, 'float64', dtype);
+      const isIndex = kind === 'Ints' || kind === 'Subscripts';
+      if (isIndex && packed.dtype === 'float64' && !dtypeOfArray(outline(array).first)) {
+        packed = asIndices(packed);
+      }
+      return this.made[this.made.push(uploadDense(this.context, packed)) - 1];
+    } catch (error) {
+      if (!(error instanceof OplaneError)) throw error;
+      const message = error.message.replace(/^\w+/, this.caller).replace("'data", `'${name}`);
+      throw new OplaneError(error.code, message);
+    }
   }
 }

@@ -105,7 +105,7 @@ export class Tensor extends Handle {
   /** A row-major copy, converted to `dtype` and in its storage type. */
   toTypedArray<D extends DType>(dtype: D): ReturnType<StorageOf<D>['slice']>;
   /** A row-major copy in the dtype's storage type. */
-  toTypedArray(): StorageArray;
+  toTypedArray(dtype?: DType): StorageArray;
   toTypedArray(dtype?: DType): StorageArray {
     const layout = this.readableLayout('toTypedArray');
     const converts = dtype !== undefined && dtype !== layout.dtype;

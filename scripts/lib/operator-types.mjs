@@ -26,6 +26,7 @@ export const takesOut = ({ view, returns }) => !view && returns !== 'boolean';
 const SHORTHANDS = {
   Ints: 'IndexArray',
   Floats: 'ValueArray',
+  Values: 'ValueArray',
   Subscripts: 'Subscript | readonly Subscript[]',
 };
 

@@ -121,7 +121,16 @@ ByteRange Executor::reach(size_t slot) const { return state_->footprints.reach(s
 std::byte* Executor::contents_of(const View& constant) {
   return state_->graph.contents_of(constant);
 }
-OPLANE_COLD std::vector<StepInfo> Executor::steps() const { return state_->planned().infos; }
+
+OPLANE_COLD std::vector<StepInfo> Executor::steps() const {
+  const Schedule& schedule = state_->planned();
+  std::vector<StepInfo> infos = schedule.infos;
+  for (size_t i = 0; i < infos.size(); ++i) {
+    infos[i].is_emitted = schedule.steps[i].step->is_emitted();
+  }
+  return infos;
+}
+
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 
 size_t Executor::cached_bytes() const {
@@ -191,7 +200,7 @@ View Executor::actual(const View& view) const {
 }
 
 OPLANE_COLD std::string Executor::explain() const {
-  return describe_plan(state_->planned().infos, regions(), workspace_size());
+  return describe_plan(steps(), regions(), workspace_size());
 }
 
 }  // namespace oplane

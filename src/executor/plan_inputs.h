@@ -1,6 +1,7 @@
 // All that a plan depends on besides its graph.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/dims.h"
@@ -8,11 +9,21 @@
 
 namespace oplane {
 
+struct Compilation;
+class Emitted;
+struct Program;
+
+// Compiles a stage again with emitted loops. Null where that would not pay.
+using Emitter = std::unique_ptr<Emitted> (*)(const Compilation& job, const Program& interpreted);
+
 struct PlanOptions {
   // The engine that gathers and scatters strided elements.
   Engine mover = Engine::kAiCore;
   // Operators on different engines never share a step, as on a real chip.
   bool separate_engines = false;
+  Emitter emitter = nullptr;
+  // It is a user's plan, and not a call that may never come again.
+  bool will_run_often = false;
 };
 
 // How a launch's memory lies. The slots are the graph's and then the results'.

@@ -37,6 +37,12 @@ struct Instruction {
     kMap,
     kMapAndStore,
     kStore,
+    // An emitted loop finds its results' places in their slots, as it does its operands. Each is
+    // the register, or for kAimAtTensor the tensor if it can be; kStoreRest stores it if not.
+    kAimAtRegister,
+    kAimAtTensor,
+    kLoop,
+    kStoreRest,
   };
 
   Kind kind = Kind::kLoadBatches;
@@ -45,12 +51,15 @@ struct Instruction {
   std::array<uint32_t, kMaxArity> operands{};
   MapFunction map = nullptr;
   size_t register_offset = 0;
+  // For kLoop, where its `arity` slots start among the program's `loop_slots`.
   uint32_t access = 0;
   size_t period = 0;
 };
 
 struct Program {
   static constexpr size_t kUnbounded = SIZE_MAX / 2 / kBatch * kBatch;
+  // The most values in an emitted loop, which keeps it quick to compile.
+  static constexpr size_t kMostLoopSlots = 96;
 
   // What is the same for every block, and then the rest.
   std::vector<Instruction> prologue;
@@ -58,6 +67,7 @@ struct Program {
   std::vector<Access> accesses;
   // The slots that a routine reads.
   std::vector<uint32_t> feeds;
+  std::vector<uint32_t> loop_slots;
 
   size_t size = 0;
   // Unbounded when no value has to pass through a register.

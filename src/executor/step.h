@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "executor/graph.h"
-#include "executor/program.h"
+#include "executor/programs.h"
 
 namespace oplane {
 
@@ -29,6 +29,7 @@ class Step {
   virtual void finish(const Bindings& /*bindings*/, std::byte* /*scratch*/) {}
   // All four in one call, which is most of the time of a small step.
   virtual void run_whole(const Bindings& bindings, std::byte* scratch) = 0;
+  virtual bool is_emitted() const { return false; }
 
   int64_t scratch_bytes = 0;
   int64_t shared_bytes = 0;
@@ -51,11 +52,11 @@ class Workers {
 
 // The planner makes steps with these three, which run/ defines.
 // `domain` is any view that the program walks; its late dimension, if any, is outermost.
-std::unique_ptr<Step> make_map_step(Program program, const View& domain);
+std::unique_ptr<Step> make_map_step(Programs programs, const View& domain);
 // Both views have one shape, and their late dimension outermost.
 std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine);
 // `feeds` computes the node's feeds.
-std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds);
+std::unique_ptr<Step> make_routine_step(const Node& node, Programs feeds);
 
 // How many of a view's elements exist in this run.
 class Extent {

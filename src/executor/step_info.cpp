@@ -12,8 +12,9 @@ std::string StepInfo::to_string() const {
     for (const char* name : primitives) append_item(parts, name);
     names += format(" as {}", parts);
   }
-  return format("{} -> {} {} on the {} ({})", names, dtype, shape,
-                engine == Engine::kAiCore ? "AI Core" : "AI CPU", reason);
+  return format("{} -> {} {} on the {} ({}){}", names, dtype, shape,
+                engine == Engine::kAiCore ? "AI Core" : "AI CPU", reason,
+                is_emitted ? ", emitted" : "");
 }
 
 std::string describe_plan(const std::vector<StepInfo>& steps, const std::vector<Region>& regions,

@@ -21,6 +21,8 @@ struct StepInfo {
   Dims shape;
   // Read and written, outside the blocks that fused operators hand to each other.
   int64_t bytes = 0;
+  // Its cheap primitives run as loops that were compiled for it.
+  bool is_emitted = false;
 
   // One line.
   std::string to_string() const;
@@ -44,7 +46,7 @@ std::string describe_plan(const std::vector<StepInfo>& steps, const std::vector<
 class Observer {
  public:
   virtual void before(const StepInfo& step) = 0;
-  virtual void after(const StepInfo& step) = 0;
+  virtual void after(const StepInfo& step, bool was_emitted) = 0;
 
  protected:
   ~Observer() = default;

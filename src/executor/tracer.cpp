@@ -27,10 +27,12 @@ void Tracer::note_plan(const char* name, const Executor& executor, bool cached) 
 
 void Tracer::before(const StepInfo& /*step*/) { start_ = now(); }
 
-void Tracer::after(const StepInfo& step) {
+void Tracer::after(const StepInfo& planned, bool was_emitted) {
   const int64_t duration = now() - start_;
   const double microseconds = static_cast<double>(duration) / 1e3;
   try {
+    StepInfo step = planned;
+    step.is_emitted = was_emitted;
     events_.push_back(
         {format("phase 2: {} took {} µs", step.to_string(), microseconds), step, start_, duration});
   } catch (const std::bad_alloc&) {

@@ -27,7 +27,7 @@ class Tracer final : public Observer {
     if (enabled) note_plan(name, executor, cached);
   }
   void before(const StepInfo& step) override;
-  void after(const StepInfo& step) override;
+  void after(const StepInfo& planned, bool was_emitted) override;
 
   // Like `after`, it loses events rather than fail a run that is over for lack of memory.
   void append(Tracer& other) noexcept;

@@ -53,14 +53,15 @@ struct MapKernel {
   }
 };
 
-// What a primitive computes, for those that the planner can do more with than call their kernels.
-enum class Opcode : uint8_t { kOpaque, kAdd, kSub, kMul, kDiv, kCast };
-
 // What an elementwise node computes. Its kernels take the same inputs in different dtypes.
 struct Primitive {
   const char* name;
   std::span<const MapKernel> kernels;
-  Opcode opcode = Opcode::kOpaque;
+  // For one of a few instructions: the AI Core kernels' formula in postfix, such as "a b max",
+  // which lets it join an emitted loop. It must give their bits. executor/emit/words.h lists the
+  // words.
+  const char* recipe = nullptr;
+  const char* float_recipe = recipe;
 
   // Null if there is none.
   const MapKernel* find(DType compute, DType result) const {

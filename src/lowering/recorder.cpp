@@ -1,4 +1,5 @@
 #include "lowering/recorder.h"
+#include "lowering/registry.h"
 
 #include <algorithm>
 #include <utility>
@@ -45,8 +46,12 @@ View Recorder::add_capture(const void* identity, const View& layout, int64_t sto
   return captures_.back().in_graph;
 }
 
-Executor Recorder::finish(std::vector<View> results, std::span<std::byte* const> addresses) && {
-  return {std::move(graph_), std::move(results), addresses, plan_options(platform_)};
+Executor Recorder::finish(std::vector<View> results, std::span<std::byte* const> addresses,
+                          bool will_run_often) && {
+  PlanOptions options = plan_options(platform_);
+  options.emitter = kLinkedEmitter;
+  options.will_run_often = will_run_often;
+  return {std::move(graph_), std::move(results), addresses, options};
 }
 
 }  // namespace oplane

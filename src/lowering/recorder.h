@@ -46,7 +46,8 @@ class Recorder {
   void roll_back(size_t mark) { graph_.roll_back(mark); }
 
   // Plans what was recorded; see Executor's constructor.
-  Executor finish(std::vector<View> results, std::span<std::byte* const> addresses) &&;
+  Executor finish(std::vector<View> results, std::span<std::byte* const> addresses,
+                  bool will_run_often = false) &&;
 
  private:
   static constexpr size_t kNoCapture = SIZE_MAX;

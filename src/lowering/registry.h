@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "executor/plan_inputs.h"
 #include "lowering/operator.h"
 
 // Some operators under one name. OPLANE_FAMILY defines one, and the C API knows it by this name.
@@ -38,5 +39,7 @@ class Registry {
 // The one of this program or module, which starts with the families that it was built with. The
 // build writes this function, from cmake/families.cpp.in.
 Registry& registry();
+// From the same file. Null in a module without arithmetic, which then need not carry it.
+extern const Emitter kLinkedEmitter;
 
 }  // namespace oplane

@@ -11,7 +11,8 @@ struct Parameter {
   // Bool, DType, String, or a choice such as 'constant'|'reflect' or Ints|DType.
   std::string_view type;
   // What JavaScript also takes for it, and turns into that type. It follows a '+': Tensor+Ints and
-  // Tensor+Floats take nested arrays, and String+Subscripts takes a list of subscripts.
+  // Tensor+Floats take nested arrays, Tensor+Values those of the input's dtype, and
+  // String+Subscripts takes a list of subscripts.
   std::string_view shorthand;
   // Its default as written, if it has one.
   std::string_view fallback;

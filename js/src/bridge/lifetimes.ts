@@ -1,7 +1,7 @@
 // Releases handles: on request, at the end of a scope or an arena, or after they are collected.
 import { tagOf } from '../checks.ts';
 import { type Group, Handle, HandleKind, type State } from './handle.ts';
-import type { Instance } from './instance.ts';
+import { Instance } from './instance.ts';
 import { Pressure } from './pressure.ts';
 
 // The young are swept when this many have joined them, without waiting for a microtask.
@@ -22,6 +22,8 @@ export function reachableFrom(root: unknown): Set<unknown> {
   visit(root);
   for (const value of found as Set<Iterable<unknown>>) {
     if (ArrayBuffer.isView(value) || value instanceof Handle) continue;
+    // An arena or a stream leads to its runtime, and that to every recent handle.
+    if (value instanceof Instance) continue;
     const tag = tagOf(value);
     for (const item of tag === 'Map' || tag === 'Set' ? value : Object.values(value)) visit(item);
   }
@@ -64,7 +66,7 @@ export class Lifetimes {
     this.registry = new FinalizationRegistry((state) => {
       if (state === undefined || instance.disposed) return;
       this.release(state);
-      this.pressure.lowerTo(this.usedBytes());
+      this.pressure.lowerTo(this.usedBytes(), this.overhead);
     });
   }
 
@@ -116,7 +118,7 @@ export class Lifetimes {
       this.sweepQueued = false;
       this.sweep();
       if (this.overhead === 0 || this.instance.disposed) return;
-      const ballast = this.pressure.ballastFor(this.usedBytes());
+      const ballast = this.pressure.ballastFor(this.usedBytes(), this.overhead);
       // Registered, it lasts until the kind of collection that also finds the handles.
       if (ballast) this.registry?.register(ballast, undefined);
     });

@@ -6,7 +6,7 @@ export interface ParameterInfo {
   name: string;
   /** Such as 'Tensor', 'Scalar' or 'Ints'. */
   type: string;
-  /** What else it takes: 'Ints' or 'Floats' for nested arrays, 'Subscripts', or ''. */
+  /** What else it takes: 'Ints', 'Floats' or 'Values' for nested arrays, 'Subscripts', or ''. */
   shorthand: string;
   /** Its default as written, or ''. */
   fallback: string;

@@ -7,21 +7,25 @@
 const SMALLEST_BALLAST = 2 ** 20;
 const LARGEST_BALLAST = 2 ** 30;
 /** With less room than this left, growth counts for more, so that a collection comes in time. */
-const AMPLE_ROOM = 2 ** 30;
+const AMPLE_ROOM = 2 ** 32;
 
 export class Pressure {
   private readonly limit: number;
   /** The bytes in use up to which the collector has been told. */
   private level = 0;
+  private lastUsed = 0;
+  private mostHandles = 0;
 
   constructor(limit: number) {
     this.limit = limit;
   }
 
   /** The buffer to leave to the collector now that `used` bytes are in use, if one is due. */
-  ballastFor(used: number): ArrayBuffer | undefined {
-    // A program that releases its own tensors is not charged again for a modest peak that it had.
-    this.lowerTo(Math.max(used, this.limit / 4));
+  ballastFor(used: number, handles: number): ArrayBuffer | undefined {
+    // A program is not charged again for a peak that it had, unless its handles are piling up.
+    if (handles > this.mostHandles) this.level = Math.min(this.level, this.lastUsed);
+    this.mostHandles = Math.max(this.mostHandles, handles);
+    this.lastUsed = used;
     const weight = (used - this.level) * Math.max(AMPLE_ROOM / Math.max(this.limit - used, 1), 1);
     if (weight < SMALLEST_BALLAST) return undefined;
     this.level = used;
@@ -33,7 +37,9 @@ export class Pressure {
     }
   }
 
-  lowerTo(used: number): void {
+  /** After the collector has released something. */
+  lowerTo(used: number, handles: number): void {
     this.level = Math.min(this.level, used);
+    this.mostHandles = handles;
   }
 }

@@ -19,4 +19,6 @@ export interface Step {
   shape: number[];
   /** Read and written. */
   bytes: number;
+  /** Whether its cheap primitives now run as loops that were compiled for it. */
+  emitted: boolean;
 }

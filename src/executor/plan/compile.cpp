@@ -1,251 +1,40 @@
 #include "executor/plan/compile.h"
 
-#include <algorithm>
-
 #include "core/overlap.h"
-#include "executor/plan/registers.h"
-#include "executor/plan/traversal.h"
-#include "kernels/layout/copy.h"
-#include "kernels/layout/iota.h"
+#include "executor/plan/compiler.h"
 
 namespace oplane {
 namespace {
 
-using enum Instruction::Kind;
-
-// A block of the widest value. Small blocks let the loads of one overlap the work on the last.
-constexpr size_t kBlockBytes = 1024;
-constexpr size_t kShortestBlock = 256;
-// Gathers, values that repeat along a row, and routines have more to set up for each block.
-constexpr size_t kLongBlock = 1024;
-// Shorter rows are gathered several to a block.
-constexpr size_t kLongRow = 128;
-// These bound the scratch of a chain with many scalars.
-constexpr size_t kMostHoisted = 64;
-constexpr size_t kMostPatterns = 4;
-
-class Compiler {
- public:
-  Compiler(Fusion& fusion, const Stage& stage, const Traversal& traversal, const Draft& draft,
-           Engine mover)
-      : fusion_(fusion), stage_(stage), traversal_(traversal), draft_(draft), mover_(mover) {}
-
-  Program run(const std::vector<ExpressionId>& order) && {
-    // What the step overwrites is all loaded before anything is stored.
-    for (const ExpressionId id : order) {
-      if (needs_snapshot(value(id))) emit(id);
-    }
-    for (const ExpressionId id : order) {
-      if (!needs_snapshot(value(id))) emit(id);
-      emit_stores(id);
-    }
-    for (const ExpressionId id : stage_.feeds) program_.feeds.push_back(value(id).home.slot);
-    choose_block();
-    return std::move(program_);
-  }
-
- private:
-  Expression& value(ExpressionId id) { return fusion_.expressions[fusion_.resolve(id)]; }
-
-  bool is_overwritten(const Expression& load) const {
-    return load.is_load() && std::ranges::any_of(stage_.stores, [&](const Store& store) {
-             return same_elements(store.target, load.view);
-           });
-  }
-
-  // With one store, which comes last, a load can be used where it lies until then.
-  bool needs_snapshot(const Expression& load) const {
-    return stage_.stores.size() > 1 && is_overwritten(load);
-  }
-
-  uint32_t add_access(const View& logical) {
-    View view = traversal_.apply(logical);
-    const View block = View::dense(view.dtype, view.shape);
-    const size_t width = width_of(view.dtype);
-    const bool is_iota = draft_.is(Buffer::Kind::kIota, view);
-    if (is_iota) {
-      view.offset /= view.width();
-      view.dtype = DType::kUInt8;
-    }
-    const Walk walk(view, block);
-    program_.size = static_cast<size_t>(view.size());
-    program_.accesses.push_back({view.buffer, static_cast<Address>(view.offset), width, walk,
-                                 is_iota ? kernels::iota(mover_) : kernels::copy(width, mover_),
-                                 !is_iota && walk.stride(0) == view.width()});
-    return static_cast<uint32_t>(program_.accesses.size() - 1);
-  }
-
-  // Whether blocks can be kept within the rows of `walk`, which this then arranges.
-  bool keeps_to_rows(const Walk& walk) {
-    if (walk.rank() == 1) return true;
-    if (stage_.routine != nullptr || walk.size(0) < kLongRow) return false;
-    program_.row = std::min(program_.row, walk.size(0));
-    return true;
-  }
-
-  bool may_hoist(const Expression& value) const {
-    return !value.readers.has_routine && hoisted_ < kMostHoisted;
-  }
-
-  // The length of the short pattern that a walk repeats, or 0.
-  size_t period_of(const Walk& walk) const {
-    if (program_.size <= kLongBlock || patterns_ == kMostPatterns) return 0;
-    const size_t outermost = walk.rank() - 1;
-    const size_t period = program_.size / walk.size(outermost);
-    return outermost > 0 && walk.stride(outermost) == 0 && period < kLongRow ? period : 0;
-  }
-
-  // Takes the cheapest way to bring in a block of `load`.
-  void choose_load(Expression& load, Instruction& instruction) {
-    instruction.access = add_access(load.view);
-    const Access& access = program_.accesses.back();
-    program_.is_in_place |= is_overwritten(load);
-    // An iota has no memory to point at, and a snapshot must not change when its memory does.
-    const bool may_stay = !draft_.is(Buffer::Kind::kIota, load.view) && !needs_snapshot(load);
-    const bool repeats_along_rows = program_.size == 1 || access.walk.stride(0) == 0;
-
-    instruction.period = period_of(access.walk);
-    if (instruction.period > 0) {
-      instruction.kind = load_pattern();
-    } else if (may_stay && repeats_along_rows && !load.readers.has_routine) {
-      instruction.kind = load_repeated(load, access.walk);
-    } else if (may_stay && access.is_dense) {
-      instruction.kind = load_dense(load, access.walk);
-    } else {
-      instruction.kind = gather();
-    }
-  }
-
-  Instruction::Kind load_pattern() {
-    ++patterns_;
-    uses_registers_ = true;
-    return kLoadPattern;
-  }
-
-  Instruction::Kind load_repeated(Expression& load, const Walk& walk) {
-    const bool is_uniform = program_.size == 1 || walk.rank() == 1;
-    load.home.is_hoisted = is_uniform && may_hoist(load);
-    if (!keeps_to_rows(walk)) return gather();
-    is_dear_to_load_ |= !is_uniform;
-    return kLoadRepeated;
-  }
-
-  Instruction::Kind load_dense(const Expression& load, const Walk& walk) {
-    // A block that crosses the end of a row is gathered after all.
-    uses_registers_ |= !keeps_to_rows(walk);
-    return load.readers.has_kernel ? kLoadBatches : kLoadElements;
-  }
-
-  Instruction::Kind gather() {
-    is_dear_to_load_ = uses_registers_ = true;
-    return kGather;
-  }
-
-  void choose_map(Expression& result, Instruction& instruction) {
-    instruction.kind = kMap;
-    instruction.map = result.choice.function;
-    instruction.arity = static_cast<uint8_t>(result.arity);
-    result.home.is_hoisted = may_hoist(result);
-    for (size_t i = 0; i < result.arity; ++i) {
-      instruction.operands[i] = value(result.operands[i]).home.slot;
-      result.home.is_hoisted &= value(result.operands[i]).home.is_hoisted;
-    }
-  }
-
-  void emit(ExpressionId id) {
-    Expression& result = value(id);
-    const size_t width = width_of(result.view.dtype);
-    Instruction instruction;
-    if (result.is_load()) {
-      choose_load(result, instruction);
-    } else {
-      choose_map(result, instruction);
-    }
-
-    const bool is_kept = result.home.is_hoisted || instruction.period > 0;
-    result.home.slot = instruction.slot =
-        is_kept ? registers_.take_for_good(width, instruction.period) : registers_.take(width);
-    if (instruction.period > 0) {
-      program_.prologue.push_back(instruction);
-      program_.prologue.back().kind = kGatherPattern;
-    }
-    (result.home.is_hoisted ? program_.prologue : program_.body).push_back(instruction);
-    if (result.home.is_hoisted) {
-      ++hoisted_;
-    } else {
-      widest_ = std::max(widest_, width);
-    }
-
-    for (size_t i = 0; i < result.arity; ++i) {
-      Expression& operand = value(result.operands[i]);
-      if (--operand.readers.pending == 0) registers_.give_back(operand.home.slot);
-    }
-  }
-
-  void emit_stores(ExpressionId id) {
-    const Expression& result = value(id);
-    bool is_in_register = !result.is_load() && !result.home.is_hoisted;
-    for (const Store& store : stage_.stores) {
-      if (fusion_.resolve(store.value) != id) continue;
-      if (result.is_load() && same_elements(result.view, store.target)) continue;
-      const uint32_t access = add_access(store.target);
-      const Access& target = program_.accesses.back();
-      if (is_in_register && program_.body.back().kind == kMap) {
-        program_.body.back().kind = kMapAndStore;
-        program_.body.back().access = access;
-        is_in_register = !target.is_dense || !keeps_to_rows(target.walk);
-      } else {
-        program_.body.push_back({.kind = kStore, .slot = result.home.slot, .access = access});
-      }
-    }
-    // Several kernels over a whole tensor would make several passes over memory.
-    uses_registers_ |= is_in_register || stage_.stores.size() > 1;
-    if (result.readers.pending == 0) registers_.give_back(result.home.slot);
-  }
-
-  void choose_block() {
-    const bool is_routine = stage_.routine != nullptr;
-    program_.block =
-        uses_registers_ ? std::max(kShortestBlock, kBlockBytes / widest_) : Program::kUnbounded;
-    if (uses_registers_ && (is_routine || is_dear_to_load_)) program_.block = kLongBlock;
-    program_.is_one_run = is_routine && !uses_registers_ && program_.feeds.size() == 1 &&
-                          program_.body.size() == 1 && program_.accesses[0].is_dense &&
-                          program_.accesses[0].walk.rank() == 1;
-    registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
-  }
-
-  Fusion& fusion_;
-  const Stage& stage_;
-  const Traversal& traversal_;
-  const Draft& draft_;
-  Engine mover_;
-  Program program_;
-  Registers registers_;
-  size_t hoisted_ = 0;
-  size_t patterns_ = 0;
-  size_t widest_ = 1;
-  bool is_dear_to_load_ = false;
-  bool uses_registers_ = false;
-};
+Programs programs_of(const Compilation& job, const PlanOptions& options) {
+  Programs programs = {Compiler(job).run()};
+  if (options.emitter != nullptr) programs.emitted = options.emitter(job, programs.interpreted);
+  if (programs.emitted && options.will_run_often) programs.emitted->expect_many_runs();
+  return programs;
+}
 
 }  // namespace
 
-std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage,
-                              const std::vector<ExpressionId>& order, const Draft& draft,
-                              Engine mover) {
-  if (stage.routine != nullptr) {
-    return make_routine_step(*stage.routine, Compiler(fusion, stage, {}, draft, mover).run(order));
+std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage, std::vector<ExpressionId> order,
+                              const Draft& draft, const PlanOptions& options) {
+  // Operands point past copies from here on, which keeps long runs of them from being walked again.
+  for (const ExpressionId id : order) {
+    Expression& user = fusion.expressions[id];
+    for (size_t i = 0; i < user.arity; ++i) user.operands[i] = fusion.resolve(user.operands[i]);
   }
+  std::erase_if(order, [&](ExpressionId id) { return fusion.resolve(id) != id; });
+  Compilation job = {fusion, stage, order, draft, options.mover};
+  if (stage.routine != nullptr) return make_routine_step(*stage.routine, programs_of(job, options));
 
   const View& target = stage.stores[0].target;
-  Traversal traversal(target);
+  Traversal& traversal = job.traversal = Traversal(target);
   const Expression& source = fusion.expressions[fusion.resolve(stage.stores[0].value)];
   if (stage.stores.size() == 1 && source.is_load() && !draft.is(Buffer::Kind::kIota, source.view) &&
       !same_elements(source.view, target)) {
-    return make_copy_step(traversal.apply(source.view), traversal.apply(target), mover);
+    return make_copy_step(traversal.apply(source.view), traversal.apply(target), job.mover);
   }
   for (const ExpressionId id : stage.loads) traversal.suit(fusion.expressions[id].view);
-  return make_map_step(Compiler(fusion, stage, traversal, draft, mover).run(order), target);
+  return make_map_step(programs_of(job, options), target);
 }
 
 }  // namespace oplane

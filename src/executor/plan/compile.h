@@ -16,12 +16,7 @@ std::vector<ExpressionId> evaluation_order(Fusion& fusion, const Stage& stage, c
 std::vector<Ranked> in_order_of_recording(const Fusion& fusion, const Draft& draft,
                                           const std::vector<ExpressionId>& ids);
 
-// Counts each value's readers, and picks each primitive's function, or one function for several
-// where it can. Leaves in `order` only loads and what has a function.
-void choose_kernels(Fusion& fusion, const Stage& stage, std::vector<ExpressionId>& order);
-
-std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage,
-                              const std::vector<ExpressionId>& order, const Draft& draft,
-                              Engine mover);
+std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage, std::vector<ExpressionId> order,
+                              const Draft& draft, const PlanOptions& options);
 
 }  // namespace oplane

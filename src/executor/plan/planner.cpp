@@ -44,8 +44,8 @@ StepInfo describe(const Fusion& fusion, const Stage& stage, const Draft& draft,
 
 class Scheduler {
  public:
-  Scheduler(const Graph& graph, Draft& draft, Engine mover)
-      : graph_(graph), draft_(draft), mover_(mover), region_of_(draft.buffers.size(), kUnseen) {
+  Scheduler(const Graph& graph, Draft& draft, const PlanOptions& options)
+      : graph_(graph), draft_(draft), options_(options), region_of_(draft.buffers.size(), kUnseen) {
     schedule_.bases.resize(draft.buffers.size());
   }
 
@@ -61,8 +61,7 @@ class Scheduler {
       for (const View& output : stage.routine->outputs) touch(output);
     }
 
-    choose_kernels(fusion, stage, order);
-    std::unique_ptr<Step> step = compile(fusion, stage, order, draft_, mover_);
+    std::unique_ptr<Step> step = compile(fusion, stage, std::move(order), draft_, options_);
     for (const Store& store : stage.stores) {
       if (overlaps_itself(store.target)) step->chain_length = kOneChain;
     }
@@ -116,7 +115,7 @@ class Scheduler {
 
   const Graph& graph_;
   Draft& draft_;
-  Engine mover_;
+  const PlanOptions& options_;
   Schedule schedule_;
   std::vector<size_t> region_of_;
   std::vector<size_t> scratch_regions_;
@@ -129,7 +128,7 @@ Schedule plan(const Graph& graph, std::span<const View> results, const Arrangeme
   Draft draft = make_draft(graph, results, arrangement, options.mover);
   Fusion fusion = fuse(draft, graph.lengths(), options);
   merge_stages(fusion, draft);
-  Scheduler scheduler(graph, draft, options.mover);
+  Scheduler scheduler(graph, draft, options);
   for (const Stage& stage : fusion.stages) scheduler.add(fusion, stage);
   return std::move(scheduler).finish();
 }

@@ -24,7 +24,7 @@ uint32_t Registers::add(const Register& fresh) {
 }
 
 void Registers::give_back(uint32_t slot) {
-  if (!registers_[slot].is_kept) free_.push_back(slot);
+  if (slot != kNoSlot && !registers_[slot].is_kept) free_.push_back(slot);
 }
 
 void Registers::lay_out(Program& program, size_t least) const {

@@ -9,11 +9,14 @@ namespace oplane {
 // Hands out a program's slots, reuses them, and lays their registers out in its scratch.
 class Registers {
  public:
+  // Of a value that lives only inside an emitted loop.
+  static constexpr uint32_t kNoSlot = UINT32_MAX;
+
   // For a value computed in every block. A register is as wide as the widest value that it holds.
   uint32_t take(size_t width);
   // For one computed once: a batch, or with a `period` a block and that many more.
   uint32_t take_for_good(size_t width, size_t period);
-  // Once for each time that it was taken.
+  // Once for each time that it was taken. kNoSlot is ignored.
   void give_back(uint32_t slot);
 
   // Shrinks the program's block until the registers fit the cache, but not below `least`, and gives

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "executor/plan/draft.h"
-#include "kernels/elementwise/combined.h"
 
 namespace oplane {
 
@@ -20,7 +19,7 @@ struct Visit {
   uint32_t depth = 0;
 };
 
-// What takes an expression's value. `choose_kernels` counts these.
+// What takes an expression's value. `count_readers` counts these.
 struct Readers {
   // Kernels and routines that have yet to read it. Compiling counts down, and frees its register.
   uint32_t pending = 0;
@@ -29,18 +28,13 @@ struct Readers {
   bool has_store = false;
 };
 
-// How `choose_kernels` would have an expression computed.
-struct Choice {
-  MapFunction function = nullptr;
-  // The steps that the function does, if more could be combined with them.
-  kernels::Opcodes run = {};
-};
-
 // Where `compile` has put an expression's value.
 struct Home {
   uint32_t slot = 0;
   // It is the same for every block, and so computed once before the first.
   bool is_hoisted = false;
+  // A block may find it as one repeated value.
+  bool may_repeat = false;
 };
 
 // With no operands, a load of `view`. Otherwise the result of its primitive or, if it has
@@ -56,7 +50,6 @@ struct Expression {
 
   Visit visit = {};
   Readers readers = {};
-  Choice choice = {};
   Home home = {};
 
   bool is_load() const { return arity == 0; }

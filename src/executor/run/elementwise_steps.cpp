@@ -14,7 +14,7 @@ class RangeStep : public Step {
  public:
   RangeStep(const View& domain, size_t task_size) : extent_(domain), task_size_(task_size) {}
 
-  size_t start(const Bindings& bindings, std::byte* /*scratch*/) final {
+  size_t start(const Bindings& bindings, std::byte* /*scratch*/) override {
     size_ = extent_.size(bindings);
     tasks_ = size_ <= task_size_ ? std::min<size_t>(size_, 1) : divide_up(size_, task_size_);
     return tasks_;
@@ -34,22 +34,28 @@ constexpr size_t kTaskSize = 8192;
 
 class MapStep final : public RangeStep {
  public:
-  MapStep(Program program, const View& domain)
-      : RangeStep(domain, kTaskSize), program_(std::move(program)) {
-    scratch_bytes = static_cast<int64_t>(program_.scratch_bytes);
-    work = program_.work();
+  OPLANE_COLD MapStep(Programs programs, const View& domain)
+      : RangeStep(domain, kTaskSize), programs_(std::move(programs)) {
+    scratch_bytes = static_cast<int64_t>(programs_.scratch_bytes());
+    work = programs_.interpreted.work();
   }
 
+  bool is_emitted() const override { return programs_.is_emitted(); }
+  size_t start(const Bindings& bindings, std::byte* scratch) override {
+    programs_.count_run();
+    return RangeStep::start(bindings, scratch);
+  }
   void run(const Bindings& bindings, std::byte* scratch, size_t first,
            size_t last) const noexcept override {
-    Machine(program_, bindings.bases, scratch, first_element(last)).run_from(first_element(first));
+    Machine(programs_.for_this_thread(), bindings.bases, scratch, first_element(last))
+        .run_from(first_element(first));
   }
   void run_whole(const Bindings& bindings, std::byte* scratch) override {
     if (const size_t tasks = start(bindings, scratch)) run(bindings, scratch, 0, tasks);
   }
 
  private:
-  Program program_;
+  Programs programs_;
 };
 
 // A copy kernel takes two dimensions. The first is where the target is densest; the second is where
@@ -120,8 +126,8 @@ Extent::Extent(const View& view) : late_(view.late) {
   factor_ = static_cast<size_t>(shape.product());
 }
 
-OPLANE_COLD std::unique_ptr<Step> make_map_step(Program program, const View& domain) {
-  return std::make_unique<MapStep>(std::move(program), domain);
+OPLANE_COLD std::unique_ptr<Step> make_map_step(Programs programs, const View& domain) {
+  return std::make_unique<MapStep>(std::move(programs), domain);
 }
 
 OPLANE_COLD std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine) {

@@ -106,6 +106,21 @@ inline void Machine::map(const Instruction& instruction, size_t start, size_t co
   }
 }
 
+Source Machine::aim(const Instruction& instruction, size_t start, size_t count) const {
+  const bool may_be_direct =
+      instruction.kind == Instruction::Kind::kAimAtTensor && count % kBatch == 0;
+  const std::byte* const direct =
+      may_be_direct ? in_memory(program_.accesses[instruction.access], start, count) : nullptr;
+  return Source::run(direct != nullptr ? direct : scratch_ + instruction.register_offset);
+}
+
+[[gnu::noinline]] void Machine::loop(const Instruction& instruction, size_t count) const {
+  std::array<Source, Program::kMostLoopSlots> places;
+  const uint32_t* const wanted = &program_.loop_slots[instruction.access];
+  for (size_t i = 0; i < instruction.arity; ++i) places[i] = slots()[wanted[i]];
+  instruction.map(whole_batches(count), places.data(), nullptr);
+}
+
 void Machine::execute(const std::vector<Instruction>& instructions, size_t start, size_t count) {
   using enum Instruction::Kind;
   for (const Instruction& instruction : instructions) {
@@ -137,6 +152,16 @@ void Machine::execute(const std::vector<Instruction>& instructions, size_t start
                             start % instruction.period * width);
         break;
       }
+      case kAimAtRegister:
+      case kAimAtTensor:
+        value = aim(instruction, start, count);
+        break;
+      case kLoop:
+        loop(instruction, count);
+        break;
+      case kStoreRest:
+        if (value.data != scratch_ + instruction.register_offset) break;
+        [[fallthrough]];
       case kStore: {
         const Access& target = program_.accesses[instruction.access];
         target.walk.write(target.copy, address(target), value, start, count);

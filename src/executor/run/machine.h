@@ -21,6 +21,8 @@ class Machine {
  private:
   void execute(const std::vector<Instruction>& instructions, size_t start, size_t count);
   void map(const Instruction& instruction, size_t start, size_t count);
+  void loop(const Instruction& instruction, size_t count) const;
+  Source aim(const Instruction& instruction, size_t start, size_t count) const;
   Source gather(const Instruction& instruction, size_t start, size_t count) const;
   Source load_repeated(const Instruction& instruction, size_t start, size_t count) const;
   // Null unless `count` elements from `start` are a dense run.

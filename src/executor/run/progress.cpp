@@ -102,7 +102,9 @@ int64_t Progress::advance_step(int64_t work) {
   if (tasks_ > 0) return step->work + kWorkPerStep;
 
   step->finish(bindings_, scratch);
-  if (observer != nullptr) observer->after(schedule_->infos[step_]);
+  if (observer != nullptr) {
+    observer->after(schedule_->infos[step_], step->is_emitted());
+  }
   ++step_;
   return step->work + kWorkPerStep;
 }

@@ -14,23 +14,28 @@ constexpr int64_t kDearestElement = 1 << 20;
 
 class RoutineStep final : public Step {
  public:
-  OPLANE_COLD RoutineStep(const Node& node, Program feeds)
+  OPLANE_COLD RoutineStep(const Node& node, Programs feeds)
       : routine_(node.routine),
         caller_(node.label.caller),
         sets_length_(node.sets_length),
         feeds_(std::move(feeds)),
+        feed_bytes_(feeds_.scratch_bytes()),
+        read_limit_(feeds_.block()),
         views_(node.inputs),
         input_count_(node.inputs.size()) {
     views_.insert(views_.end(), node.outputs.begin(), node.outputs.end());
     for (const View& view : views_) bound_.push_back({nullptr, &view});
     if (!node.feeds.empty()) extent_ = Extent(node.feeds.front());
-    scratch_bytes = static_cast<int64_t>(feeds_.scratch_bytes) +
+    scratch_bytes = static_cast<int64_t>(feed_bytes_) +
                     round_up<int64_t>(routine_->scratch_bytes(), Storage::kAlignment);
     shared_bytes = routine_->shared_bytes();
-    auto elements = static_cast<int64_t>(feeds_.size);
+    auto elements = static_cast<int64_t>(feeds_.interpreted.size);
     for (const View& view : views_) elements += view.size();
-    work = feeds_.work() + elements * std::min(routine_->cost_per_element(), kDearestElement);
+    work = feeds_.interpreted.work() +
+           elements * std::min(routine_->cost_per_element(), kDearestElement);
   }
+
+  bool is_emitted() const override { return feeds_.is_emitted(); }
 
   size_t start(const Bindings& bindings, std::byte* scratch) override {
     bind(bindings, scratch);
@@ -69,14 +74,15 @@ class RoutineStep final : public Step {
   class StepFrame final : public Frame {
    public:
     StepFrame(const RoutineStep& step, const Bindings& bindings, std::byte* memory)
-        : machine_(step.feeds_, bindings.bases, memory, step.extent_.size(bindings)),
+        : machine_(step.feeds_.for_this_thread(), bindings.bases, memory,
+                   step.extent_.size(bindings)),
           length_(step.sets_length_ ? bindings.lengths + *step.sets_length_ : nullptr) {
       inputs = std::span(step.bound_).first(step.input_count_);
       outputs = std::span(step.bound_).subspan(step.input_count_);
       feed_size = step.extent_.size(bindings);
-      read_limit = step.feeds_.block;
+      read_limit = step.read_limit_;
       phase = step.phase_;
-      scratch = memory + step.feeds_.scratch_bytes;
+      scratch = memory + step.feed_bytes_;
       shared = step.shared_;
     }
 
@@ -91,6 +97,7 @@ class RoutineStep final : public Step {
   };
 
   void bind(const Bindings& bindings, std::byte* scratch) {
+    feeds_.count_run();
     BoundView* bound = bound_.data();
     for (View& view : views_) {
       bound++->data = pointer_to(bindings.bases[view.buffer] + static_cast<Address>(view.offset));
@@ -124,7 +131,9 @@ class RoutineStep final : public Step {
   std::shared_ptr<const Routine> routine_;
   const char* caller_;
   std::optional<LengthId> sets_length_;
-  Program feeds_;
+  Programs feeds_;
+  size_t feed_bytes_;
+  size_t read_limit_;
   Extent extent_;
   // The inputs and then the outputs, as the current run has them.
   std::vector<View> views_;
@@ -136,7 +145,7 @@ class RoutineStep final : public Step {
 
 }  // namespace
 
-OPLANE_COLD std::unique_ptr<Step> make_routine_step(const Node& node, Program feeds) {
+OPLANE_COLD std::unique_ptr<Step> make_routine_step(const Node& node, Programs feeds) {
   return std::make_unique<RoutineStep>(node, std::move(feeds));
 }
 

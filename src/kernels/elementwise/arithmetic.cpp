@@ -220,7 +220,9 @@ struct Lerp {
     if (all_finite(result)) [[likely]] {
       return result;
     }
-    const auto share = [](V end, V part) { return simd::keep_if(part != 0 || simd::isnan(end), end * part); };
+    const auto share = [](V end, V part) {
+      return simd::keep_if(part != 0 || simd::isnan(end), end * part);
+    };
     const V again = simd::select(simd::isinf(from) || simd::isinf(to),
                                  share(from, 1 - weight) + share(to, weight),
                                  between(from * 0.25F, to * 0.25F) * 4);
@@ -308,15 +310,15 @@ constexpr auto kMinimumRows = join(table<And, bool>, table<Minimum, Integers, Fl
 }  // namespace
 
 // Every dtype. Integers wrap, here and below. On bool, add is OR and mul is AND.
-extern constinit const Primitive kAdd = {"add", kAddRows, Opcode::kAdd};
+extern constinit const Primitive kAdd = {"add", kAddRows, "a b add"};
 // Every dtype but bool.
-extern constinit const Primitive kSub = {"sub", kSubRows, Opcode::kSub};
-extern constinit const Primitive kMul = {"mul", kMulRows, Opcode::kMul};
-extern constinit const Primitive kNeg = {"neg", kNegRows};
+extern constinit const Primitive kSub = {"sub", kSubRows, "a b sub"};
+extern constinit const Primitive kMul = {"mul", kMulRows, "a b mul"};
+extern constinit const Primitive kNeg = {"neg", kNegRows, "a neg"};
 // Of a complex number, a real one.
-extern constinit const Primitive kAbs = {"abs", kAbsRows};
-extern constinit const Primitive kDiv = {"div", kDivRows, Opcode::kDiv};
-extern constinit const Primitive kSqrt = {"sqrt", kSqrtRows};
+extern constinit const Primitive kAbs = {"abs", kAbsRows, "a abs"};
+extern constinit const Primitive kDiv = {"div", kDivRows, "a b div"};
+extern constinit const Primitive kSqrt = {"sqrt", kSqrtRows, "a sqrt"};
 // (from, to, weight)
 extern constinit const Primitive kLerp = {"lerp", table<Lerp, Floats, Complexes>};
 // (term, a, b): term + a * b, even where the product alone would overflow.
@@ -325,23 +327,30 @@ extern constinit const Primitive kAddProduct = {"addProduct", table<AddProduct, 
 extern constinit const Primitive kAddTripleProduct = {"addTripleProduct",
                                                       table<AddTripleProduct, Floats>};
 // (x, for NaN, for infinity, for -infinity), part by part.
-extern constinit const Primitive kNanToNum = {"nanToNum", kNanToNumRows};
+extern constinit const Primitive kNanToNum = {
+    "nanToNum", kNanToNumRows, "a c d b a 0 lt select 0 a lt select a abs inf lt select"};
 // NaN wins, and -0 is below +0.
-extern constinit const Primitive kMaximum = {"maximum", kMaximumRows};
-extern constinit const Primitive kMinimum = {"minimum", kMinimumRows};
+extern constinit const Primitive kMaximum = {"maximum", kMaximumRows, "a b max",
+                                             "a b max b a max and a b max b a max ne or"};
+extern constinit const Primitive kMinimum = {"minimum", kMinimumRows, "a b min",
+                                             "a b min b a min or"};
 // (x, low, high), for the everyday dtypes and bounds that are not NaN.
-extern constinit const Primitive kClamp = {"clamp", table<Clamp, uint8_t, int32_t, float>};
+extern constinit const Primitive kClamp = {"clamp", table<Clamp, uint8_t, int32_t, float>,
+                                           "a b max c min"};
 // The same for any bounds.
-extern constinit const Primitive kClampOrNan = {"clampOrNan", table<ClampOrNan, Floats>};
-extern constinit const Primitive kFloor = {"floor", table<Floor, Floats>};
-extern constinit const Primitive kCeil = {"ceil", table<Ceil, Floats>};
-extern constinit const Primitive kTrunc = {"trunc", table<Trunc, Floats>};
-extern constinit const Primitive kFrac = {"frac", table<Frac, Floats>};
+extern constinit const Primitive kClampOrNan = {"clampOrNan", table<ClampOrNan, Floats>,
+                                                "a b max c min b b ne c c ne or or"};
+extern constinit const Primitive kFloor = {"floor", table<Floor, Floats>, "a floor"};
+extern constinit const Primitive kCeil = {"ceil", table<Ceil, Floats>, "a ceil"};
+extern constinit const Primitive kTrunc = {"trunc", table<Trunc, Floats>, "a trunc"};
+extern constinit const Primitive kFrac = {"frac", table<Frac, Floats>, "a a trunc sub"};
 // Ties go to even.
-extern constinit const Primitive kRound = {"round", table<Round, Floats>};
+extern constinit const Primitive kRound = {"round", table<Round, Floats>, "a nearest"};
 // 0 for NaN.
-extern constinit const Primitive kSign = {"sign", table<Sign, Floats>};
-extern constinit const Primitive kRelu = {"relu", table<Relu, Floats>};
-extern constinit const Primitive kCopysign = {"copysign", table<Copysign, Floats>};
+extern constinit const Primitive kSign = {"sign", table<Sign, Floats>,
+                                          "0 a lt 1 and a 0 lt 1 and sub"};
+extern constinit const Primitive kRelu = {"relu", table<Relu, Floats>, "a 0 max"};
+extern constinit const Primitive kCopysign = {"copysign", table<Copysign, Floats>,
+                                              "a abs b -0 and or"};
 
 }  // namespace oplane::kernels

@@ -91,10 +91,10 @@ constexpr auto kRightShifts = join(shifts<Direction::kRight>(SignedIntegers{}),
 
 }  // namespace
 
-extern constinit const Primitive kBitwiseAnd = {"bitwiseAnd", kBytewise<And>};
-extern constinit const Primitive kBitwiseOr = {"bitwiseOr", kBytewise<Or>};
-extern constinit const Primitive kBitwiseXor = {"bitwiseXor", kBytewise<Xor>};
-extern constinit const Primitive kBitwiseNot = {"bitwiseNot", kBytewise<Not>};
+extern constinit const Primitive kBitwiseAnd = {"bitwiseAnd", kBytewise<And>, "a b and"};
+extern constinit const Primitive kBitwiseOr = {"bitwiseOr", kBytewise<Or>, "a b or"};
+extern constinit const Primitive kBitwiseXor = {"bitwiseXor", kBytewise<Xor>, "a b xor"};
+extern constinit const Primitive kBitwiseNot = {"bitwiseNot", kBytewise<Not>, "a not"};
 // A count that is negative, or not below the width, shifts every bit out.
 extern constinit const Primitive kLeftShift = {"bitwiseLeftShift", kLeftShifts};
 extern constinit const Primitive kRightShift = {"bitwiseRightShift", kRightShifts};

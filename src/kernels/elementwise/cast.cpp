@@ -226,7 +226,7 @@ DType stopover(DType from, DType to) {
 }  // namespace
 
 // Between the pairs of dtypes that need no stopover. Builder::cast takes any pair.
-extern constinit const Primitive kCast = {"cast", kHops, Opcode::kCast};
+extern constinit const Primitive kCast = {"cast", kHops, "a cast"};
 // First hops that round to odd, so that the whole route rounds only once.
 extern constinit const Primitive kNarrowForHalf = {"narrowForHalf", kNarrowingsForHalf};
 extern constinit const Primitive kNarrowForInteger = {"narrowForInteger", kTowardsSmallInteger};

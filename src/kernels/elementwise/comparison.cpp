@@ -121,22 +121,23 @@ constexpr auto kWhereRows =
 
 }  // namespace
 
-extern constinit const Primitive kEq = {"eq", kEqRows};
-extern constinit const Primitive kNe = {"ne", kNeRows};
+extern constinit const Primitive kEq = {"eq", kEqRows, "a b eq"};
+extern constinit const Primitive kNe = {"ne", kNeRows, "a b ne"};
 // For > and >=, swap the operands.
-extern constinit const Primitive kLt = {"lt", table<Lt, bool, Integers, Floats>};
-extern constinit const Primitive kLe = {"le", table<Le, bool, Integers, Floats>};
+extern constinit const Primitive kLt = {"lt", table<Lt, bool, Integers, Floats>, "a b lt"};
+extern constinit const Primitive kLe = {"le", table<Le, bool, Integers, Floats>, "a b le"};
 // (condition, if true, if false), for every dtype.
-extern constinit const Primitive kWhere = {"where", kWhereRows};
+extern constinit const Primitive kWhere = {"where", kWhereRows, "b c a select"};
 // (a, b, rtol, atol)
 extern constinit const Primitive kIsClose = {"isclose", table<IsClose, Floats, Complexes>};
-extern constinit const Primitive kIsNan = {"isnan", table<IsNan, Floats>};
-extern constinit const Primitive kIsInf = {"isinf", table<IsInf, Floats>};
-extern constinit const Primitive kIsFinite = {"isfinite", table<IsFinite, Floats>};
-extern constinit const Primitive kSignbit = {"signbit", table<Signbit, Floats>};
-extern constinit const Primitive kLogicalAnd = {"logicalAnd", table<And, bool>};
-extern constinit const Primitive kLogicalOr = {"logicalOr", table<Or, bool>};
-extern constinit const Primitive kLogicalXor = {"logicalXor", table<Xor, bool>};
-extern constinit const Primitive kLogicalNot = {"logicalNot", table<Not, bool>};
+extern constinit const Primitive kIsNan = {"isnan", table<IsNan, Floats>, "a a ne"};
+extern constinit const Primitive kIsInf = {"isinf", table<IsInf, Floats>, "a abs inf eq"};
+extern constinit const Primitive kIsFinite = {"isfinite", table<IsFinite, Floats>, "a abs inf lt"};
+extern constinit const Primitive kSignbit = {"signbit", table<Signbit, Floats>,
+                                             "a -0 and 1 or 0 lt"};
+extern constinit const Primitive kLogicalAnd = {"logicalAnd", table<And, bool>, "a b and"};
+extern constinit const Primitive kLogicalOr = {"logicalOr", table<Or, bool>, "a b or"};
+extern constinit const Primitive kLogicalXor = {"logicalXor", table<Xor, bool>, "a b xor"};
+extern constinit const Primitive kLogicalNot = {"logicalNot", table<Not, bool>, "a not"};
 
 }  // namespace oplane::kernels

@@ -53,7 +53,7 @@ Results add_or_sub(Builder& b, const Arguments& args) {
   const View input = widened(b, args.operand("input"), dtype);
   const View other = widened(b, args.operand("other"), dtype);
   if (kFloats.contains(dtype)) {
-    const double sign = b.op().primitive->opcode == Opcode::kSub ? -1 : 1;
+    const double sign = b.op().primitive == &kernels::kSub ? -1 : 1;
     const double factor = sign * alpha.scalar().real();
     return {b.cast(b.map(kAddProduct, other.dtype, {input, other, factor}), dtype)};
   }

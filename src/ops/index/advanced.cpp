@@ -14,12 +14,13 @@ class Resolver {
  public:
   Resolver(Builder& b, const Subscripts& subscripts) : table(subscripts.part), b_(b) {
     picking.place = subscripts.place;
-    for (const auto& [tensor, dim] : subscripts.picks) {
+    for (const auto& [tensor, dim, input_dim] : subscripts.picks) {
+      to_input_dim_ = input_dim - (dim - (subscripts.part.rank() - table.rank()));
       const size_t merged_away = subscripts.part.rank() - table.rank();
       if (tensor.dtype == DType::kBool) {
         add_mask(tensor, dim - merged_away);
       } else {
-        require_dtype(named(tensor), kIntegral);
+        require_integers(tensor);
         add(tensor.width() < 4 ? b.cast(tensor, DType::kInt32) : tensor, dim - merged_away);
       }
     }
@@ -30,15 +31,17 @@ class Resolver {
   Picking picking;
 
  private:
-  static Term named(const View& tensor) {
-    Term term = tensor;
-    term.name = "index";
-    return term;
+  static void require_integers(const View& index) {
+    if (kIntegers.contains(index.dtype)) return;
+    fail(Status::kUnsupportedDType,
+         "'index' has a tensor of {}; expected integers or bools, as to('int32') gives",
+         index.dtype);
   }
 
   void add(const View& index, size_t dim) {
     picking.indices.push_back(index);
     picking.dims.push_back(static_cast<int64_t>(dim));
+    picking.input_dims.push_back(static_cast<int64_t>(dim + to_input_dim_));
   }
 
   void add_mask(const View& mask, size_t first) {
@@ -62,11 +65,11 @@ class Resolver {
   void match_length(const View& mask, size_t mask_dim, size_t dim) {
     const bool is_late = mask.late.dim == mask_dim;
     if (!is_late && table.late.dim != dim) {
-      return require_mask_length(mask.shape[mask_dim], dim, table.shape[dim]);
+      return require_mask_length(mask.shape[mask_dim], dim + to_input_dim_, table.shape[dim]);
     }
     View model = b_.constant(0, DType::kUInt8).expand({mask.shape[mask_dim]});
     if (is_late) model.late = {0, mask.late.length};
-    picking.mask_lengths.push_back({dim, model});
+    picking.mask_lengths.push_back({dim, dim + to_input_dim_, model});
   }
 
   // Unlike operands, a late index may meet a fixed size, as the positions of a mask meet a list.
@@ -90,6 +93,8 @@ class Resolver {
   }
 
   Builder& b_;
+  // From a dimension of the table to the input's, for the current pick. It may wrap around.
+  size_t to_input_dim_ = 0;
 };
 
 // The mask, if it is the only pick and has a value for each element.

@@ -13,7 +13,7 @@ constexpr Operator kOperators[] = {
      .lower = is_asked_for("index") ? index : index_without_tensors,
      .traits = kMethod | kView | kTakesLate},
     {.name = "indexPut",
-     .signature = "input: Tensor, index: String+Subscripts, values: Tensor+Floats, *, accumulate: "
+     .signature = "input: Tensor, index: String+Subscripts, values: Tensor+Values, *, accumulate: "
                   "Bool = false, tensors?: Tensor[] -> Tensor",
      .summary = "The tensor with values put, or added, where NumPy's subscripts say. Equal indices "
                 "take effect in order.",

@@ -63,12 +63,14 @@ class Pick final : public Routine {
       : transfer_(transfer),
         engine_(engine),
         dims_(picking.dims),
+        input_dims_(picking.input_dims),
         place_(picking.place),
         capacity_(picking.indices.front().shape),
         late_dim_(picking.indices.front().late.dim) {
     for (size_t i = 0; i < dims_.size(); ++i) dtypes_[i] = picking.indices[i].dtype;
     for (const auto& mask : picking.mask_lengths) {
       masked_dims_.push_back(static_cast<int64_t>(mask.dim));
+      masked_input_dims_.push_back(static_cast<int64_t>(mask.input_dim));
     }
   }
 
@@ -87,7 +89,8 @@ class Pick final : public Routine {
     const View& indexed = *table(frame).view;
     for (size_t i = 0; i < masked_dims_.size(); ++i) {
       const auto dim = static_cast<size_t>(masked_dims_[i]);
-      require_mask_length(frame.inputs[i + 1].view->shape[0], dim, indexed.shape[dim]);
+      require_mask_length(frame.inputs[i + 1].view->shape[0],
+                          static_cast<size_t>(masked_input_dims_[i]), indexed.shape[dim]);
     }
     const Dims shape = spliced(indexed.shape, dims_, place_, index_layout(frame).shape);
     const Dims& given = plain(frame).view->shape;
@@ -165,7 +168,7 @@ class Pick final : public Routine {
       for (size_t i = 0; i < dims_.size(); ++i) {
         const size_t stray = kernels::add_offsets(
             length, indices[i], axes[i], i == 0 ? &lowest : nullptr, offsets + start, engine_);
-        if (stray < length) refuse_index(indices[i], stray, axes[i], dims_[i]);
+        if (stray < length) refuse_index(indices[i], stray, axes[i], input_dims_[i]);
       }
       start += length;
     }
@@ -182,8 +185,8 @@ class Pick final : public Routine {
     if (axis.dtype == DType::kInt64) index = at(int64_t{});
     if (axis.dtype == DType::kUInt64) index = at(uint64_t{});
     fail(Status::kIndexOutOfRange,
-         "'index' holds {}; expected -{} or more and below {}, the size of dimension {}",
-         index.to_string(), axis.size, axis.size, dim);
+         "'index' holds {}; expected {} or more and below {}, the size of dimension {}",
+         index.to_string(), -int64_t{axis.size}, axis.size, dim);
   }
 
   kernels::Tiling tiling(const Frame& frame) const {
@@ -215,11 +218,13 @@ class Pick final : public Routine {
   Transfer transfer_;
   Engine engine_;
   Dims dims_;
+  Dims input_dims_;
   size_t place_;
   Dims capacity_;
   size_t late_dim_;
   std::array<DType, kMaxRank> dtypes_{};
   Dims masked_dims_;
+  Dims masked_input_dims_;
 };
 
 View record(Builder& b, Transfer transfer, const Picking& picking, const View& source,

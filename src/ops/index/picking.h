@@ -12,6 +12,7 @@ struct Picking {
   // A size that must turn out equal to that of a dimension of the table.
   struct MaskLength {
     size_t dim;
+    size_t input_dim;
     // A vector of that length. Its elements are not read.
     View model;
   };
@@ -20,6 +21,8 @@ struct Picking {
   std::vector<View> indices;
   // For each of them, the dimension of the table that it indexes.
   Dims dims;
+  // What messages call those dimensions.
+  Dims input_dims;
   // Where their shape stands among the table's other dimensions, in the selection.
   size_t place = 0;
   std::vector<MaskLength> mask_lengths;
@@ -32,7 +35,7 @@ View picked(Builder& b, const View& table, const Picking& picking);
 View updated(Builder& b, kernels::Transfer transfer, const View& table, const Picking& picking,
              const View& values);
 
-// Refuses a mask that has `length` where dimension `dim` of the table has `size`.
+// Refuses a mask that has `length` where dimension `dim` of the input has `size`.
 void require_mask_length(int64_t length, size_t dim, int64_t size);
 
 // `values` in the rank of `selection`, to which it must broadcast once any leading dimensions of

@@ -89,7 +89,7 @@ Subscripts read_subscripts(const View& input, const Arguments& args) {
         tensor = tensor.unsqueeze(0);
         part = part.unsqueeze(dim);
       }
-      subscripts.picks.push_back({tensor, dim});
+      subscripts.picks.push_back({tensor, dim, dim + input.rank() - part.rank()});
       dim += dims_taken_by(tensor);
       is_pick = true;
     } else if (item == "None") {

@@ -12,6 +12,8 @@ namespace oplane::ops {
 struct Pick {
   View tensor;
   size_t dim;
+  // The same, counted among the input's dimensions.
+  size_t input_dim;
 };
 
 struct Subscripts {

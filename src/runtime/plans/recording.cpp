@@ -44,7 +44,8 @@ Plan Recording::finish(const Request& results) {
   std::vector<std::byte*> addresses;
   addresses.reserve(externals_.size());
   for (const Tensor& tensor : externals_) addresses.push_back(tensor.data());
-  return {std::move(recorder_).finish(std::move(views), addresses), std::move(externals_), inputs_};
+  return {std::move(recorder_).finish(std::move(views), addresses, true), std::move(externals_),
+          inputs_};
 }
 
 }  // namespace oplane

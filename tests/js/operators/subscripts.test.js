@@ -48,6 +48,21 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     ]);
   });
 
+  test('an array of values is converted as op.tensor would', () => {
+    const [bytes, wide] = [op.zeros([1], { dtype: 'uint8' }), op.zeros([2], { dtype: 'uint64' })];
+    expectRefusal(op, 'INVALID_ARGUMENT', () => bytes.indexPut_([[0]], [300]));
+    expect(wide.indexPut_([], [2n ** 63n + 1n, 1]).toArray()).toEqual([2n ** 63n + 1n, 1n]);
+  });
+
+  test('a refusal counts dimensions as the input does, and floats are no indices', () => {
+    const x = op.ones([2, 3, 4]);
+    expect(() => x.index(0, [5])).toThrow('below 3, the size of dimension 1');
+    expect(() => x.index(null, x.index('..., 0').gt(0), [9])).toThrow('of dimension 2');
+    expect(() => x.index(0, 0, [true])).toThrow('for dimension 2');
+    expectRefusal(op, 'UNSUPPORTED_DTYPE', () => x.index(Float64Array.of(0)));
+    expect(x.index().shape).toEqual([2, 3, 4]);
+  });
+
   test('a write goes through a view, and not through an expanded one', () => {
     const x = op.zeros([2, 3]);
     x.T.index('::-1').indexPut_(

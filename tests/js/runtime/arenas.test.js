@@ -79,6 +79,14 @@ describe('an arena', () => {
     expect(liveMemory(op)).toEqual(NOTHING);
   });
 
+  test('and a scope see nothing behind a stream or an arena', () => {
+    const [arena, other] = [op.arena(), op.ones([1])];
+    arena.own(op.scope(() => ({ arena, stream: op.stream(), y: op.ones([1]).neg() })));
+    expectRefusal(op, 'INVALID_ARGUMENT', () => op.keep(arena));
+    arena.dispose();
+    expect([other.disposed, op.memory().tensors]).toEqual([false, 1]);
+  });
+
   test('refuses what it cannot own, and owns none of it', () => {
     const [arena, x, gone] = [op.arena(), op.ones([1]), op.ones([1])];
     gone.dispose();

@@ -113,3 +113,23 @@ describe('with no flags, a loop that never disposes of anything', () => {
     expect(outcomeOf(scenario, { maxMemory: 2 ** 27 }, [])).toMatch(/dispose.*scope/);
   });
 });
+
+test('a program that releases its tensors is not made to collect again and again', () => {
+  const scenario = async (op) => {
+    const resident = op.empty([50 * 2 ** 20]);
+    let ballasts = 0;
+    globalThis.ArrayBuffer = new Proxy(ArrayBuffer, {
+      construct: (Class, args) => (ballasts++, new Class(...args)),
+    });
+    for (let request = 0; request < 100; request++) {
+      const arena = op.arena();
+      arena.own(op.empty([2 ** 20]));
+      await new Promise((resolve) => setImmediate(resolve));
+      arena.dispose();
+      resident.index(0).dispose();
+      await null;
+    }
+    return ballasts;
+  };
+  expect(outcomeOf(scenario, { maxMemory: 2 ** 29 }, [])).toBeLessThan(3);
+});

@@ -88,6 +88,8 @@ test('inside a plan or another compiled function, it fuses with what is around i
       .compile((a) => square(square(a)))(x)
       .toArray(),
   ).toEqual([1, 16]);
+  const both = op.compile((a) => ({ parts: [a.neg(), a.abs()] }));
+  op.plan((a) => expect(both(a)[Symbol.dispose]).toBeInstanceOf(Function), [x]);
 });
 
 test('a failure keeps no plan, and later calls work', () => {

@@ -79,7 +79,7 @@ export function withSeveralResults(op: Runtime, x: Tensor): Tensor[] {
   });
   const both: [Tensor, Tensor] = pair(x, { out: [x, x] });
   // @ts-expect-error There are two results.
-  void pair(x)[2];
+  pair(x)[2].abs();
   // @ts-expect-error So there are two outs.
   pair(x, { out: x });
 
