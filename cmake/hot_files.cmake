@@ -48,6 +48,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/sort/order.cpp
   src/kernels/sort/radix.cpp
   src/kernels/sort/sample_sort.cpp
+  src/kernels/sort/short_rows.cpp
   src/kernels/sort/take.cpp
   src/simd/math/lgamma.cpp
   src/simd/math/sincos.cpp)
@@ -70,3 +71,14 @@ set(OPLANE_CALL_PATH_FILES
   src/runtime/reply.cpp
   src/runtime/request.cpp
   src/runtime/runtime.cpp)
+
+# The loops that gain from a fused multiply-add. The relaxed module compiles them again.
+set(OPLANE_RELAXED_FILES
+  src/kernels/elementwise/exponential.cpp
+  src/kernels/elementwise/hyperbolic.cpp
+  src/kernels/elementwise/special.cpp
+  src/kernels/elementwise/trigonometric.cpp
+  src/kernels/linalg/matmul.cpp
+  src/kernels/nn/softmax.cpp
+  src/kernels/signal/lanes.cpp
+  src/kernels/signal/spread.cpp)

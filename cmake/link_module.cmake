@@ -1,7 +1,7 @@
 # oplane_link_modules(<flavour> [<library>...])
 #
 # The targets `module_<flavour>` and `threads_<flavour>`, which write to the folder <flavour>. That
-# is `release`, or `quick` to leave out Binaryen's optimiser. The libraries come before oplane's own,
+# ends in `release`, or in `quick` to leave out Binaryen's optimiser. The libraries come before oplane's own,
 # and so replace what they define again.
 function(oplane_link_modules flavour)
   cmake_path(SET bindings NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../bindings)
@@ -33,7 +33,7 @@ function(oplane_link_modules flavour)
     oplane_link_script(${target} ${bindings}/call_host.js)
     oplane_link_script(${target} ${bindings}/install_loop.js)
     oplane_link_script(${target} ${bindings}/resize_heap.js)
-    if(flavour STREQUAL "release")
+    if(flavour MATCHES "release$")
       oplane_link_for_download(${target})
     else()
       target_link_options(${target} PRIVATE -O1)
@@ -68,7 +68,7 @@ function(oplane_link_for_download target)
   execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
     OUTPUT_VARIABLE binaryen OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   set(features bulk-memory exception-handling multivalue mutable-globals nontrapping-float-to-int
-    reference-types sign-ext simd threads)
+    reference-types relaxed-simd sign-ext simd threads)
   list(TRANSFORM features PREPEND --enable-)
   set(wasm $<TARGET_FILE_DIR:${target}>/$<TARGET_FILE_BASE_NAME:${target}>.wasm)
   cmake_path(SET order NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/order-functions.mjs)

@@ -22,3 +22,10 @@ add_library(oplane::oplane_thread_bindings ALIAS oplane_thread_bindings)
 include(${CMAKE_CURRENT_LIST_DIR}/link_module.cmake)
 oplane_link_modules(release)
 oplane_link_modules(quick)
+
+# The modules of the platform relaxed128.
+add_library(oplane_relaxed OBJECT ${OPLANE_RELAXED_FILES} bindings/relaxed/mark.cpp)
+target_link_libraries(oplane_relaxed PRIVATE oplane_headers)
+target_compile_options(oplane_relaxed PRIVATE -mrelaxed-simd)
+oplane_link_modules(relaxed_release oplane_relaxed)
+oplane_link_modules(relaxed_quick oplane_relaxed)

@@ -1,7 +1,7 @@
 // Builds the package, installs the peers and runs the benchmark.
 //   npm run bench -- [name patterns] [--no-build] [--no-peers] [--threads n] [--json file]
-//   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--json file]
-//   npm run bench:scaling -- [name patterns] [--no-build], and likewise bench:awkward
+//   npm run bench:sweep -- [name patterns] [--no-build] [--all] [--seed n] [--json file]
+//   npm run bench:scaling -- [name patterns] [--no-build], and likewise bench:awkward, bench:relaxed
 //   npm run bench:browser -- [--no-build], and likewise bench:chains, bench:planning and bench:loading
 import { join } from 'node:path';
 import { installPackages, root, run } from './lib/process.mjs';
@@ -14,6 +14,7 @@ const PROGRAMS = {
   '--scaling': ['bench/scaling.js'],
   '--awkward': ['--no-liftoff', 'bench/awkward.js'],
   '--chains': ['bench/chains.js'],
+  '--relaxed': ['--no-liftoff', 'bench/relaxed.js'],
   '--planning': ['bench/planning.js'],
   '--loading': ['bench/loading.js'],
 };

@@ -3,7 +3,7 @@
 //   node scripts/order-functions.mjs WASM      the link does this
 import { readFileSync, writeFileSync } from 'node:fs';
 
-const [CUSTOM_SECTION, CODE_SECTION, FUNCTION_NAMES] = [0, 10, 1];
+const [CUSTOM_SECTION, IMPORT_SECTION, CODE_SECTION, FUNCTION_NAMES] = [0, 2, 10, 1];
 const HEADER_BYTES = 8;
 // Functions resemble each other by the runs of this many bytes that they share.
 const RUN_BYTES = 6;
@@ -79,7 +79,14 @@ const afterCount = code.findIndex((byte) => byte < 128) + 1;
 const bodies = Array.from(piecesOf(code, afterCount, false), ({ content }) => content);
 
 // Imported functions come first in the numbering.
-const imported = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
+const bare = sections.filter(({ id }) => id <= IMPORT_SECTION);
+const header = wasm.subarray(0, HEADER_BYTES);
+// Without the code, which this engine may not know how to compile.
+const imported = WebAssembly.Module.imports(
+  new WebAssembly.Module(
+    Buffer.concat([header, ...bare.map(({ id, content }) => section(id, content))]),
+  ),
+);
 const first = imported.filter(({ kind }) => kind === 'function').length;
 const names = [];
 orderByLikeness(bodies).forEach((index, place) => {
@@ -91,7 +98,7 @@ const functionNames = section(FUNCTION_NAMES, Buffer.from(leb128(names.length)),
 writeFileSync(
   path,
   Buffer.concat([
-    wasm.subarray(0, HEADER_BYTES),
+    header,
     ...sections.map(({ id, content }) => section(id, content)),
     section(CUSTOM_SECTION, sized(Buffer.from('name')), functionNames),
   ]),

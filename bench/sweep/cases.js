@@ -1,5 +1,6 @@
 import { uniform } from '../harness/inputs.js';
 import { entriesFor } from './coverage.js';
+import { count } from './layouts.js';
 
 /**
  * @typedef {import('./layouts.js').Layout & typeof DTYPES.int32} Context
@@ -7,10 +8,26 @@ import { entriesFor } from './coverage.js';
  * @typedef {object} Case An entry in one dtype and one layout.
  * @property {string} name
  * @property {import('./operators.js').Entry} entry
- * @property {(side: number) => Context} context
+ * @property {(size: number[]) => Context} context
  */
 
-export const SIDES = [64, 1024];
+export const [SMALL, LARGE] = [
+  [64, 64],
+  [1024, 1024],
+];
+
+// Tables of few columns, a few long channels, pictures, and sizes that no vector divides.
+// prettier-ignore
+const AWKWARD = [
+  [1000, 7], [20_011, 5], [30_000, 10], [5003, 17], [3001, 33], [777, 129], [481, 641], [100, 100],
+  [33, 1001], [6, 44_101], [13, 4099], [1500, 384],
+];
+
+/** One of the awkward sizes for each call, in an order that `seed` decides. */
+export function awkwardSizes(seed) {
+  let state = seed;
+  return () => AWKWARD[(state = (state * 48271) % 2147483647) % AWKWARD.length];
+}
 
 const DTYPES = {
   float32: { dtype: 'float32', other: 'int32', step: 0.25 },
@@ -28,8 +45,6 @@ const DOMAINS = {
   nearOne: [[0.999, 1.001], [1, 1]],
   zero: [[0, 0]],
 };
-
-const count = (shape) => shape.reduce((size, length) => size * length, 1);
 
 const generated = new Map();
 
@@ -72,7 +87,7 @@ export function listCases(operators, peers, patterns) {
       Object.entries(entry.layouts).map(([layout, at]) => ({
         name: `${entry.name} ${typed.dtype} ${layout}`,
         entry,
-        context: (side) => ({ ...at(side), ...typed, size: count(at(side).shape) }),
+        context: (size) => ({ ...at(size), ...typed, size: count(at(size).shape) }),
       })),
     );
   });

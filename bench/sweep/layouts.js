@@ -1,5 +1,5 @@
 /**
- * @typedef {Record<string, (side: number) => Layout>} Layouts By name, for about side² elements.
+ * @typedef {Record<string, (size: number[]) => Layout>} Layouts By name, for about rows × columns elements.
  *
  * @typedef {object} Layout
  * @property {number[]} shape
@@ -8,37 +8,67 @@
  * @property {boolean} [bare] A view is timed as it is, and not copied.
  */
 
-const square = (side) => [side, side];
-const triples = (side) => [Math.floor(side ** 2 / 3), 3];
+export const count = (shape) => shape.reduce((size, length) => size * length, 1);
+const triples = (size) => [Math.floor(count(size) / 3), 3];
 
-export const VECTORS = { vector: (side) => ({ shape: [side ** 2] }) };
+export const VECTORS = { vector: (size) => ({ shape: [count(size)] }) };
 
 // Of an even number of values, oplane's median is the lower one and NumPy's is a mean.
-export const ODD = { vector: (side) => ({ shape: [side ** 2 - 1] }) };
+export const ODD = { vector: (size) => ({ shape: [(count(size) - 1) | 1] }) };
 
-export const UNARY = { dense: (side) => ({ shape: square(side) }) };
+export const UNARY = { dense: (size) => ({ shape: size }) };
 
+export const SQUARE = {
+  square: (size) => ({ shape: Array(2).fill(Math.round(Math.sqrt(count(size)))) }),
+};
+
+const product = (m, k, n) => ({ shape: [m, k], lastShape: [k, n] });
 // A product of 1024² matrices would take the slower peers seconds.
-export const SQUARE = { square: (side) => ({ shape: square(Math.min(side, 256)) }) };
+const capped = (length) => Math.min(length, 256);
+const fifth = (size) => Math.floor(count(size) / 5);
 
-export const MATRIX = { ...UNARY, 'last of 3': (side) => ({ shape: triples(side) }) };
+export const PRODUCTS = {
+  square: ([rows, columns]) => product(capped(rows), capped(columns), capped(columns)),
+  'points by 3×3': (size) => product(fifth(size), 3, 3),
+  'points by 2×2': (size) => product(fifth(size), 2, 2),
+  'points by 4×4': (size) => product(fifth(size), 4, 4),
+  'points by a vector': (size) => product(fifth(size), 3, 1),
+  '3×3 by points': (size) => product(3, 3, fifth(size)),
+  covariance: (size) => product(3, fifth(size), 3),
+  outer: ([rows, columns]) => product(rows, 1, columns),
+  'two terms': ([rows, columns]) => product(rows, 2, columns),
+  'few columns': ([rows, columns]) => product(rows, columns, 6),
+  'few rows': ([rows, columns]) => product(5, rows, columns),
+};
+
+export const MATRIX = { ...UNARY, 'last of 3': (size) => ({ shape: triples(size) }) };
 
 export const BINARY = {
   ...UNARY,
-  row: (side) => ({ shape: square(side), lastShape: [side] }),
-  column: (side) => ({ shape: square(side), lastShape: [side, 1] }),
-  'row of 3': (side) => ({ shape: triples(side), lastShape: [3] }),
+  row: (size) => ({ shape: size, lastShape: [size[1]] }),
+  column: (size) => ({ shape: size, lastShape: [size[0], 1] }),
+  'row of 3': (size) => ({ shape: triples(size), lastShape: [3] }),
 };
 
 export const SCANNED = {
-  first: (side) => ({ shape: square(side), dim: 0 }),
-  last: (side) => ({ shape: square(side), dim: 1 }),
-  'last of 3': (side) => ({ shape: triples(side), dim: 1 }),
+  first: (size) => ({ shape: size, dim: 0 }),
+  last: (size) => ({ shape: size, dim: 1 }),
+  'last of 3': (size) => ({ shape: triples(size), dim: 1 }),
+};
+
+export const SORTED = {
+  ...SCANNED,
+  ...Object.fromEntries(
+    [8, 16, 40].map((n) => [
+      `last of ${n}`,
+      (size) => ({ shape: [Math.floor(count(size) / n), n], dim: 1 }),
+    ]),
+  ),
 };
 
 export const REDUCED = { whole: VECTORS.vector, ...SCANNED };
 
 export const VIEWED = {
-  view: (side) => ({ shape: square(side), bare: true }),
-  copied: UNARY.dense,
+  view: (size) => ({ ...SQUARE.square(size), bare: true }),
+  copied: SQUARE.square,
 };

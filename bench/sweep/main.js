@@ -5,21 +5,20 @@ import { parseArgs } from 'node:util';
 import { disagreement } from '../harness/agreement.js';
 import { geometricMean, machine, micros, printTable, times } from '../harness/report.js';
 import { loadOplane } from '../libraries/oplane.js';
-import { SIDES, inputsOf, listCases } from './cases.js';
+import { LARGE, SMALL, awkwardSizes, inputsOf, listCases } from './cases.js';
 import { enter } from './contender.js';
 import { unaccounted } from './coverage.js';
 import { CAREFUL, QUICK, sprint } from './sprint.js';
 
-const FLOOR = 0.9;
 const WORST = 10;
-const MOST_REMEASURED = 60;
+const MOST_REMEASURED = 150;
 // Wide enough for a peer's running float32 sum. Accuracy is the tests' business.
 const TOLERANCES = { tolerance: 5e-3, absoluteTolerance: 1e-4 };
 // At 4,096 elements: more than any peer's cost per call, so it is the peer's loop that is slow.
 const SLOW_MICROS = 100;
 
 const { values: options, positionals: patterns } = parseArgs({
-  options: { all: { type: 'boolean' }, json: { type: 'string' } },
+  options: { all: { type: 'boolean' }, json: { type: 'string' }, seed: { type: 'string' } },
   allowPositionals: true,
 });
 
@@ -31,12 +30,14 @@ for (const file of ['numpy-ts', 'tfjs', 'onnxruntime', 'jax-js']) {
 
 const fastest = (row) => Object.entries(row.peers).sort(([, a], [, b]) => a - b)[0];
 const ratio = (row) => fastest(row)[1] / row.oplane;
+const isAwkward = ({ size }) => size !== SMALL && size !== LARGE;
+const isLost = (row) => ratio(row) < (isAwkward(row) ? 1 : 0.9);
 const isRaced = (row) => Object.keys(row.peers).length > 0;
 
 /** Races the candidates that take the case and agree with oplane; the rest are `refused` or `differ`. */
-async function measure(testCase, side, candidates, effort) {
+async function measure(testCase, size, candidates, effort) {
   const { entry } = testCase;
-  const context = testCase.context(side);
+  const context = testCase.context(size);
   const inputs = inputsOf(entry, context);
   const ours = await enter(oplane, entry, context, inputs);
   const contenders = [ours];
@@ -58,7 +59,7 @@ async function measure(testCase, side, candidates, effort) {
   const { oplane: ourTime, ...peerTimes } = await sprint(contenders, effort);
   for (const contender of contenders) await contender.dispose();
   const name = `${testCase.name} ${context.shape.join('×')}`;
-  return { name, oplane: ourTime, peers: peerTimes, refused, differ, testCase, side };
+  return { name, oplane: ourTime, peers: peerTimes, refused, differ, testCase, size };
 }
 
 /** The peers of a row that could be the fastest, at its size or a larger one. */
@@ -72,10 +73,10 @@ async function confirmWorst(rows) {
   const confirmed = new Set();
   while (confirmed.size < MOST_REMEASURED) {
     rows.sort((a, b) => ratio(a) - ratio(b));
-    const row = rows.find((row, i) => !confirmed.has(row) && (i < WORST || ratio(row) < FLOOR));
+    const row = rows.find((row, i) => !confirmed.has(row) && (i < WORST || isLost(row)));
     if (!row) break;
     confirmed.add(row);
-    const again = await measure(row.testCase, row.side, rivals(row, 0), CAREFUL);
+    const again = await measure(row.testCase, row.size, rivals(row, 0), CAREFUL);
     row.oplane = Math.min(row.oplane, again.oplane);
     for (const [name, time] of Object.entries(again.peers)) {
       row.peers[name] = Math.min(row.peers[name], time);
@@ -93,14 +94,16 @@ function report(rows) {
   });
   const groups = [
     ['all', rows],
-    ...SIDES.map((side) => [`${side ** 2} elements`, rows.filter((row) => row.side === side)]),
+    ['4,096 elements', rows.filter(({ size }) => size === SMALL)],
+    ['2^20 elements', rows.filter(({ size }) => size === LARGE)],
+    ['awkward shapes', rows.filter(isAwkward)],
   ];
-  const under = (group) => group.filter((row) => ratio(row) < FLOOR).length;
+  const under = (group) => group.filter(isLost).length;
   printTable(groups, {
     Cases: ([title]) => title,
     Count: ([, group]) => String(group.length),
     'Geometric mean': ([, group]) => times(geometricMean(group.map(ratio))),
-    [`Under ${FLOOR}×`]: ([, group]) =>
+    'Under the aim': ([, group]) =>
       `${under(group)} (${((100 * under(group)) / group.length).toFixed(1)} %)`,
   });
 }
@@ -127,14 +130,16 @@ if (cases.length === 0) {
 }
 
 console.log(`${machine()}, one thread. Least times in µs.`);
+const nextAwkward = awkwardSizes(Number(options.seed ?? 1));
 const rows = [];
 for (const testCase of cases) {
   if (process.stderr.isTTY) process.stderr.write(`${testCase.name}\x1b[K\r`);
-  const small = await measure(testCase, SIDES[0], peers, QUICK);
+  const small = await measure(testCase, SMALL, peers, QUICK);
   rows.push(small);
   if (!isRaced(small) && !testCase.entry.mayLackPeers) continue;
   const candidates = isRaced(small) ? rivals(small, SLOW_MICROS) : [];
-  rows.push(await measure(testCase, SIDES[1], candidates, QUICK));
+  for (const size of [LARGE, nextAwkward()])
+    rows.push(await measure(testCase, size, candidates, QUICK));
 }
 
 const raced = rows.filter(isRaced);

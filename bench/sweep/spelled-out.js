@@ -1,10 +1,13 @@
 // The operators that each library calls in its own way. See operators.js for the form.
 import {
   BINARY,
+  count,
   MATRIX,
   ODD,
+  PRODUCTS,
   REDUCED,
   SCANNED,
+  SORTED,
   SQUARE,
   UNARY,
   VECTORS,
@@ -83,7 +86,7 @@ export const spelledOut = [
     tfjs: (tf, [x], { dim }) => tf.norm(x, 'euclidean', dim),
     ort: (names, context) => reducingNodes('ReduceL2', names, context),
   }),
-  entry('matmul', 'positive,positive', SQUARE, {
+  entry('matmul', 'positive,positive', PRODUCTS, {
     oplane: (op, [a, b]) => op.matmul(a, b),
     numpy: (np, [a, b]) => np.matmul(a, b),
     tfjs: (tf, [a, b]) => tf.matMul(a, b),
@@ -115,7 +118,7 @@ export const spelledOut = [
     numpy: (np, [x, index], { dim }) => np.iindex(x, index, dim),
     tfjs: (tf, [x, index], { dim }) => tf.gather(x, index, dim),
   }),
-  entry('index', 'any,index,index', { pairs: SCANNED.last }, {
+  entry('index', 'any,index,index', { pairs: (size) => ({ ...SQUARE.square(size), dim: 0 }) }, {
     oplane: (op, [x, rows, columns]) => x.index(rows, columns),
     numpy: (np, [x, rows, columns]) => np.vindex(x, rows, columns),
   }),
@@ -123,7 +126,7 @@ export const spelledOut = [
     oplane: (op, [x, mask]) => x.index(mask),
     numpy: (np, [x, mask]) => np.bindex(x, mask),
   }),
-  entry('indexPut', 'any,index,any', { vector: (side) => ({ shape: [side ** 2], dim: 0 }) }, {
+  entry('indexPut', 'any,index,any', { vector: (size) => ({ shape: [count(size)], dim: 0 }) }, {
     oplane: (op, [x, index, values]) => x.indexPut([index], values, { accumulate: true }),
     ort: (names) => ({ y: ['ScatterElements', names, { axis: 0, reduction: 'add' }] }),
   }),
@@ -138,11 +141,11 @@ export const spelledOut = [
       oplane: (op, [x, index, source], { dim }) => op[name](x, dim, index, source),
       ort: (names, { dim }) => ({ y: ['ScatterElements', names, { axis: dim, reduction }] }),
     })),
-  entry('sort', 'any', SCANNED, {
+  entry('sort', 'any', SORTED, {
     oplane: (op, [x], { dim }) => valuesOf(op.sort(x, { dim })),
     numpy: (np, [x], { dim }) => np.sort(x, dim),
   }),
-  entry('argsort', 'any', SCANNED, {
+  entry('argsort', 'any', SORTED, {
     oplane: (op, [x], { dim }) => op.argsort(x, { dim }),
     numpy: (np, [x], { dim }) => np.argsort(x, dim),
   }),
@@ -157,7 +160,7 @@ export const spelledOut = [
   entry('quantile', 'any', VECTORS, {
     oplane: (op, [x]) => op.quantile(x, 0.9),
     numpy: (np, [x]) => np.quantile(x, 0.9),
-  }),
+  }, FLOAT),
   entry('unique', 'any', VECTORS, {
     oplane: (op, [x]) => valuesOf(op.unique(x)),
     numpy: (np, [x]) => np.unique(x),
@@ -228,7 +231,7 @@ export const spelledOut = [
     oplane: (op, [x]) => op.fullLike(x, 7),
     numpy: (np, [x]) => np.full_like(x, 7),
   }),
-  entry('eye', '', UNARY, {
+  entry('eye', '', SQUARE, {
     oplane: (op, _, { shape: [n], dtype }) => op.eye(n, { dtype }),
     numpy: (np, _, { shape: [n], dtype }) => np.eye(n, n, 0, dtype),
     tfjs: (tf, _, { shape: [n], dtype }) => tf.eye(n, n, undefined, dtype),
@@ -265,7 +268,7 @@ export const spelledOut = [
 
 // prettier-ignore
 export const views = Object.entries({
-  reshape: [(x) => x.reshape([4, -1]), (np, x) => np.reshape(x, [4, -1])],
+  reshape: [(x) => x.reshape([-1, 1]), (np, x) => np.reshape(x, [-1, 1])],
   flatten: [(x) => x.flatten(), (np, x) => np.ravel(x)],
   permute: [(x) => x.permute([1, 0]), (np, x) => np.transpose(x, [1, 0])],
   transpose: [(x) => x.transpose(0, 1), (np, x) => np.swapaxes(x, 0, 1)],

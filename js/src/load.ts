@@ -20,6 +20,11 @@ export const MOST_MEMORY = 2 ** 32;
 const MAGIC = [0, 0x61, 0x73, 0x6d];
 // A module whose only content is an exception that carries a v128: the two features that ours needs.
 const PROBE = Uint8Array.of(...MAGIC, 1, 0, 0, 0, 1, 5, 1, 0x60, 1, 0x7b, 0, 13, 3, 1, 0, 0);
+// A function that takes a vector, and gives it to a relaxed instruction.
+// prettier-ignore
+const RELAXED_PROBE = Uint8Array.of(
+  ...PROBE.subarray(0, 15), 3, 2, 1, 0, 10, 10, 1, 8, 0, 0x20, 0, 0xfd, 0x81, 2, 0x1a, 0x0b,
+);
 
 /** The module without threads, or the one with them. */
 export interface Build {
@@ -29,6 +34,9 @@ export interface Build {
   shared: boolean;
   createModule: typeof createModule;
   loadWasm: typeof loadWasm;
+  /** Whether the package's own file is to be the one with relaxed SIMD. */
+  relaxed?: boolean;
+  relaxedBuild?: Build;
   /** Runtimes share the default module, and so its optimised code. */
   defaultModule?: Promise<WebAssembly.Module>;
 }
@@ -51,6 +59,13 @@ export async function threadedBuild(): Promise<Build & ThreadHost> {
   });
   const names = { file: 'oplane-threads.wasm', option: 'threadsWasm' };
   return (threaded ??= { ...names, shared: true, createModule, ...host });
+}
+
+/** The same with relaxed SIMD, if the engine has it. */
+export function relaxedIfPossible(build: Build): Build {
+  if (!globalThis.WebAssembly?.validate(RELAXED_PROBE)) return build;
+  const file = build.file.replace('oplane', 'oplane-relaxed');
+  return (build.relaxedBuild ??= { ...build, file, relaxed: true, defaultModule: undefined });
 }
 
 const supplyIt = ({ file, option }: Build) =>
@@ -85,7 +100,7 @@ async function compileResponse(build: Build, response: Response): Promise<WebAss
 }
 
 async function compileLocation(build: Build, location?: string | URL): Promise<WebAssembly.Module> {
-  const source = await build.loadWasm(location).catch((cause) => {
+  const source = await build.loadWasm(location, build.relaxed ?? false).catch((cause) => {
     const remedy = location === undefined ? remedyForOwnFile(supplyIt(build)) : supplyIt(build);
     throw failure(`cannot read ${location ?? build.file} (${cause.message}); ${remedy}`, cause);
   });

@@ -2,6 +2,7 @@ import { countCores } from '#wasm-source';
 import { Arena, type Owned, transfer } from './arena.ts';
 import { Context } from './bridge/context.ts';
 import { allowUsing } from './bridge/handle.ts';
+import { isRelaxed } from './bridge/native.ts';
 import type { OperatorInfo } from './bridge/operator-info.ts';
 import {
   callSync,
@@ -17,10 +18,12 @@ import type { DefinedOperator, Definition, Inferred, UntypedOptions } from './de
 import {
   type Build,
   compileModule,
+  failure,
   LEAST_MEMORY,
   load,
   MOST_MEMORY,
   PLAIN_BUILD,
+  relaxedIfPossible,
   threadedBuild,
 } from './load.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
@@ -37,14 +40,15 @@ import { type TensorData, type TensorOptions, upload } from './upload.ts';
 import { Workspace } from './workspace.ts';
 
 /** A table of which engine runs each operator and dtype. */
-export type Platform = 'simd128' | 'scalar' | 'ascend910' | 'ascend910b' | 'ascend950';
+export type Platform =
+  'simd128' | 'relaxed128' | 'scalar' | 'ascend910' | 'ascend910b' | 'ascend950';
 
 /** A `WebAssembly.Module`. Node's types lack that name, and the DOM's give it no members. */
 type CompiledModule = object;
 
 /** The settings of `createRuntime`. */
 export interface RuntimeOptions {
-  /** 'simd128' by default. */
+  /** 'simd128' by default, and in place of 'relaxed128' where the engine or the module lacks that. */
   platform?: Platform;
   /** Up to 64, or one per core. 1 by default, and where threads cannot be had: see `op.threads`. */
   threads?: number | 'auto';
@@ -195,8 +199,8 @@ function runtimeOf(context: Context, platform: Platform, threads: number): Runti
 /** Loads a runtime. Each has its own heap, and its tensors belong to it alone. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
   checkOptions(CREATE, options, OPTIONS);
-  const { platform = 'simd128', threads = 1, maxMemory = MOST_MEMORY, logger } = options;
-  if (typeof platform !== 'string') refuseValue(CREATE, 'platform', platform, 'a name');
+  const { platform: wanted = 'simd128', threads = 1, maxMemory = MOST_MEMORY, logger } = options;
+  if (typeof wanted !== 'string') refuseValue(CREATE, 'platform', wanted, 'a name');
   const { numbers = 'auto', defaultDtype = 'float32' } = options;
   checkChoice(CREATE, 'numbers', numbers, ['auto', 'float']);
   checkChoice(CREATE, 'defaultDtype', defaultDtype, ['float32', 'float64']);
@@ -206,7 +210,13 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     refuseValue(CREATE, 'logger', logger, 'a function');
   }
 
+  const relaxes = wanted === 'relaxed128';
+  const moduleOf = (build: Build, source: unknown) =>
+    compileModule(relaxes ? relaxedIfPossible(build) : build, source);
+
   async function start(build: Build, module: WebAssembly.Module, workers?: Thread[]) {
+    if (isRelaxed(module) && !relaxes) throw failure("the module is for the platform 'relaxed128'");
+    const platform = relaxes && !isRelaxed(module) ? 'simd128' : wanted;
     const { native, memory, heapLimit } = await load(build, module, maxMemory);
     const context = new Context(native, memory, heapLimit);
     context.defaultDtype = defaultDtype;
@@ -221,7 +231,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
 
   if (count > 1) {
     const build = await threadedBuild();
-    const module = await compileModule(build, options.threadsWasm);
+    const module = await moduleOf(build, options.threadsWasm);
     try {
       return await withWorkers(build, count, (workers) => start(build, module, workers));
     } catch (error) {
@@ -230,5 +240,5 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
       logger?.(`${(error as Error).message}; using one thread`);
     }
   }
-  return start(PLAIN_BUILD, await compileModule(PLAIN_BUILD, options.wasm));
+  return start(PLAIN_BUILD, await moduleOf(PLAIN_BUILD, options.wasm));
 }

@@ -30,6 +30,7 @@ const BUNDLES = [
   { file: 'oplane-threads.cjs', entry: 'threads/node', host: 'commonjs' },
   { file: 'oplane-worker.js', entry: 'threads/worker', host: 'browser' },
   { file: 'oplane-worker.cjs', entry: 'threads/node-worker', host: 'commonjs' },
+  { file: 'oplane-relaxed.embedded.js', entry: 'wasm-source/relaxed', host: 'embedded' },
   // After the worker's script, which it embeds.
   { file: 'oplane-threads.embedded.js', entry: 'threads/embedded', host: 'embedded' },
 ];
@@ -65,6 +66,9 @@ export async function bundle(glue, threadedGlue) {
       '#wasm-source': join(root, `js/src/wasm-source/${host}.ts`),
       '#threads': `./${THREAD_SCRIPTS[host]}`,
       '#wasm': join(root, entry === 'index' ? 'dist/oplane.wasm' : 'dist/oplane-threads.wasm'),
+      '#relaxed': './oplane-relaxed.embedded.js',
+      '#relaxed-wasm': join(root, 'dist/oplane-relaxed.wasm'),
+      '#relaxed-threads-wasm': join(root, 'dist/oplane-relaxed-threads.wasm'),
       '#worker-script': join(root, 'dist/oplane-worker.cjs'),
     };
     await build({

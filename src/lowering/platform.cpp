@@ -57,6 +57,8 @@ namespace {
 
 constexpr Platform kPlatforms[] = {
     {"simd128", {}},
+    // What differs is the module: see cmake/wasm_module.cmake.
+    {"relaxed128", {}},
     {"scalar", {.mover = Engine::kAiCpu}},
     {"ascend910", {.separate_engines = true}, kAscend910},
     {"ascend910b", {.separate_engines = true}, kAscend910b},

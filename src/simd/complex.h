@@ -14,7 +14,7 @@ struct Complex {
   friend Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
   friend Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
   friend Complex operator*(Complex a, Complex b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return {subtract_product(a.re * b.re, a.im, b.im), multiply_add(a.im, b.re, a.re * b.im)};
   }
   friend MaskOf<V> operator==(Complex a, Complex b) { return a.re == b.re && a.im == b.im; }
   friend MaskOf<V> operator!=(Complex a, Complex b) { return a.re != b.re || a.im != b.im; }

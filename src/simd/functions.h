@@ -14,6 +14,12 @@ namespace oplane::simd {
 template <class V>
 using Like = std::type_identity_t<V>;
 
+#ifdef __wasm_relaxed_simd__
+constexpr bool kIsRelaxed = true;
+#else
+constexpr bool kIsRelaxed = false;
+#endif
+
 template <class V>
 using Limits = std::numeric_limits<LaneOf<V>>;
 
@@ -120,6 +126,32 @@ V max(V a, Like<V> b) {
   } else {
     return select(a < b, b, a);
   }
+}
+
+// a * b + c, and c - a * b. In the relaxed module the engine may round a vector's only once, so a
+// formula that uses these must keep its bound either way.
+template <class V>
+[[gnu::always_inline]] inline V multiply_add(V a, Like<V> b, Like<V> c) {
+#ifdef __wasm_relaxed_simd__
+  if constexpr (std::is_same_v<V, Vec<float>>) {
+    return V::from_raw(wasm_f32x4_relaxed_madd(a.raw(), b.raw(), c.raw()));
+  } else if constexpr (std::is_same_v<V, Vec<double>>) {
+    return V::from_raw(wasm_f64x2_relaxed_madd(a.raw(), b.raw(), c.raw()));
+  }
+#endif
+  return a * b + c;
+}
+
+template <class V>
+[[gnu::always_inline]] inline V subtract_product(Like<V> c, V a, Like<V> b) {
+#ifdef __wasm_relaxed_simd__
+  if constexpr (std::is_same_v<V, Vec<float>>) {
+    return V::from_raw(wasm_f32x4_relaxed_nmadd(a.raw(), b.raw(), c.raw()));
+  } else if constexpr (std::is_same_v<V, Vec<double>>) {
+    return V::from_raw(wasm_f64x2_relaxed_nmadd(a.raw(), b.raw(), c.raw()));
+  }
+#endif
+  return c - a * b;
 }
 
 // Arithmetic that wraps for scalar integers too, where C++ leaves overflow undefined.

@@ -55,6 +55,22 @@ describe.each([
     });
   });
 
+  test('fetches the relaxed module alone for relaxed128, and emits loops under the policy', async () => {
+    const page = await open(PAGE);
+    const fetched = [];
+    page.on('request', (request) => fetched.push(request.url().split('/').at(-1)));
+    const report = await page.evaluate(async () => {
+      const { createRuntime } = await import('/dist/oplane.browser.js');
+      const op = await createRuntime({ platform: 'relaxed128', threads: 2 });
+      const plan = op.plan((x) => x.mul(2).sub(2).exp().sum(), [op.ones([2 ** 21])]);
+      return [op.platform, plan.run().item(), plan.steps[0].emitted];
+    });
+    expect(report).toEqual(['relaxed128', 2 ** 21, true]);
+    expect(fetched.filter((file) => file.endsWith('.wasm'))).toEqual([
+      isolated ? 'oplane-relaxed-threads.wasm' : 'oplane-relaxed.wasm',
+    ]);
+  });
+
   test('runs in a Web Worker', async () => {
     const page = await open(PAGE);
     const report = await page.evaluate(

@@ -13,7 +13,10 @@ test('publint has no error, warning or suggestion', () => {
 });
 
 test('the types are right under every kind of module resolution', () => {
-  const assets = ['--exclude-entrypoints', 'oplane.wasm', 'oplane-threads.wasm'];
+  const modules = ['', '-threads', '-relaxed', '-relaxed-threads'].map(
+    (kind) => `oplane${kind}.wasm`,
+  );
+  const assets = ['--exclude-entrypoints', ...modules];
   const report = command(folder, tool('attw'), tarball, '--no-definitely-typed', ...assets);
   expect(report).toContain('No problems found');
 });

@@ -1,11 +1,16 @@
 /** The version of the interface below. bindings/module.cpp names the module's. */
 export const INTERFACE_VERSION = 1;
 
+const exportsOf = (module: WebAssembly.Module) =>
+  WebAssembly.Module.exports(module).map(({ name }) => name);
+
 /** 0 for a module that names none. */
-export function interfaceVersionOf(module: WebAssembly.Module): number {
-  const names = WebAssembly.Module.exports(module).map(({ name }) => name);
-  return Number(/oplane_interface_(\d+)/.exec(names.join())?.[1] ?? 0);
-}
+export const interfaceVersionOf = (module: WebAssembly.Module): number =>
+  Number(/oplane_interface_(\d+)/.exec(exportsOf(module).join())?.[1] ?? 0);
+
+/** Whether its kernels use relaxed SIMD. */
+export const isRelaxed = (module: WebAssembly.Module): boolean =>
+  exportsOf(module).includes('oplane_relaxed');
 
 /** HostOperators::Callback. It must not throw. */
 type Host = (ticket: number, addresses: number) => boolean;

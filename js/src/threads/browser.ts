@@ -52,7 +52,12 @@ function startWorkers(count: number): Promise<Thread[]> {
 }
 
 export const host: ThreadHost = {
-  loadWasm: async (location) =>
-    fetchFile(location ?? new URL('./oplane-threads.wasm', import.meta.url)),
+  loadWasm: async (location, relaxed) =>
+    fetchFile(
+      location ??
+        (relaxed
+          ? new URL('./oplane-relaxed-threads.wasm', import.meta.url)
+          : new URL('./oplane-threads.wasm', import.meta.url)),
+    ),
   startWorkers: (count) => watchingPolicy('worker-src', () => startWorkers(count)),
 };

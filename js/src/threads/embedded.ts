@@ -1,7 +1,7 @@
 // As node.ts, but with the module and the worker's script inside: see wasm-source/embedded.ts.
 import { Worker } from 'node:worker_threads';
 import script from '#worker-script' with { type: 'text' };
-import { loadWasm } from '../wasm-source/embedded.ts';
+import { loaderOf } from '../wasm-source/embedded.ts';
 import type { ThreadHost } from './host.ts';
 import { spawnInNode } from './node-workers.ts';
 
@@ -10,6 +10,6 @@ export { default as createModule } from '#threaded-glue';
 const spawn = () => new Worker(script, { eval: true, execArgv: [] });
 
 export const host: ThreadHost = {
-  loadWasm,
+  loadWasm: loaderOf('threaded'),
   startWorkers: (count) => spawnInNode(count, spawn),
 };

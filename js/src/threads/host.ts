@@ -1,4 +1,5 @@
 import type { Native } from '../bridge/native.ts';
+import type { LoadWasm } from '../wasm-source/loader.ts';
 
 /** As much of a Web Worker as Emscripten uses. */
 export type Thread = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'onerror'> & {
@@ -9,7 +10,7 @@ export type Thread = Pick<Worker, 'postMessage' | 'terminate' | 'onmessage' | 'o
 /** What each environment gives the threaded build. */
 export interface ThreadHost {
   /** Reads oplane-threads.wasm. */
-  loadWasm(location?: string | URL): Promise<BufferSource | Response>;
+  loadWasm: LoadWasm;
   /** Resolves once each has run its script, or rejects with an error that says why one cannot. */
   startWorkers(count: number): Promise<Thread[]>;
 }

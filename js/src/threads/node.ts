@@ -10,6 +10,7 @@ export { default as createModule } from '#threaded-glue';
 const spawn = () => new Worker(locate('oplane-worker.cjs'), { execArgv: [] });
 
 export const host: ThreadHost = {
-  loadWasm: async (location) => read(location ?? locate('oplane-threads.wasm')),
+  loadWasm: async (location, relaxed) =>
+    read(location ?? locate(relaxed ? 'oplane-relaxed-threads.wasm' : 'oplane-threads.wasm')),
   startWorkers: (count) => spawnInNode(count, spawn),
 };

@@ -1,9 +1,14 @@
 import { fetchFile } from './fetch.ts';
+import type { LoadWasm } from './loader.ts';
 
 /** Fetches the module. Bundlers recognise this form of URL and ship the file it names. */
-export async function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
-  return fetchFile(location ?? new URL('./oplane.wasm', import.meta.url));
-}
+export const loadWasm: LoadWasm = async (location, relaxed) =>
+  fetchFile(
+    location ??
+      (relaxed
+        ? new URL('./oplane-relaxed.wasm', import.meta.url)
+        : new URL('./oplane.wasm', import.meta.url)),
+  );
 
 export const countCores = async (): Promise<number> =>
   globalThis.navigator?.hardwareConcurrency ?? 1;

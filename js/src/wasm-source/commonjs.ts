@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { LoadWasm } from './loader.ts';
 import { read } from './read.ts';
 
 export { countCores } from './cores.ts';
@@ -7,6 +8,5 @@ export { remedyForOwnFile } from './read.ts';
 /** A file beside the CommonJS bundle. */
 export const locate = (file: string): string => join(__dirname, file);
 
-export async function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
-  return read(location ?? locate('oplane.wasm'));
-}
+export const loadWasm: LoadWasm = async (location, relaxed) =>
+  read(location ?? locate(relaxed ? 'oplane-relaxed.wasm' : 'oplane.wasm'));

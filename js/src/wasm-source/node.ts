@@ -1,8 +1,13 @@
+import type { LoadWasm } from './loader.ts';
 import { read } from './read.ts';
 
 export { countCores } from './cores.ts';
 export { remedyForOwnFile } from './read.ts';
 
-export async function loadWasm(location?: string | URL): Promise<BufferSource | Response> {
-  return read(location ?? new URL('./oplane.wasm', import.meta.url));
-}
+export const loadWasm: LoadWasm = async (location, relaxed) =>
+  read(
+    location ??
+      (relaxed
+        ? new URL('./oplane-relaxed.wasm', import.meta.url)
+        : new URL('./oplane.wasm', import.meta.url)),
+  );

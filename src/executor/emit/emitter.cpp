@@ -20,7 +20,7 @@ constexpr size_t kSmallestStep = 512;
 constexpr int64_t kCostOfCompiling = 1 << 21;
 constexpr int64_t kLargePlan = 1 << 17;
 // A loop has its constants to load for each block.
-constexpr size_t kLoopBlock = 512;
+constexpr size_t kLoopBlockBytes = 2048;
 // Operands that are read in every turn of one loop. More pointers would not fit in registers.
 constexpr size_t kMostStreams = 10;
 
@@ -124,9 +124,9 @@ class LoopCompiler final : public Compiler {
     const auto known = std::ranges::find(run_.ids, id);
     if (known != run_.ids.end()) return static_cast<size_t>(known - run_.ids.begin());
     const Expression& operand = value(id);
-    run_.streams += operand.home.is_hoisted ? 0 : 1;
+    run_.streams += operand.home.is_uniform ? 0 : 1;
     return run_.push(id, {.dtype = operand.view.dtype,
-                          .is_uniform = operand.home.is_hoisted,
+                          .is_uniform = operand.home.is_uniform,
                           .may_repeat = operand.home.may_repeat});
   }
 
@@ -158,7 +158,7 @@ class LoopCompiler final : public Compiler {
     }
     emitted_.loops.emplace_back(write_loop(run.values));
     emitted_.work_per_run += static_cast<int64_t>(run.primitives * uint64_t{program_.size});
-    shortest_block_ = kLoopBlock;
+    block_bytes_ = kLoopBlockBytes;
   }
 
   // Finds a result its slot, and appends to `stores` what must follow the loop.

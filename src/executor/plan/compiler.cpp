@@ -11,8 +11,7 @@ namespace {
 
 using enum Instruction::Kind;
 
-// A block of the widest value. Small blocks let the loads of one overlap the work on the last.
-constexpr size_t kBlockBytes = 1024;
+constexpr size_t kShortestBlock = 256;
 // Gathers, values that repeat along a row, and routines have more to set up for each block.
 constexpr size_t kLongBlock = 1024;
 // Shorter rows are gathered several to a block.
@@ -139,6 +138,7 @@ Instruction::Kind Compiler::load_pattern() {
 Instruction::Kind Compiler::load_repeated(Expression& load, const Walk& walk) {
   const bool is_uniform = program_.size == 1 || walk.rank() == 1;
   load.home.is_hoisted = is_uniform && may_hoist(load);
+  load.home.is_uniform = is_uniform;
   load.home.may_repeat = true;
   if (!keeps_to_rows(walk)) return gather();
   is_dear_to_load_ |= !is_uniform;
@@ -166,7 +166,7 @@ void Compiler::choose_map(Expression& result, Instruction& instruction) {
   instruction.kind = kMap;
   instruction.map = result.node->kernel().function_for(result.node->label.engine);
   instruction.arity = static_cast<uint8_t>(result.arity);
-  result.home.is_hoisted = would_hoist(result);
+  result.home.is_hoisted = result.home.is_uniform = would_hoist(result);
   for (size_t i = 0; i < result.arity; ++i) {
     instruction.operands[i] = value(result.operands[i]).home.slot;
   }
@@ -183,8 +183,9 @@ void Compiler::compute(ExpressionId id) {
   }
 
   const bool is_kept = result.home.is_hoisted || instruction.period > 0;
-  result.home.slot = instruction.slot =
-      is_kept ? registers_.take_for_good(width, instruction.period) : registers_.take(width);
+  result.home.slot = instruction.slot = is_kept
+                                            ? registers_.take_for_good(width, instruction.period)
+                                            : registers_.take(width, !result.home.is_uniform);
   if (instruction.period > 0) {
     program_.prologue.push_back(instruction);
     program_.prologue.back().kind = kGatherPattern;
@@ -233,7 +234,7 @@ void Compiler::store(ExpressionId id) {
 void Compiler::choose_block() {
   const bool is_routine = job_.stage.routine != nullptr;
   program_.block =
-      uses_registers_ ? std::max(shortest_block_, kBlockBytes / widest_) : Program::kUnbounded;
+      uses_registers_ ? std::max(kShortestBlock, block_bytes_ / widest_) : Program::kUnbounded;
   if (uses_registers_ && (is_routine || is_dear_to_load_)) program_.block = kLongBlock;
   program_.is_one_run = is_routine && !uses_registers_ && program_.feeds.size() == 1 &&
                         program_.body.size() == 1 && program_.accesses[0].is_dense &&

@@ -46,7 +46,8 @@ class Compiler {
   Program program_;
   Registers registers_;
   size_t widest_ = 1;
-  size_t shortest_block_ = 256;
+  // A block of the widest value. Small blocks let the loads of one overlap the work on the last.
+  size_t block_bytes_ = 1024;
   bool uses_registers_ = false;
 
  private:

@@ -6,10 +6,11 @@
 
 namespace oplane {
 
-uint32_t Registers::take(size_t width) {
-  if (free_.empty()) return add({width, 0, true, false});
-  const uint32_t slot = free_.back();
-  free_.pop_back();
+uint32_t Registers::take(size_t width, bool holds_block) {
+  std::vector<uint32_t>& free = free_[holds_block ? 1 : 0];
+  if (free.empty()) return add({width, holds_block ? 0 : kBatch, holds_block, false});
+  const uint32_t slot = free.back();
+  free.pop_back();
   registers_[slot].width = std::max(registers_[slot].width, width);
   return slot;
 }
@@ -24,7 +25,8 @@ uint32_t Registers::add(const Register& fresh) {
 }
 
 void Registers::give_back(uint32_t slot) {
-  if (slot != kNoSlot && !registers_[slot].is_kept) free_.push_back(slot);
+  if (slot == kNoSlot || registers_[slot].is_kept) return;
+  free_[registers_[slot].holds_block ? 1 : 0].push_back(slot);
 }
 
 void Registers::lay_out(Program& program, size_t least) const {

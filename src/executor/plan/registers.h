@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "executor/program.h"
@@ -13,7 +14,8 @@ class Registers {
   static constexpr uint32_t kNoSlot = UINT32_MAX;
 
   // For a value computed in every block. A register is as wide as the widest value that it holds.
-  uint32_t take(size_t width);
+  // One that only repeats a value needs no more than a batch.
+  uint32_t take(size_t width, bool holds_block = true);
   // For one computed once: a batch, or with a `period` a block and that many more.
   uint32_t take_for_good(size_t width, size_t period);
   // Once for each time that it was taken. kNoSlot is ignored.
@@ -34,7 +36,8 @@ class Registers {
   uint32_t add(const Register& fresh);
 
   std::vector<Register> registers_;
-  std::vector<uint32_t> free_;
+  // By whether they hold a block.
+  std::array<std::vector<uint32_t>, 2> free_;
 };
 
 }  // namespace oplane

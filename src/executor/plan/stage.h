@@ -33,7 +33,8 @@ struct Home {
   uint32_t slot = 0;
   // It is the same for every block, and so computed once before the first.
   bool is_hoisted = false;
-  // A block may find it as one repeated value.
+  // Every block finds it as one repeated value; some may.
+  bool is_uniform = false;
   bool may_repeat = false;
 };
 

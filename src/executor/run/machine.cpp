@@ -31,12 +31,14 @@ void splat(const std::byte* element, size_t width, std::byte* batch) {
 
 void Machine::run_from(size_t start) {
   if (!program_.prologue.empty()) execute(program_.prologue, 0, 1);
+  // V8 optimises a loop while it runs, but uses the result only from its next call.
+  const size_t longest = std::min<size_t>(program_.block, 1 << 14);
   size_t row_end = program_.row < end_ ? start - start % program_.row : start;
   while (start < end_) {
     row_end += std::min(program_.row, end_ - row_end);
     const size_t length = row_end - start;
     while (row_end - start >= kBatch) {
-      const size_t count = std::min(program_.block, (row_end - start) & ~(kBatch - 1));
+      const size_t count = std::min(longest, (row_end - start) & ~(kBatch - 1));
       execute(program_.body, start, count);
       start += count;
     }

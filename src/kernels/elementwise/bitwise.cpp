@@ -50,7 +50,7 @@ struct UniformShift {
   }
 };
 
-// Shifts once per bit of the count, or once per lane where there are only two.
+// Shifts once per bit of the count, or once per lane where there are few.
 template <Direction kDirection>
 struct LanewiseShift {
   static constexpr size_t kUnroll = 1;
@@ -62,6 +62,10 @@ struct LanewiseShift {
   Vec<T> operator()(Vec<T> x, Vec<T> count) const {
     if constexpr (Vec<T>::kLanes == 2) {
       x = simd::shuffle<0, 3>(shift<kDirection>(x, count[0]), shift<kDirection>(x, count[1]));
+    } else if constexpr (Vec<T>::kLanes == 4) {
+      const auto by = [&](size_t lane) { return shift<kDirection>(x, count[lane]); };
+      x = simd::shuffle<0, 2, 5, 7>(simd::shuffle<0, 0, 5, 5>(by(0), by(1)),
+                                    simd::shuffle<2, 2, 7, 7>(by(2), by(3)));
     } else {
       unrolled<std::countr_zero(8 * sizeof(T))>([&](size_t bit) {
         const auto step = static_cast<T>(1 << bit);

@@ -94,21 +94,23 @@ Vec<float> in_doubles(Vec<float> a, Vec<float> b, auto function) {
   return select(x < y, x, rest);  // The divisor may be infinite.
 }
 
-[[gnu::always_inline]] inline Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
+// Of magnitudes.
+[[gnu::always_inline]] inline Vec<float> remainder_of(Vec<float> x, Vec<float> y) {
   // A quotient of 12 bits times either 12-bit half of the divisor is exact, as are the differences.
-  const Vec<float> x = simd::abs(a);
-  const Vec<float> y = simd::abs(b);
   const Vec<float> quotient = simd::trunc(x / y);
-  if (simd::all(quotient < 0x1p12F)) [[likely]] {
-    const Vec<float> high = simd::reinterpret<float>(simd::to_bits(y) & 0xFFFFF000U);
-    const Vec<float> rest = (x - quotient * high) - quotient * (y - high);
-    // The test fails where a product overflowed or the divisor is infinite. The division may have
-    // rounded up to a whole number.
-    if (simd::all(rest > -y)) [[likely]] {
-      return simd::copysign(rest + keep_if(rest < 0, y), a);
-    }
+  const Vec<float> high = simd::reinterpret<float>(simd::to_bits(y) & 0xFFFFF000U);
+  const Vec<float> rest = (x - quotient * high) - quotient * (y - high);
+  // The second test fails where the division rounded up to a whole number, a product overflowed or
+  // the divisor is infinite.
+  if (simd::all(quotient < 0x1p12F && rest >= Vec<float>{})) [[likely]] {
+    return rest;
   }
-  return simd::copysign(remainder_in_doubles(x, y), a);
+  return simd::abs(remainder_in_doubles(x, y));
+}
+
+[[gnu::always_inline]] inline Vec<float> truncated_remainder(Vec<float> a, Vec<float> b) {
+  const Vec<float> x = simd::abs(a);
+  return remainder_of(x, simd::abs(b)) | (a ^ x);
 }
 
 // Whether truncation rounded the quotient up, given the remainder that it left.
@@ -190,6 +192,11 @@ struct Remainder {
   V operator()(V a, V b) const {
     const V rest = truncated_remainder(a, b);
     return select(rounded_up(rest, b), simd::wrapping_add(rest, b), rest);
+  }
+  Vec<float> operator()(Vec<float> a, Vec<float> b) const {
+    const Vec<float> rest = truncated_remainder(a, b);
+    // Subtracting +0 keeps a zero's sign.
+    return rest - keep_if(simd::signbit(a ^ b) && rest != Vec<float>{}, -b);
   }
 };
 

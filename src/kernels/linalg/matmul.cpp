@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/element.h"
 #include "kernels/unroll.h"
 
 namespace oplane::kernels {
 namespace {
+
+using simd::multiply_add;
 
 // The loops below move either one element or one vector of them at a time.
 template <class T>
@@ -82,7 +85,7 @@ template <class Unit, size_t kRows, size_t kUnits>
     unrolled<kUnits>([&](size_t j) { across[j] = Unit::load(b + j * Unit::kBytes); });
     unrolled<kRows>([&](size_t i) {
       const Lanes factor = Unit::spread(a[i]);
-      unrolled<kUnits>([&](size_t j) { sums[i][j] = sums[i][j] + factor * across[j]; });
+      unrolled<kUnits>([&](size_t j) { sums[i][j] = multiply_add(factor, across[j], sums[i][j]); });
       a[i] += p.a.column_stride;
     });
     b += p.b.row_stride;
@@ -112,6 +115,38 @@ size_t tile_strips(const MatmulBlock& p, size_t at) {
   return at;
 }
 
+// The last few columns, from byte `at`, as one vector that is filled up with zeros.
+template <class T>
+[[gnu::noinline, gnu::flatten]] void ragged_strip(const MatmulBlock& block, size_t at) {
+  constexpr size_t kRows = 4;
+  const MatmulBlock p = block;
+  const size_t columns = p.columns - at / sizeof(T);
+  std::array<Vec<T>, kDeepestTile> padded;
+  OPLANE_KEEP_ROLLED
+  for (size_t k = 0; k < p.depth; ++k) {
+    padded[k] = Vec<T>{};
+    std::memcpy(&padded[k], p.b.data + times(k, p.b.row_stride) + at, columns * sizeof(T));
+  }
+  OPLANE_KEEP_ROLLED
+  for (size_t top = 0; top + kRows <= p.rows; top += kRows) {
+    const std::byte* a = p.a.data + times(top, p.a.row_stride);
+    std::array<Vec<T>, kRows> sums{};
+    OPLANE_KEEP_ROLLED
+    for (size_t k = 0; k < p.depth; ++k, a += p.a.column_stride) {
+      unrolled<kRows>([&](size_t i) {
+        sums[i] = multiply_add(Many<T>::spread(a + times(i, p.a.row_stride)), padded[k], sums[i]);
+      });
+    }
+    std::byte* const c = p.c + times(top, p.c_stride) + at;
+    unrolled<Vec<T>::kLanes - 1>([&](size_t j) {
+      if (j >= columns) return;
+      unrolled<kRows>([&](size_t i) {
+        deliver<One<T>>(c + times(i, p.c_stride) + j * sizeof(T), sums[i][j], p.accumulates);
+      });
+    });
+  }
+}
+
 // The widest tile comes first: it has the fewest addresses to advance.
 template <class T, class Unit>
 void by_tiles(const MatmulBlock& p) noexcept {
@@ -123,7 +158,16 @@ void by_tiles(const MatmulBlock& p) noexcept {
     }
     at = tile_strips<T, Unit, 4, 1>(p, at);
   }
-  tile_strips<T, One<T>, 4, 1>(p, at);
+  MatmulBlock rest = p;
+  if constexpr (Unit::kLanes == 4 && Unit::kBytes == simd::kVectorBytes) {
+    if (p.rows >= kBatch && at < p.columns * sizeof(T)) {
+      ragged_strip<T>(p, at);
+      rest.rows %= 4;
+      rest.a.data += times(p.rows - rest.rows, p.a.row_stride);
+      rest.c += times(p.rows - rest.rows, p.c_stride);
+    }
+  }
+  tile_strips<T, One<T>, 4, 1>(rest, at);
 }
 
 // Memory arrives fastest when several distant parts of it are each read in order. More
@@ -152,7 +196,8 @@ template <class T, class Unit, size_t kCount>
     const auto back = Unit::load(b + at + Unit::kBytes);
     unrolled<kCount>([&](size_t i) {
       const std::byte* const pair = rows[i] + at;
-      partial[i] = partial[i] + (Unit::load(pair) * front + Unit::load(pair + Unit::kBytes) * back);
+      partial[i] = partial[i] +
+                   multiply_add(Unit::load(pair + Unit::kBytes), back, Unit::load(pair) * front);
     });
   }
   std::array<T, kCount> sums;
@@ -181,10 +226,13 @@ template <class T, class Unit>
   }
 }
 
-// Adds `kCount` rows of b, `gap` apart and times their elements of `a`, to `sums`.
+// Adds `kCount` rows of b, `gap` apart and times their elements of `a`, to `sums`, which the rows
+// from 0 find uninitialised.
 template <class T, size_t kCount>
 [[gnu::always_inline]] inline void add_rows(const MatmulBlock& p, const std::byte* a, size_t first,
                                             size_t gap, std::byte* sums) {
+  alignas(simd::kVectorBytes) static constexpr std::array<std::byte, simd::kVectorBytes> kZeros{};
+  const Source before = first == 0 ? Source::repeated(kZeros.data()) : Source::run(sums);
   std::array<const std::byte*, kCount> rows;
   std::array<Vec<T>, kCount> factors;
   unrolled<kCount>([&](size_t i) {
@@ -195,13 +243,14 @@ template <class T, size_t kCount>
   size_t at = 0;
   OPLANE_KEEP_ROLLED
   for (; at + simd::kVectorBytes <= bytes; at += simd::kVectorBytes) {
-    auto sum = Vec<T>::load(sums + at);
-    unrolled<kCount>([&](size_t i) { sum += factors[i] * Vec<T>::load(rows[i] + at); });
+    auto sum = Vec<T>::load(before.at(at));
+    unrolled<kCount>(
+        [&](size_t i) { sum = multiply_add(factors[i], Vec<T>::load(rows[i] + at), sum); });
     sum.store(sums + at);
   }
   OPLANE_KEEP_ROLLED
   for (; at < bytes; at += sizeof(T)) {
-    T sum = One<T>::load(sums + at);
+    T sum = One<T>::load(before.at(at));
     unrolled<kCount>([&](size_t i) { sum += factors[i][0] * One<T>::load(rows[i] + at); });
     One<T>::store(sums + at, sum);
   }
@@ -211,15 +260,19 @@ template <class T>
 [[gnu::flatten]] void by_rows(const MatmulBlock& p) noexcept {
   const size_t bytes = p.columns * sizeof(T);
   const size_t gap = p.depth / kRowStreams;
-  alignas(simd::kVectorBytes) std::array<std::byte, kWidestRow> sums;
+  alignas(simd::kVectorBytes) std::array<std::byte, kWidestRow> block;
   for (size_t i = 0; i < p.rows; ++i) {
     const std::byte* const a = p.a.data + times(i, p.a.row_stride);
-    std::memset(sums.data(), 0, bytes);
-    for (size_t k = 0; k < gap; ++k) add_rows<T, kRowStreams>(p, a, k, gap, sums.data());
-    for (size_t k = kRowStreams * gap; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums.data());
+    std::byte* const c = p.c + times(i, p.c_stride);
+    std::byte* const sums = p.accumulates ? block.data() : c;
+    size_t k = 0;
+    for (; k < gap; ++k) add_rows<T, kRowStreams>(p, a, k, gap, sums);
+    k *= kRowStreams;
+    if (p.depth - k == 3) add_rows<T, 3>(p, a, std::exchange(k, p.depth), 1, sums);
+    for (; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums);
     OPLANE_KEEP_ROLLED
-    for (size_t at = 0; at < bytes; at += sizeof(T)) {
-      deliver<One<T>>(p.c + times(i, p.c_stride) + at, One<T>::load(&sums[at]), p.accumulates);
+    for (size_t at = 0; p.accumulates && at < bytes; at += sizeof(T)) {
+      deliver<One<T>>(c + at, One<T>::load(sums + at), true);
     }
   }
 }

@@ -29,6 +29,8 @@ enum class MatmulMethod : uint8_t {
 };
 
 inline constexpr size_t kWidestRow = 4096;
+// The most depth for any method but kDots.
+inline constexpr size_t kDeepestTile = 256;
 
 using MatmulFunction = void (*)(const MatmulBlock&) noexcept;
 

@@ -93,8 +93,37 @@ struct ComplexProduct {
   }
 };
 
+using Int32Product = Accumulate<Multiplying, int32_t, int64_t>;
+
+// SIMD128 takes seven instructions to multiply two pairs of int64, so a row goes faster without it.
+void multiply_rows(const Tile& tile, const States& states) noexcept {
+  constexpr size_t kChains = 4;
+  if (tile.columns == 3) return reduction<Int32Product, int64_t>().ai_core.along(tile, states);
+  OPLANE_KEEP_ROLLED
+  for (size_t row = 0; row < tile.rows; ++row) {
+    const auto* factor = reinterpret_cast<const int32_t*>(tile.data + row * tile.row_bytes);
+    const auto widened = [&](size_t i) { return static_cast<uint64_t>(int64_t{factor[i]}); };
+    std::array<uint64_t, kChains> products = {1, 1, 1, 1};
+    size_t left = tile.columns;
+    OPLANE_KEEP_ROLLED
+    for (; left >= 2 * kChains; left -= 2 * kChains, factor += 2 * kChains) {
+      unrolled<2 * kChains>([&](size_t i) { products[i % kChains] *= widened(i); });
+    }
+    uint64_t product = (products[0] * products[1]) * (products[2] * products[3]);
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < left; ++i) product *= widened(i);
+    simd::store(states.data + row * sizeof product, product);
+  }
+}
+
+constexpr ReduceKernel int32_product() {
+  ReduceKernel kernel = reduction<Int32Product, int64_t>();
+  kernel.ai_core.along = multiply_rows;
+  return kernel;
+}
+
 constexpr ReduceKernel kProducts[] = {
-    reduction<Accumulate<Multiplying, int32_t, int64_t>, int64_t>(),
+    int32_product(),
     scalar_reduction<Accumulate<Multiplying, int64_t>>(),
     block_reduction<Product<float>, double>(),
     block_reduction<Product<double>>(),

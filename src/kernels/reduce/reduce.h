@@ -79,7 +79,7 @@ using ReduceKernels = std::span<const ReduceKernel>;
 
 extern const ReduceKernels kSum;  // Floats and complex numbers are divided by the divisor.
 extern const ReduceKernels kProduct;
-extern const ReduceKernels kNonzeroCount;  // Of int32, as uint32.
+extern const ReduceKernels kNonzeroCount;  // Of int32 or float32, as uint32.
 extern const ReduceKernels kVariance;
 extern const ReduceKernels kGreatest;
 extern const ReduceKernels kLeast;

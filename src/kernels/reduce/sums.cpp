@@ -13,12 +13,14 @@ namespace {
 constexpr size_t kCompensatedLeaf = 256;
 
 // No count reaches 2^32, so the lanes need not widen as those of a sum do.
+template <class T>
 struct CountNonzero : Accumulate<Adding, uint32_t> {
-  using Input = int32_t;
+  using Input = T;
 
   template <class V>
   static std::array<V, 1> lift(const std::byte* element, Position<V> /*position*/) {
-    return {simd::min(simd::load<V>(element), 1)};
+    // A float's sign does not count.
+    return {simd::min(simd::load<V>(element) << (std::is_floating_point_v<T> ? 1 : 0), 1)};
   }
 };
 
@@ -154,9 +156,8 @@ constexpr ReduceKernel complex_sum() {
 // The summed squares of the deviations from the mean, merged by the formula of Chan, Golub and
 // LeVeque. The mean is a centre and a small offset, so that it has enough digits however far the
 // data lie from zero.
-template <class T>
 struct Moments {
-  using Input = T;
+  using Input = double;
   using Lane = double;
   enum Field : uint8_t { kSquares, kLost, kCount, kCentre, kOffset };
   static constexpr size_t kFields = 5;
@@ -169,13 +170,11 @@ struct Moments {
   static State<V> block(const std::byte* first, size_t stride, auto count) {
     const V size(static_cast<double>(count));
     const V share(1 / static_cast<double>(count));
-    V centre = load_into<V, T>(first);
-    const auto deviation = [&](size_t i) { return load_into<V, T>(first + i * stride) - centre; };
+    V centre = simd::load<V>(first);
+    const auto deviation = [&](size_t i) { return simd::load<V>(first + i * stride) - centre; };
     // The first element may be an outlier, and float64 has no digits to spare for what then
     // cancels.
-    if constexpr (std::is_same_v<T, double>) {
-      centre += fold_rows(count, deviation, std::plus<>{}) * share;
-    }
+    centre += fold_rows(count, deviation, std::plus<>{}) * share;
     using Pair = std::array<V, 2>;
     const auto [deviations, squares] = fold_rows(
         count,
@@ -203,6 +202,64 @@ struct Moments {
   static constexpr auto emit = emit_totals<V>;
 };
 
+// The same for float32, in float64, which has digits to spare for what cancels within a leaf. So
+// it simply adds up the deviations from its first element, and their squares.
+struct SingleMoments {
+  using Input = float;
+  using Lane = double;
+  enum Field : uint8_t { kSquares, kDeviations, kCount, kCentre };
+  static constexpr size_t kFields = 4;
+  static constexpr size_t kLeafRows = kExactLeaf;
+
+  template <class V>
+  using State = std::array<V, kFields>;
+
+  template <class V>
+  static State<V> lift(const std::byte* element, Position<V> /*position*/) {
+    const V x = load_into<V, float>(element);
+    // NaN for an infinity.
+    return {x - x, V{}, V(1), x};
+  }
+
+  template <class V>
+  static State<V> step(State<V> a, const std::byte* element, Position<V> /*position*/) {
+    const V deviation = load_into<V, float>(element) - a[kCentre];
+    return {a[kSquares] + deviation * deviation, a[kDeviations] + deviation, a[kCount] + 1,
+            a[kCentre]};
+  }
+
+  // Both move to their common mean.
+  template <class V>
+  static State<V> merge(State<V> a, State<V> b) {
+    const V count = a[kCount] + b[kCount];
+    const V gap = b[kCentre] - a[kCentre];
+    const V centre = a[kCentre] + (a[kDeviations] + b[kDeviations] + gap * b[kCount]) / count;
+    for (State<V>* part : {&a, &b}) {
+      const V shift = (*part)[kCentre] - centre;
+      const V before = (*part)[kDeviations];
+      (*part)[kDeviations] += shift * (*part)[kCount];
+      (*part)[kSquares] += shift * (before + (*part)[kDeviations]);
+    }
+    return {a[kSquares] + b[kSquares], a[kDeviations] + b[kDeviations], count, centre};
+  }
+
+  // Leaves the total and the correction that emit_totals takes in the first two fields.
+  template <class V>
+  static void emit(size_t n, const States& states, const Outcome& outcome) noexcept {
+    const auto conclude = [&]<class U>(size_t i, U zero) {
+      const State<U> s = FoldLoops<SingleMoments, U>::load(states, i);
+      const U total = s[kSquares] - s[kDeviations] * s[kDeviations] / s[kCount];
+      simd::store(states.data + i * sizeof(double), simd::max(total, zero));
+      simd::store(states.data + states.plane_bytes + i * sizeof(double), zero);
+    };
+    constexpr size_t kLanes = sizeof(V) / sizeof(double);
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i + kLanes <= n; i += kLanes) conclude(i, V{});
+    if (n % kLanes != 0) conclude(n - 1, 0.0);
+    emit_totals<V>(n, states, outcome);
+  }
+};
+
 constexpr ReduceKernel kSums[] = {
     reduction<Accumulate<Adding, int32_t, int64_t>, int64_t>(),
     reduction<Accumulate<Adding, int64_t>>(),
@@ -212,12 +269,13 @@ constexpr ReduceKernel kSums[] = {
     complex_sum<double>(),
 };
 
-constexpr ReduceKernel kCounts[] = {reduction<CountNonzero, uint32_t>()};
+constexpr ReduceKernel kCounts[] = {reduction<CountNonzero<int32_t>, uint32_t>(),
+                                    reduction<CountNonzero<float>, uint32_t>()};
 
 // No square of a float32 leaves the range of float64.
 constexpr ReduceKernel kVariances[] = {
-    block_reduction<Moments<float>, double>(),
-    block_reduction<Moments<double>>(2),
+    reduction<SingleMoments, double>(),
+    block_reduction<Moments>(2),
 };
 
 }  // namespace

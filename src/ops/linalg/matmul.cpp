@@ -17,9 +17,10 @@ namespace {
 using kernels::MatmulMethod;
 using Matrix = Plane<const std::byte>;
 
-constexpr int64_t kFew = 4;           // With fewer rows or columns, most of a tile would be idle.
-constexpr int64_t kLong = 16;         // The shortest run that is worth streaming.
-constexpr int64_t kDepth = 256;       // The most terms that are summed one after another.
+constexpr int64_t kFew = 4;    // With fewer rows or columns, most of a tile would be idle.
+constexpr int64_t kLong = 16;  // The shortest run that is worth streaming.
+constexpr int64_t kDepth =
+    kernels::kDeepestTile;            // The most terms that are summed one after another.
 constexpr int64_t kDotDepth = 1024;   // A dot product keeps several sums.
 constexpr int64_t kTaskSide = 128;    // Rows and columns of a task made of tiles.
 constexpr int64_t kPanelBytes = 64;   // A row of packed b. kDepth of them stay in the L1 cache.

@@ -366,10 +366,16 @@ class Reduce final : public Routine {
 
   const char* name() const override { return "reduce"; }
   int64_t scratch_bytes() const override {
-    // No level of the stack holds more states than the elements that went into it.
+    // No level of the stack holds more states than the elements, or the runs, that went into it.
+    int64_t states = capacity();
+    if (fullest_.run != 0) {
+      const size_t runs = task_.length / fullest_.run + 1;
+      states = std::min(
+          states, static_cast<int64_t>((uint64_t{task_.outer} + runs) * std::bit_width(runs)));
+    }
     const int64_t state_bytes = int64_t{task_.kernel->fields} * task_.kernel->field_width;
     return static_cast<int64_t>(fullest_.spare_bytes) +
-           std::min<int64_t>(capacity() * state_bytes, kStackBytes);
+           std::min<int64_t>(states * state_bytes, kStackBytes);
   }
 
   int64_t shared_bytes() const override {

@@ -87,16 +87,26 @@ Results extreme(Builder& b, const Arguments& args, const Reduction& reduction) {
   return results;
 }
 
-Results truth(Builder& b, const Arguments& args, decltype(all) quantifier) {
+constexpr DTypeSet kCounted = {DType::kInt32, DType::kFloat32};
+
+View nonzero_count(Builder& b, const View& x, const Dims& dims) {
+  const View words =
+      kCounted.contains(x.dtype) ? x : b.cast(b.cast(x, DType::kBool), DType::kInt32);
+  return reduce(b, {kernels::kNonzeroCount, 0.0}, words, dims)[0];
+}
+
+Results truth(Builder& b, const Arguments& args, bool needs_all) {
   const View input = args.input();
   const Over over(b, args, false);
   const DType dtype = input.dtype == DType::kUInt8 ? input.dtype : DType::kBool;
-  return {over.shaped(quantifier(b, input, over.dims), dtype)};
-}
-
-View nonzero_count(Builder& b, const View& x, const Dims& dims) {
-  const View words = x.dtype == DType::kInt32 ? x : b.cast(x, DType::kBool);
-  return reduce(b, {kernels::kNonzeroCount, 0.0}, words, dims)[0];
+  if (!kCounted.contains(input.dtype) || input.late) {
+    return {over.shaped((needs_all ? all : any)(b, input, over.dims), dtype)};
+  }
+  // Counting words is quicker than packing them into bools.
+  const View count = nonzero_count(b, input, over.dims);
+  const int64_t length = input.size() / std::max<int64_t>(count.size(), 1);
+  return {
+      over.shaped(needs_all ? b.map(kernels::kEq, count.dtype, {count, length}) : count, dtype)};
 }
 
 View everywhere(Builder& b, const View& truths) {
@@ -111,7 +121,18 @@ Results lower_sum(Builder& b, const Arguments& args) {
 }
 
 Results prod(Builder& b, const Arguments& args) {
-  return accumulate(b, args, {kernels::kProduct, 1.0}, accumulated_input(b, args));
+  const View input = accumulated_input(b, args);
+  const Over over(b, args);
+  const auto dim = static_cast<size_t>(over.dims.size() == 1 ? over.dims[0] : 0);
+  // So few float32 factors stay within float64's range, and need no exponent of their own.
+  const bool is_short = input.dtype == DType::kFloat32 && over.dims.size() == 1 && !input.late &&
+                        input.shape[dim] >= 2 && input.shape[dim] <= 4;
+  if (!is_short) return accumulate(b, args, {kernels::kProduct, 1.0}, input);
+  View product = input.select(dim, 0);
+  for (int64_t i = 1; i < input.shape[dim]; ++i) {
+    product = b.map(kernels::kMul, DType::kFloat64, {product, input.select(dim, i)});
+  }
+  return {over.shaped(product.unsqueeze(dim), accumulated_dtype(args))};
 }
 
 Results nansum(Builder& b, const Arguments& args) {
@@ -163,8 +184,8 @@ Results argmin(Builder& b, const Arguments& args) {
   return extreme(b, args, {kernels::kIndexedLeast, {}, false, true});
 }
 
-Results lower_all(Builder& b, const Arguments& args) { return truth(b, args, all); }
-Results lower_any(Builder& b, const Arguments& args) { return truth(b, args, any); }
+Results lower_all(Builder& b, const Arguments& args) { return truth(b, args, true); }
+Results lower_any(Builder& b, const Arguments& args) { return truth(b, args, false); }
 
 Results count_nonzero(Builder& b, const Arguments& args) {
   const Over over(b, args);

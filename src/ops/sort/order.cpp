@@ -280,7 +280,7 @@ Chosen choose(Builder& b, const View& values, const Wanted& wanted) {
     const Chosen chosen = choose(b, values.move_dim(dim, 0), wanted);
     return {chosen.values.move_dim(0, dim), chosen.indices.move_dim(0, dim)};
   }
-  if (suits_row_by_row(values)) return choose_row_by_row(b, values, wanted);
+  if (suits_row_by_row(b, values)) return choose_row_by_row(b, values, wanted);
   const View rows = b.contiguous(values);
   const View keys = sort_keys(b, rows, wanted.descending);
   View positions;

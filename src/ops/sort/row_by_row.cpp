@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "kernels/sort/order.h"
+#include "kernels/sort/short_rows.h"
 #include "kernels/sort/take.h"
 
 namespace oplane {
@@ -15,8 +16,13 @@ constexpr int64_t kGroup = 1024;
 // With fewer rows, or longer ones, threads and streams are better served by tasks within a row.
 constexpr int64_t kFewestRows = 8;
 constexpr int64_t kLongestRow = 1 << 18;
-// Shorter rows are quicker with each pass going over all of them.
+// Shorter rows are quicker with each pass going over all of them, unless they can be ranked.
 constexpr int64_t kShortestRow = 16;
+
+bool can_be_ranked(DType dtype, int64_t length, Engine engine) {
+  return engine == Engine::kAiCore && width_of(dtype) == 4 &&
+         length <= int64_t{kernels::kLongestRankedRow};
+}
 
 // Feeds: the keys and the values. Input: any ranks. Outputs: the chosen values and their indices.
 class RowByRow final : public Routine {
@@ -27,12 +33,15 @@ class RowByRow final : public Routine {
         length_(static_cast<size_t>(keys.shape.back())),
         count_(static_cast<size_t>(count)),
         nan_wins_(has_ranks && kFloats.contains(dtype)),
+        is_ranked_(!has_ranks && keys.width() == 4 &&
+                   can_be_ranked(dtype, keys.shape.back(), engine)),
         engine_(engine) {
     const int64_t rows = std::max<int64_t>(kGroup / keys.shape.back(), 1);
     const int64_t elements = rows * keys.shape.back();
     const std::array<int64_t, kParts> sizes = {
         elements * keys.width(), elements * static_cast<int64_t>(width_of(dtype)),
-        count * int64_t{sizeof(uint32_t)}, method_.state_bytes, method_.scratch_bytes};
+        (is_ranked_ ? elements + 3 : count) * int64_t{sizeof(uint32_t)}, method_.state_bytes,
+        method_.scratch_bytes};
     for (size_t i = 0; i < kParts; ++i) {
       offsets_[i + 1] = offsets_[i] + round_up<int64_t>(sizes[i], kMaxWidth);
     }
@@ -63,6 +72,10 @@ class RowByRow final : public Routine {
         }
         done += count;
       }
+      if (is_ranked_) {
+        rank_rows(frame, size, start / length_ * count_);
+        continue;
+      }
       for (size_t offset = 0, row = start / length_; offset < size; offset += length_) {
         finish_row(frame, offset, row++ * count_);
       }
@@ -73,6 +86,15 @@ class RowByRow final : public Routine {
   enum Part : uint8_t { kKeys, kValues, kPositions, kState, kSpare, kParts };
 
   std::byte* part(const Frame& frame, Part which) const { return frame.scratch + offsets_[which]; }
+
+  void rank_rows(const Frame& frame, size_t size, size_t place) const {
+    const auto words = [&](Part which) { return reinterpret_cast<uint32_t*>(part(frame, which)); };
+    kernels::rank_short_rows(size, length_, words(kKeys), words(kPositions));
+    kernels::place_by_rank(
+        size, length_, count_, words(kPositions), words(kValues),
+        is_wanted(frame.outputs[0]) ? frame.outputs[0].as<uint32_t>() + place : nullptr,
+        is_wanted(frame.outputs[1]) ? frame.outputs[1].as<int64_t>() + place : nullptr);
+  }
 
   // The row is at `offset` in its group, and its results go from element `place` on.
   void finish_row(const Frame& frame, size_t offset, size_t place) const {
@@ -112,19 +134,21 @@ class RowByRow final : public Routine {
   size_t count_;
   size_t group_;
   bool nan_wins_;
+  bool is_ranked_;
   Engine engine_;
 };
 
 }  // namespace
 
-bool suits_row_by_row(const View& rows) {
+bool suits_row_by_row(const Builder& b, const View& rows) {
   if (rows.late || rows.empty() || rows.size() / rows.shape.back() < kFewestRows) return false;
   const ByteRange span = rows.span();
   const bool rows_overlap = rows.bytes() >= 2 * (span.end - span.begin);
   const int64_t length = rows.shape.back();
   // Rows that run across memory are read faster in tiles of many.
-  return rows_overlap ||
-         (rows.strides.back() == 1 && length >= kShortestRow && length <= kLongestRow);
+  const bool is_long_enough =
+      length >= kShortestRow || can_be_ranked(rows.dtype, length, b.engine());
+  return rows_overlap || (rows.strides.back() == 1 && is_long_enough && length <= kLongestRow);
 }
 
 Chosen choose_row_by_row(Builder& b, const View& rows, const Wanted& wanted) {

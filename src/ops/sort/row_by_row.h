@@ -6,7 +6,7 @@
 
 namespace oplane {
 
-bool suits_row_by_row(const View& rows);
+bool suits_row_by_row(const Builder& b, const View& rows);
 
 // As `choose`, for such rows.
 Chosen choose_row_by_row(Builder& builder, const View& rows, const Wanted& wanted);

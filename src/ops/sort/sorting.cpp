@@ -144,7 +144,7 @@ Results argsort(Builder& b, const Arguments& args) {
   const Along along(args.input(), args);
   const bool descending = args.flag("descending");
   const View& rows = along.rows;
-  if (rows.late || suits_row_by_row(rows)) {
+  if (rows.late || suits_row_by_row(b, rows)) {
     return {along.restored(choose(b, rows, {descending}).indices)};
   }
   const View positions = sorted_positions(b, sort_keys(b, rows, descending));

@@ -48,14 +48,18 @@ struct PowerOfTwo {
   V shifted;
 
   static PowerOfTwo nearest(V n) { return {n + kShift}; }
+  static PowerOfTwo nearest(V x, T factor) { return {multiply_add(x, factor, kShift)}; }
   V exponent() const { return shifted - kShift; }
 
   // x 2^n for any n, rounded once if x is near 1.
-  V times(V x) const {
-    const auto whole = to_bits(shifted);
-    const auto half = whole >> 1;
-    return x * reinterpret<T>(half << kFractionBits) *
-           reinterpret<T>((whole - half) << kFractionBits);
+  V times(V x) const { return x * first_factor() * second_factor(); }
+  V times_one_plus(V x) const {
+    if constexpr (!kIsRelaxed) return times(1 + x);
+    return multiply_add(x, first_factor(), first_factor()) * second_factor();
+  }
+  V first_factor() const { return reinterpret<T>(to_bits(shifted) >> 1 << kFractionBits); }
+  V second_factor() const {
+    return reinterpret<T>((to_bits(shifted) - (to_bits(shifted) >> 1)) << kFractionBits);
   }
 
   // 2^(n + lift) and 2^-n, where they are normal.
@@ -82,9 +86,9 @@ template <Float V>
 template <Float V>
 [[gnu::always_inline]] inline ReducedExp<V> reduce_bounded_exp(V x) {
   using T = LaneOf<V>;
-  const auto scale = PowerOfTwo<V>::nearest(x * std::numbers::log2e_v<T>);
+  const auto scale = PowerOfTwo<V>::nearest(x, std::numbers::log2e_v<T>);
   const V n = scale.exponent();
-  return {(x - n * kLn2High<T>)-n * kLn2Low<T>, scale};
+  return {subtract_product(subtract_product(x, n, kLn2High<T>), n, kLn2Low<T>), scale};
 }
 
 // The first half of exp, for any x. finish_exp is the second.
@@ -113,12 +117,12 @@ template <Float V>
 // exp(r) - 1 for the r of a ReducedExp.
 template <Float V>
 [[gnu::always_inline]] inline V expm1_near_zero(V r) {
-  return r + r * r * polynomial_in_pairs(r, kExpTail<LaneOf<V>>);
+  return multiply_add(r * r, polynomial_in_pairs(r, kExpTail<LaneOf<V>>), r);
 }
 
 template <Float V>
 [[gnu::always_inline]] inline V finish_exp(const ReducedExp<V>& reduced) {
-  return reduced.scale.times(1 + expm1_near_zero(reduced.r));
+  return reduced.scale.times_one_plus(expm1_near_zero(reduced.r));
 }
 
 template <Float V>

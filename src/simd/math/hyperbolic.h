@@ -47,8 +47,9 @@ template <Float V>
 template <Float V>
 [[gnu::always_inline]] inline V finish_tanh(const SignedExp<V>& state) {
   const V scale = state.reduced.scale.value();
-  const V part = scale * expm1_near_zero(state.reduced.r);
-  return copysign((part + (scale - 1)) / (part + (scale + 1)), state.x);
+  const V excess = expm1_near_zero(state.reduced.r);
+  return copysign(multiply_add(scale, excess, scale - 1) / multiply_add(scale, excess, scale + 1),
+                  state.x);
 }
 
 // An inverse function's magnitude as log1p(excess). The exceptions are asinh and acosh of a huge

@@ -88,14 +88,16 @@ template <Float V, std::same_as<V>... Nudge>
   const V square = reduced.s * reduced.s;
   const V tail = sizeof(LaneOf<V>) == 4 ? polynomial(square, kLogTail<LaneOf<V>>)
                                         : polynomial_in_pairs(square, kLogTail<LaneOf<V>>);
-  return reduced.f - ((reduced.s * (reduced.f - square * tail)) - ... - nudge);
+  const V rest = subtract_product(reduced.f, square, tail);
+  if constexpr (sizeof...(nudge) == 0) return subtract_product(reduced.f, reduced.s, rest);
+  return reduced.f - ((reduced.s * rest) - ... - nudge);
 }
 
 template <Float V, std::same_as<V>... Nudge>
 [[gnu::always_inline]] inline V finish_log(const ReducedLog<V>& reduced, Nudge... nudge) {
   using T = LaneOf<V>;
   constexpr T kLn2PerUnit = std::numbers::ln2_v<T> / kExponentUnit<T>;
-  return log_of_fraction(reduced, nudge...) - reduced.minus_k * kLn2PerUnit;
+  return subtract_product(log_of_fraction(reduced, nudge...), reduced.minus_k, kLn2PerUnit);
 }
 
 template <Float V>

@@ -22,7 +22,8 @@ template <Float V, std::same_as<V>... Factor>
   constexpr bool kIsSingle = sizeof(LaneOf<V>) == 4;
   constexpr LaneOf<V> kLifted = kIsSingle ? 0x1p48 : 0x1p96;
   const V scale = state.reduced.scale.value(kIsSingle ? 48 : 96);
-  return (scale * ... * factor) / ((scale + kLifted) + kLifted * expm1_near_zero(-state.reduced.r));
+  return (scale * ... * factor) /
+         multiply_add(expm1_near_zero(-state.reduced.r), kLifted, scale + kLifted);
 }
 
 template <Float V>

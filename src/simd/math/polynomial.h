@@ -13,7 +13,7 @@ template <size_t kFirst = 0, size_t kStep = 1, Float V, size_t N>
   if constexpr (kFirst + kStep >= N) {
     return c[kFirst];
   } else {
-    return polynomial<kFirst + kStep, kStep>(x, c) * x + c[kFirst];
+    return multiply_add(polynomial<kFirst + kStep, kStep>(x, c), x, c[kFirst]);
   }
 }
 
@@ -21,7 +21,7 @@ template <size_t kFirst = 0, size_t kStep = 1, Float V, size_t N>
 template <Float V, size_t N>
 [[gnu::always_inline]] inline V polynomial_in_pairs(V x, const std::array<LaneOf<V>, N>& c) {
   const V square = x * x;
-  return polynomial<0, 2>(square, c) + x * polynomial<1, 2>(square, c);
+  return multiply_add(x, polynomial<1, 2>(square, c), polynomial<0, 2>(square, c));
 }
 
 }  // namespace oplane::simd

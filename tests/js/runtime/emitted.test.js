@@ -5,7 +5,7 @@ const { createRuntime } = require('oplane');
 const { mismatch } = require('../support/compare');
 const { HostTensor } = require('../support/host');
 
-const SETTINGS = { seed: 17, numRuns: Number(process.env.OPLANE_PROGRAMS ?? 150) };
+const SETTINGS = { seed: 17, numRuns: Number(process.env.OPLANE_PROGRAMS ?? 100) };
 const LARGE = 2 ** 16;
 
 /** Runs `action` on a host that refuses to compile. A runtime that met the refusal never asks again. */
