@@ -27,6 +27,7 @@ const PEER_FILES = {
   tfjs: 'tfjs',
   ort: 'onnxruntime',
   jax: 'jax-js',
+  ml: 'ml-matrix',
   pffft: 'pffft',
   fftJs: 'fft-js',
   fourierTransform: 'fourier-transform',
@@ -55,8 +56,9 @@ async function measure(workload, libraries) {
     if (workload[library.key]) contenders.push(await enter(library, workload, inputs));
   }
 
+  const { canonical = (values) => values } = workload;
   const results = new Map();
-  for (const contender of contenders) results.set(contender.name, await contender.result());
+  for (const each of contenders) results.set(each.name, canonical(await each.result()));
   // Plain JS comes first among the peers. With no peer at all, the scalar kernels are the reference.
   const reference = contenders.find(({ name }) => !OURS.includes(name))?.name ?? 'aicpu';
   const expected = results.get(reference);

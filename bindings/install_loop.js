@@ -10,9 +10,9 @@ addToLibrary({
         m: { m: wasmMemory },
       });
       wasmTable.set(pointer, instance.exports.loop);
-      return true;
-    } catch {
-      return false;
+      return 0;
+    } catch (error) {
+      return error instanceof RangeError ? 1 : 2;
     }
   },
 });

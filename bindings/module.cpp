@@ -12,7 +12,8 @@
 #include "lowering/registry.h"
 
 // install_loop.js
-extern "C" bool oplane_install_loop(size_t pointer, const uint8_t* module, size_t bytes);
+extern "C" oplane::LoopHost::Outcome oplane_install_loop(size_t pointer, const uint8_t* module,
+                                                         size_t bytes);
 
 namespace oplane::bindings {
 

@@ -1,7 +1,8 @@
 # The files that are compiled for speed in wasm. All others are compiled for size, since they are
 # most of the download and little of the time.
 
-# Loops over elements. Every source of src/simd and src/kernels must be here.
+# Loops over elements. Every source of src/simd and src/kernels must be here, but for those of
+# src/kernels/dense, which spend their time in these and are compiled for both size and speed.
 set(OPLANE_LOOP_FILES
   src/kernels/elementwise/arithmetic.cpp
   src/kernels/elementwise/bitwise.cpp
@@ -32,6 +33,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/layout/ramp.cpp
   src/kernels/layout/transpose.cpp
   src/kernels/linalg/matmul.cpp
+  src/kernels/linalg/rows.cpp
   src/kernels/nn/softmax.cpp
   src/kernels/random/random.cpp
   src/kernels/reduce/extremes.cpp
@@ -79,6 +81,7 @@ set(OPLANE_RELAXED_FILES
   src/kernels/elementwise/special.cpp
   src/kernels/elementwise/trigonometric.cpp
   src/kernels/linalg/matmul.cpp
+  src/kernels/linalg/rows.cpp
   src/kernels/nn/softmax.cpp
   src/kernels/signal/lanes.cpp
   src/kernels/signal/spread.cpp)

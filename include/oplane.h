@@ -30,7 +30,10 @@ enum {
   OPLANE_INDEX_OUT_OF_RANGE,
   OPLANE_OVERLAP,
   OPLANE_WORKSPACE_TOO_SMALL,
-  OPLANE_OUT_OF_MEMORY
+  OPLANE_OUT_OF_MEMORY,
+  OPLANE_SINGULAR_MATRIX = 11,
+  OPLANE_NOT_POSITIVE_DEFINITE,
+  OPLANE_NO_CONVERGENCE
 };
 
 /* The message of this thread's latest failure, valid until its next one; "" before the first. */

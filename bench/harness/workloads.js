@@ -8,6 +8,7 @@ import { readdirSync } from 'node:fs';
  * @property {() => Record<string, import('./inputs.js').Input>} inputs
  * @property {number} [tolerance] The relative error allowed against `js`; none by default.
  * @property {number} [absoluteTolerance] An error allowed besides, for results that cancel.
+ * @property {(values: Float64Array) => Float64Array} [canonical] Takes out signs or an order that are arbitrary.
  * @property {boolean} [inPlace] The call returns an input, which it writes without reading.
  * @property {boolean} [reusesResult] Every call returns the same memory, so it is not released.
  * @property {Implementation} oplane
@@ -16,6 +17,7 @@ import { readdirSync } from 'node:fs';
  * @property {Implementation} [tfjs]
  * @property {Implementation} [ort]
  * @property {Implementation} [jax]
+ * @property {Implementation} [ml]
  * @property {Implementation} [pffft]
  * @property {Implementation} [fftJs]
  * @property {Implementation} [fourierTransform]

@@ -8,6 +8,10 @@ const LEFT_OUT = {
   'no peer has it for real input, other than as a copy or a view': 'conj real imag',
   'it is another form of one that is swept': 'to contiguous copy broadcastTo split bucketize view',
   'its input is no array of random numbers': 'nms hannWindow',
+  'its kind of work is in bench/workloads/linear-algebra.js': `cholesky choleskyEx choleskySolve lu
+    luFactor luSolve qr svd svdvals eigh eigvalsh eig eigvals solve solveEx solveTriangular lstsq inv
+    invEx pinv matrixRank det slogdet cond matrixExp matrixPower`,
+  'it is a sum or a norm, which are swept': 'trace matrixNorm vectorNorm',
   'it computes nothing': 'empty',
   'its only peer, numpy-ts, gave twice the true counts': 'bincount',
   'it has workloads in the main benchmark': 'complex fill interpolate fft ifft rfft irfft stft',

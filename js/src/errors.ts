@@ -12,7 +12,10 @@ export type ErrorCode =
   | 'LOAD_FAILED'
   | 'MISSING_OPERATOR'
   | 'BUSY'
-  | 'ABORTED';
+  | 'ABORTED'
+  | 'SINGULAR_MATRIX'
+  | 'NOT_POSITIVE_DEFINITE'
+  | 'NO_CONVERGENCE';
 
 /** Every failure. The operator that failed wrote nothing, and the runtime stays usable. */
 export class OplaneError extends Error {

@@ -6,6 +6,7 @@ namespace oplane::capi {
 namespace {
 
 static_assert(OPLANE_OUT_OF_MEMORY == static_cast<int>(Status::kOutOfMemory));
+static_assert(OPLANE_NO_CONVERGENCE == static_cast<int>(Status::kNoConvergence));
 static_assert(OPLANE_COMPLEX128 == static_cast<int>(DType::kComplex128));
 
 // Of a fixed size, so that running out of memory can be reported too.

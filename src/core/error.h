@@ -22,6 +22,9 @@ enum class Status : uint8_t {
   kDisposed,
   kBusy,
   kAborted,
+  kSingularMatrix,
+  kNotPositiveDefinite,
+  kNoConvergence,
 };
 
 // Every refusal is an Error; the only other exception the library throws is std::bad_alloc.

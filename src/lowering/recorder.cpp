@@ -1,10 +1,10 @@
 #include "lowering/recorder.h"
-#include "lowering/registry.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/hash.h"
+#include "lowering/registry.h"
 
 namespace oplane {
 

@@ -37,11 +37,11 @@ export const FAULTS = [
     caughtBy: 'tests/cpp/executor',
   },
   {
-    name: 'a value that is also stored is absorbed into the next kernel',
-    file: 'src/executor/plan/choose_kernels.cpp',
-    text: ' || inner.readers.has_store',
+    name: 'an emitted loop drops a value that is also stored',
+    file: 'src/executor/emit/emitter.cpp',
+    text: 'each.readers.has_store || ',
     replacement: '',
-    caughtBy: 'tests/js/runtime/programs.test.js',
+    caughtBy: 'tests/js/runtime/emitted.test.js',
   },
   {
     name: 'interleaved views count as apart when one wraps onto the other',
@@ -109,8 +109,8 @@ export const FAULTS = [
   {
     name: "a scan resumes from its neighbours' totals",
     file: 'src/kernels/reduce/scan.cpp',
-    text: 'V::load(tile.totals + sizeof(V))',
-    replacement: 'V::load(tile.totals)',
+    text: 'tile.totals += sizeof(Totals);',
+    replacement: '',
     caughtBy: 'tests/js/operators/reductions.test.js',
   },
   {

@@ -15,6 +15,9 @@ const CODES: ErrorCode[] = [
   'DISPOSED',
   'BUSY',
   'ABORTED',
+  'SINGULAR_MATRIX',
+  'NOT_POSITIVE_DEFINITE',
+  'NO_CONVERGENCE',
 ];
 
 // What a callback may still do, since it neither allocates nor frees: ask for a shape, abort a run.

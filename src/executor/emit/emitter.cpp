@@ -19,7 +19,7 @@ constexpr size_t kSmallestStep = 512;
 // from where a plan is expected to make that up.
 constexpr int64_t kCostOfCompiling = 1 << 21;
 constexpr int64_t kLargePlan = 1 << 17;
-// A loop has its constants to load for each block.
+// A lone loop has little work in a block, beside loading its constants.
 constexpr size_t kLoopBlockBytes = 2048;
 // Operands that are read in every turn of one loop. More pointers would not fit in registers.
 constexpr size_t kMostStreams = 10;
@@ -158,7 +158,7 @@ class LoopCompiler final : public Compiler {
     }
     emitted_.loops.emplace_back(write_loop(run.values));
     emitted_.work_per_run += static_cast<int64_t>(run.primitives * uint64_t{program_.size});
-    block_bytes_ = kLoopBlockBytes;
+    block_bytes_ = emitted_.loops.size() == 1 ? kLoopBlockBytes : kBlockBytes;
   }
 
   // Finds a result its slot, and appends to `stores` what must follow the loop.

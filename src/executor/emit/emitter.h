@@ -14,8 +14,10 @@ struct LoopHost {
   // The function pointers from 1 to this are kept free for loops, by cmake/link_module.cmake.
   static constexpr size_t kPlaces = 512;
 
-  // Makes `pointer` call the module's function, on the calling thread. False if the host refuses.
-  bool (*install)(size_t pointer, const uint8_t* module, size_t bytes) = nullptr;
+  enum class Outcome : uint8_t { kInstalled, kNoRoom, kRefused };
+
+  // Makes `pointer` call the module's function, on the calling thread.
+  Outcome (*install)(size_t pointer, const uint8_t* module, size_t bytes) = nullptr;
   bool has_shared_memory = false;
 };
 

@@ -61,9 +61,11 @@ void LoopCode::leave_place() noexcept {
 bool LoopCode::install() const noexcept {
   if (installed_hashes[place_] == hash_) return true;
   // A host is not asked twice, since a page would report each refusal as a violation.
-  was_refused = was_refused || !loop_host.install(place_ + 1, module_.data(), module_.size());
-  if (!was_refused) installed_hashes[place_] = hash_;
-  return !was_refused;
+  if (was_refused) return false;
+  const LoopHost::Outcome outcome = loop_host.install(place_ + 1, module_.data(), module_.size());
+  was_refused = outcome == LoopHost::Outcome::kRefused;
+  if (outcome == LoopHost::Outcome::kInstalled) installed_hashes[place_] = hash_;
+  return outcome == LoopHost::Outcome::kInstalled;
 }
 
 }  // namespace oplane

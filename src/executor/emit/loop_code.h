@@ -25,7 +25,8 @@ class LoopCode {
   static constexpr size_t kNowhere = SIZE_MAX;
 
   std::vector<uint8_t> module_;
-  // Stands for the module, so that a place need not keep it.
+  // Stands for the module, so that a place need not keep it. Two of 512 modules share one by chance
+  // less often than once in 2^46.
   uint64_t hash_ = 0;
   size_t place_ = kNowhere;
 };

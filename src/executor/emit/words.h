@@ -1,11 +1,11 @@
 // The words of a primitive's recipe, and the SIMD instructions that they stand for.
 //
 //   a b c d            its operands; a condition is a mask
-//   0 1 -0 inf         constants, the last three of floats only
+//   0 1 -0 inf         constants; 1 is a float or a byte, and the last two are floats
 //   cast               to the kernel's result dtype
 //   select             (if true, if false, mask)
 //   eq ne lt le        give masks
-//   add sub mul div neg abs sqrt floor ceil trunc nearest not and or xor
+//   add sub mul div neg abs sqrt floor ceil trunc nearest not and andnot or xor
 //   min max            as simd::min and simd::max
 #pragma once
 

@@ -27,6 +27,9 @@ class Compiler {
   Program run();
 
  protected:
+  // A block of the widest value. Small blocks let the loads of one overlap the work on the last.
+  static constexpr size_t kBlockBytes = 1024;
+
   // Appends the instructions that compute and store a value. They may be held back until `flush`.
   virtual void add(ExpressionId id);
   virtual void flush() {}
@@ -46,8 +49,7 @@ class Compiler {
   Program program_;
   Registers registers_;
   size_t widest_ = 1;
-  // A block of the widest value. Small blocks let the loads of one overlap the work on the last.
-  size_t block_bytes_ = 1024;
+  size_t block_bytes_ = kBlockBytes;
   bool uses_registers_ = false;
 
  private:

@@ -109,7 +109,8 @@ template <class T>
   OPLANE_KEEP_ROLLED
   for (size_t row = 0; row < tile.rows; ++row) {
     const std::byte* const data = tile.data + row * tile.row_bytes;
-    auto total = BlockLoops<Sum<T>, V>::fold_vectors(data, vectors);
+    std::array<V, 2> total = {-V{}, -V{}};
+    if (vectors != 0) total = BlockLoops<Sum<T>, V>::fold_vectors(data, vectors);
     if constexpr (V::kLanes == 4) {
       if (tile.columns % 2 != 0) {
         total = Sum<T>::merge(total,

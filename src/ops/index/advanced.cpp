@@ -15,8 +15,8 @@ class Resolver {
   Resolver(Builder& b, const Subscripts& subscripts) : table(subscripts.part), b_(b) {
     picking.place = subscripts.place;
     for (const auto& [tensor, dim, input_dim] : subscripts.picks) {
-      to_input_dim_ = input_dim - (dim - (subscripts.part.rank() - table.rank()));
       const size_t merged_away = subscripts.part.rank() - table.rank();
+      to_input_dim_ = input_dim - (dim - merged_away);
       if (tensor.dtype == DType::kBool) {
         add_mask(tensor, dim - merged_away);
       } else {

@@ -71,6 +71,16 @@ Results unfold(Builder& /*b*/, const Arguments& args) {
   return {input.rank() == 0 ? windows.select(0, 0) : windows};
 }
 
+View diagonal_of(const View& input, int64_t offset, size_t rows, size_t columns) {
+  View view = slice_of(input, offset < 0 ? rows : columns, std::abs(offset), {}, 1);
+  const int64_t length = std::min(view.shape[rows], view.shape[columns]);
+  const int64_t stride = length > 1 ? view.strides[rows] + view.strides[columns] : 1;
+  view = view.select(std::max(rows, columns), 0).move_dim(std::min(rows, columns), view.rank() - 2);
+  view.shape.back() = length;
+  view.strides.back() = stride;
+  return view;
+}
+
 Results diagonal(Builder& /*b*/, const Arguments& args) {
   const View input = args.input();
   const size_t rows = existing_dim(args, "dim1", input);
@@ -78,14 +88,7 @@ Results diagonal(Builder& /*b*/, const Arguments& args) {
   if (rows == columns) {
     fail(Status::kInvalidArgument, "'dim1' and 'dim2' are both {}; expected two dimensions", rows);
   }
-  const int64_t offset = args.integer("offset");
-  View view = slice_of(input, offset < 0 ? rows : columns, std::abs(offset), {}, 1);
-  const int64_t length = std::min(view.shape[rows], view.shape[columns]);
-  const int64_t stride = length > 1 ? view.strides[rows] + view.strides[columns] : 1;
-  view = view.select(std::max(rows, columns), 0).move_dim(std::min(rows, columns), view.rank() - 2);
-  view.shape.back() = length;
-  view.strides.back() = stride;
-  return {view};
+  return {diagonal_of(input, args.integer("offset"), rows, columns)};
 }
 
 }  // namespace oplane::ops

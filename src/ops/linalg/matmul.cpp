@@ -9,6 +9,7 @@
 #include "kernels/linalg/matmul.h"
 #include "kernels/primitives.h"
 #include "ops/layout/packer.h"
+#include "ops/linalg/dense.h"
 #include "ops/reduce/reduce.h"
 
 namespace oplane {
@@ -52,8 +53,6 @@ struct MatrixShape {
   int64_t row_stride;
   int64_t column_stride;
 };
-
-View transposed(const View& view) { return view.transpose(view.rank() - 2, view.rank() - 1); }
 
 // Whether there are many matrices, each of which is little work.
 bool are_small(const View& a, const View& b) {

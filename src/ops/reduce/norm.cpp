@@ -3,7 +3,9 @@
 #include <cfloat>
 #include <cmath>
 
+#include "core/error.h"
 #include "kernels/primitives.h"
+#include "lowering/arguments.h"
 #include "lowering/complex_parts.h"
 #include "ops/reduce/reduce.h"
 #include "simd/math/exact.h"
@@ -57,6 +59,16 @@ View norm_of_complex128(Builder& b, const View& z, double p, const Dims& dims) {
 }
 
 }  // namespace
+
+DType norm_dtype(const Arguments& args) {
+  const DType given = args.input().dtype;
+  const DType dtype =
+      args.dtype_or("dtype", promote_types(given, widened_for_out(args, real_of(given))));
+  if (category_of(dtype) == category_of(given) && promote_types(dtype, given) == dtype)
+    return dtype;
+  fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} or a wider dtype of its kind", dtype,
+       given);
+}
 
 View vector_norm(Builder& b, const View& x, double p, const Dims& dims) {
   const bool is_complex = kComplexes.contains(x.dtype);

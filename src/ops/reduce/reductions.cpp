@@ -193,15 +193,10 @@ Results count_nonzero(Builder& b, const Arguments& args) {
 }
 
 Results norm(Builder& b, const Arguments& args) {
-  const DType given = args.input().dtype;
-  const DType dtype =
-      args.dtype_or("dtype", promote_types(given, widened_for_out(args, real_of(given))));
-  if (category_of(dtype) != category_of(given) || promote_types(dtype, given) != dtype) {
-    fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} or a wider dtype of its kind",
-         dtype, given);
-  }
+  const DType dtype = norm_dtype(args);
   const Over over(b, args);
-  const double p = args.scalars("p").empty() ? 2 : args.real("p");
+  const char* const order = args.has("ord") ? "ord" : "p";
+  const double p = args.scalars(order).empty() ? 2 : args.real(order);
   const View x = b.cast(args.input(), compute_type_of(dtype));
   const View result = p == 0 ? nonzero_count(b, x, over.dims) : vector_norm(b, x, p, over.dims);
   return {over.shaped(result, real_of(dtype))};

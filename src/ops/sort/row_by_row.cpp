@@ -16,7 +16,9 @@ constexpr int64_t kGroup = 1024;
 // With fewer rows, or longer ones, threads and streams are better served by tasks within a row.
 constexpr int64_t kFewestRows = 8;
 constexpr int64_t kLongestRow = 1 << 18;
-// Shorter rows are quicker with each pass going over all of them, unless they can be ranked.
+// The best one or two of a longer row are found sooner without ranking the rest.
+constexpr size_t kLongestForFew = 40;
+// Shorter rows are quicker with each pass going over all of them, except in words of 4 bytes.
 constexpr int64_t kShortestRow = 16;
 
 bool can_be_ranked(DType dtype, int64_t length, Engine engine) {
@@ -33,7 +35,7 @@ class RowByRow final : public Routine {
         length_(static_cast<size_t>(keys.shape.back())),
         count_(static_cast<size_t>(count)),
         nan_wins_(has_ranks && kFloats.contains(dtype)),
-        is_ranked_(!has_ranks && keys.width() == 4 &&
+        is_ranked_(!has_ranks && keys.width() == 4 && (count > 2 || length_ <= kLongestForFew) &&
                    can_be_ranked(dtype, keys.shape.back(), engine)),
         engine_(engine) {
     const int64_t rows = std::max<int64_t>(kGroup / keys.shape.back(), 1);

@@ -48,6 +48,18 @@ TEST_F(CApi, InfersALateLengthAsTheRoomItNeeds) {
   EXPECT_THAT(shape_of(info), ElementsAre(6));
 }
 
+TEST_F(CApi, SolvesASystemOrLeavesTheResultAlone) {
+  std::vector<double> a = {0, 2, 4, 0}, b = {6, 8}, x(2);
+  const Tensor matrix(a, OPLANE_FLOAT64, {{2, 2}});
+  const Tensor side(b, OPLANE_FLOAT64);
+  const Tensor solution(x, OPLANE_FLOAT64);
+  ASSERT_OK(run("solve", {tensor(matrix), tensor(side)}, {solution}));
+  EXPECT_THAT(x, ElementsAre(2, 3));
+  a[1] = 0;
+  EXPECT_EQ(run("solve", {tensor(matrix), tensor(side)}, {solution}), OPLANE_SINGULAR_MATRIX);
+  EXPECT_THAT(x, ElementsAre(2, 3));
+}
+
 TEST_F(CApi, ATrailingUnderscoreWorksInPlace) {
   std::vector<int16_t> x = {1, 2};
   const Tensor self(x, OPLANE_INT16);

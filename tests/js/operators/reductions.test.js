@@ -215,3 +215,16 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
     expect([head.allclose(1.5), head.allclose(1.5, { atol: 0.5 })]).toEqual([false, true]);
   });
 });
+
+test.each(['complex64', 'complex128'])(
+  'a sum of %s takes a last run of any length',
+  async (dtype) => {
+    const runtime = await createRuntime();
+    for (const length of [257, 513, 514, 515, 1025, 65_537]) {
+      expect(runtime.full([length], { re: 1, im: 2 }, { dtype }).sum().item()).toEqual({
+        re: length,
+        im: 2 * length,
+      });
+    }
+  },
+);

@@ -271,6 +271,15 @@ describe('compiling', () => {
     });
   });
 
+  test('is tried again after the host had no memory', () => {
+    const x = fresh.ones([LARGE]);
+    refusing((compiler) => {
+      compiler.mockImplementation(() => new ArrayBuffer(-1));
+      expect(isEmitted(fresh.plan(affine, [x]))).toBe(false);
+    });
+    expect(isEmitted(fresh.plan(affine, [x]))).toBe(true);
+  });
+
   /** A different chain for each `id`, which gives `id` for zeros. */
   const spelling = (id) => (x) =>
     [...id.toString(2)].reduce(

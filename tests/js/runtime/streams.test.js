@@ -139,9 +139,12 @@ describe.each([1, 2])('a stream on %i threads', (threads) => {
     expect(x.item()).toBe(1);
   });
 
-  test('lets timers run during one long step', async () => {
+  const queueSvd = () =>
+    op.plan((x) => x.svd(), [op.randn([400, 400], { seed: 1 })]).run({ stream });
+
+  test.each([queueBallast, queueSvd])('lets timers run during one long step: %p', async (queue) => {
     let ticks = 0;
-    queueBallast();
+    queue();
     const timer = setInterval(() => ticks++, 1);
     await stream.synchronize();
     clearInterval(timer);

@@ -8,6 +8,7 @@ from ..fixture import encode
 from . import (
     creation,
     declared,
+    dense,
     elementwise,
     indexing,
     ordering,
@@ -20,6 +21,7 @@ from .catalog import Catalog
 from .draw import Draw
 
 BATCH = 250
+MODULES = (creation, dense, elementwise, indexing, ordering, reductions, shapes, signals, subscripts)
 
 
 def main():
@@ -30,8 +32,7 @@ def main():
     arguments = parser.parse_args()
 
     catalog = Catalog()
-    modules = (creation, elementwise, indexing, ordering, reductions, shapes, signals, subscripts)
-    for module in modules:
+    for module in MODULES:
         module.declare(catalog)
     if unlisted := set(arguments.operator) - set(catalog.operators):
         declared.declare(catalog, unlisted)

@@ -53,6 +53,16 @@ export function tensorOf(name: string, text: string, seed: number): Expression {
       return invoke(stored(shape), 'flip', literal([-1]));
     case 'broadcast':
       return invoke(stored(shape.with(0, 1)), 'expand', literal(shape));
+    case 'definite': {
+      const diagonal = invoke(OP, 'eye', literal(shape.at(-1)!), record({ dtype: literal(dtype) }));
+      return invoke(stored(shape), 'add', invoke(diagonal, 'mul', literal(shape.at(-1)!)));
+    }
+    case 'positions':
+      return invoke(
+        invoke(invoke(OP, 'ones', literal(shape)), 'cumsum', literal(-1)),
+        'to',
+        literal(dtype),
+      );
     default:
       return stored(shape);
   }

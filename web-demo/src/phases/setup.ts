@@ -2,7 +2,15 @@
 import type { OperatorInfo, ParameterInfo, Platform } from 'oplane';
 
 export const PLATFORMS: Platform[] = ['simd128', 'scalar', 'ascend910', 'ascend910b', 'ascend950'];
-export const LAYOUTS = ['contiguous', 'transposed', 'strided', 'reversed', 'broadcast'] as const;
+export const LAYOUTS = [
+  'contiguous',
+  'transposed',
+  'strided',
+  'reversed',
+  'broadcast',
+  'definite',
+  'positions',
+] as const;
 export const MOST_CALLS = 8;
 
 export type Catalogue = Map<string, OperatorInfo>;

@@ -2,12 +2,19 @@
 import type { OperatorInfo, ParameterInfo } from 'oplane';
 import { type Call, isTensor } from './setup.ts';
 
-const tensor = (dtype: string, shape = '256,256') => `${dtype}:${shape}:contiguous`;
+const tensor = (dtype: string, shape = '256,256', layout = 'contiguous') =>
+  `${dtype}:${shape}:${layout}`;
+const DEFINITE = tensor('float32', '256,256', 'definite');
 
 const BY_OPERATOR: Record<string, Record<string, string>> = {
   arange: { end: '1000' },
   asStrided: { shape: '128, 128', strides: '1, 256' },
   bincount: { input: tensor('int32', '65536') },
+  cholesky: { input: DEFINITE },
+  choleskyEx: { input: DEFINITE },
+  choleskySolve: { factor: DEFINITE },
+  luSolve: { input: DEFINITE, pivots: tensor('int32', '256', 'positions') },
+  solveTriangular: { input: DEFINITE, isUpper: 'true' },
   clamp: { min: '0.25', max: '0.75' },
   dot: { input: tensor('float32', '65536'), other: tensor('float32', '65536') },
   expand: { shape: '4, 256, 256' },

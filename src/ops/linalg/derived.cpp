@@ -1,0 +1,145 @@
+// Numbers and functions of a matrix.
+#include <cmath>
+#include <limits>
+
+#include "kernels/primitives.h"
+#include "ops/layout/slices.h"
+#include "ops/linalg/factorisations.h"
+#include "ops/linalg/lowerings.h"
+#include "ops/linalg/matmul.h"
+#include "ops/reduce/norm.h"
+#include "ops/reduce/reduce.h"
+
+namespace oplane::ops {
+namespace {
+
+using namespace kernels;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// The determinant; or else its sign and logarithm, which follow an empty one.
+Results determinant(Builder& b, const Arguments& args, int64_t is_plain) {
+  const View a = squares(args);
+  Results found = run_dense(
+      b,
+      {dense::kDeterminant,
+       {a},
+       {{a.dtype, 1, is_plain}, {a.dtype, 1, 1 - is_plain}, {real_of(a.dtype), 1, 1 - is_plain}}});
+  const auto number = [](const View& x) { return only_row(x).select(x.rank() - 2, 0); };
+  return is_plain != 0 ? Results{number(found[0])} : Results{number(found[1]), number(found[2])};
+}
+
+// A matrix norm: a number, or one of two words.
+struct Order {
+  Order(const Arguments& args, const char* name) : word(args.text(name)) {
+    if (word.empty()) number = args.real(name);
+    const double size = std::abs(number);
+    if (!word.empty() || size == 1 || size == 2 || size == kInfinity) return;
+    fail(Status::kInvalidArgument,
+         "'{}' is {}; expected 'fro', 'nuc', or 1, 2 or Infinity with either sign", name, number);
+  }
+
+  std::string_view word;
+  double number = 0;
+};
+
+View extreme(Builder& b, const View& x, int64_t dim, bool is_greatest) {
+  return reduce(b, {is_greatest ? kGreatest : kLeast, 0.0}, x, {dim})[0];
+}
+
+// Over the last two dimensions, which it takes out.
+View norm_of_matrices(Builder& b, const View& a, const Order& order) {
+  const auto last = static_cast<int64_t>(a.rank()) - 1;
+  const Dims both = {last - 1, last};
+  if (order.word == "fro") return without_dims(vector_norm(b, a, 2, both), both);
+  const double size = std::abs(order.number);
+  if (size == 1 || size == kInfinity) {
+    const View sums = vector_norm(b, a, 1, {size == 1 ? last - 1 : last});
+    return without_dims(extreme(b, sums, size == 1 ? last : last - 1, order.number > 0), both);
+  }
+  const View values = singular_values(b, a, wide_of(a.dtype), Vectors::kNone)[1];
+  return without_dims(
+      size == 2 ? extreme(b, values, last - 1, order.number > 0) : sum(b, values, {last - 1}),
+      {last - 1});
+}
+
+}  // namespace
+
+Results det(Builder& b, const Arguments& args) { return determinant(b, args, 1); }
+Results slogdet(Builder& b, const Arguments& args) { return determinant(b, args, 0); }
+
+Results matrix_exp(Builder& b, const Arguments& args) {
+  const View a = squares(args);
+  return {run_dense(b, {dense::kExponential, {a}, {{a.dtype, rows_of(a), rows_of(a)}}})[0]};
+}
+
+Results matrix_power(Builder& b, const Arguments& args) {
+  const View a = squares(args);
+  const int64_t n = args.integer("n");
+  if (n == 0) {
+    const View ones = b.full(a.shape, 0, a.dtype);
+    b.copy_into(diagonal_of(ones, 0, a.rank() - 2, a.rank() - 1), 1);
+    return {ones};
+  }
+  if (n < 0) require_dtype(args.operand("input"), kFactorised);
+  const DType dtype = n < 0 ? wide_of(a.dtype) : accumulator_of(a.dtype);
+  View square = n < 0 ? inverse(b, a, dtype, true)[0] : a;
+  std::optional<View> power;
+  for (int64_t left = std::abs(n); left > 0; left /= 2) {
+    if (left % 2 != 0) power = power ? product(b, *power, square, dtype) : square;
+    if (left > 1) square = product(b, square, square, dtype);
+  }
+  return {b.cast(power.value_or(a), a.dtype)};
+}
+
+Results trace(Builder& b, const Arguments& args) {
+  const View a = matrices(args);
+  const Dims last = {static_cast<int64_t>(a.rank()) - 2};
+  const View line = diagonal_of(a, args.integer("offset"), a.rank() - 2, a.rank() - 1);
+  const DType dtype = kIntegral.contains(a.dtype) ? DType::kInt64 : a.dtype;
+  return {b.cast(without_dims(sum(b, line, last), last), dtype)};
+}
+
+Results matrix_norm(Builder& b, const Arguments& args) {
+  const View given = matrices(args);
+  const DType dtype = norm_dtype(args);
+  const Dims dims = args.dims("dim", given.rank());
+  if (dims.size() != 2)
+    fail(Status::kInvalidArgument, "'dim' is {}; expected two dimensions", args.ints("dim"));
+  Dims order;
+  for (const int64_t dim : Dims::ascending(given.rank())) {
+    if (!dims.contains(dim)) order.push_back(dim);
+  }
+  for (const int64_t dim : dims) order.push_back(dim);
+  const View a = b.cast(given.permute(order), compute_type_of(dtype));
+  View result = b.cast(norm_of_matrices(b, a, Order(args, "ord")), real_of(dtype));
+  for (size_t dim = 0; dim < given.rank() && args.flag("keepdim"); ++dim) {
+    if (dims.contains(static_cast<int64_t>(dim))) result = result.unsqueeze(dim);
+  }
+  return {result};
+}
+
+Results cond(Builder& b, const Arguments& args) {
+  const Order order(args, "p");
+  const DType dtype = real_of(args.input().dtype);
+  const View a = std::abs(order.number) == 2 ? matrices(args) : squares(args);
+  const DType wide = wide_of(a.dtype);
+  if (std::abs(order.number) != 2 || shorter_side_of(a) == 0) {
+    if (shorter_side_of(a) == 0) return {b.cast(norm_of_matrices(b, a, order), dtype)};
+    const Results found = inverse(b, a, wide, false);
+    // The inverse of a singular matrix is not finite, and has no singular values.
+    const View fails = b.cast(found[1], DType::kBool);
+    const View usable = b.map(
+        kWhere, wide, {fails.unsqueeze(fails.rank()).unsqueeze(fails.rank() + 1), 0, found[0]});
+    const View both = b.map(kMul, DType::kFloat64,
+                            {norm_of_matrices(b, a, order), norm_of_matrices(b, usable, order)});
+    return {b.map(kWhere, dtype, {fails, kInfinity, both})};
+  }
+  View values = singular_values(b, a, wide, Vectors::kNone)[1];
+  const size_t dim = values.rank() - 1;
+  if (order.number < 0) values = values.flip(dim);
+  return {b.cast(b.map(kDiv, {values.select(dim, 0), values.select(dim, values.shape[dim] - 1)}),
+                 dtype)};
+}
+
+}  // namespace oplane::ops
