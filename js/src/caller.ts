@@ -189,8 +189,9 @@ export class Caller {
   }
 }
 
-/** A lone field is returned as it is. */
+/** Fields that depend on an option come last. A lone field is returned as it is. */
 function fieldsAskedFor(fields: string[], options: Record<string, unknown> | undefined): Returns {
+  if (!fields.at(-1)!.includes(' ')) return fields;
   const names = [];
   for (const field of fields) {
     const [name, option] = field.split(' if ');

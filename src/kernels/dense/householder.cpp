@@ -117,16 +117,18 @@ double make_reflection(const Work& work, T* x, size_t length, T& tau) noexcept {
 
 template <class T>
 Reflect<T>::Reflect(const Work& work, const Matrix<T>& rows, const T* vector, T factor) noexcept
-    : kernels(work.kernels<T>()), c(rows), v(vector), tau(factor) {
-  count = tau == T{} ? 0 : divide_up(c.rows, rows_per_task(c.columns));
+    : kernels(work.kernels<T>()),
+      c(rows),
+      v(vector),
+      tau(factor),
+      step(rows_per_task(rows.columns)) {
+  count = tau == T{} ? 0 : tasks_for(c.rows, step);
   cost = 2 * uint64_t{c.rows} * c.columns;
   run = [](const Tasks& tasks, size_t task, std::byte* /*scratch*/) {
     const auto& p = static_cast<const Reflect&>(tasks);
-    const size_t n = p.c.columns;
-    const size_t step = rows_per_task(n);
-    for (size_t i = task * step; i < std::min((task + 1) * step, p.c.rows); ++i) {
-      p.kernels.subtract(n, p.c[i], p.tau * p.kernels.dot(n, p.c[i], p.v), p.v);
-    }
+    const size_t top = task * p.step;
+    p.kernels.reflect(p.c.columns, p.c[top], p.c.row_stride, std::min(p.step, p.c.rows - top), p.v,
+                      p.tau);
   };
 }
 

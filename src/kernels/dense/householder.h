@@ -39,6 +39,7 @@ struct Reflect : Tasks {
   Matrix<T> c;
   const T* v;
   T tau;
+  size_t step;
 };
 
 // y = -v c.

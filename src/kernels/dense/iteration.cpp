@@ -13,15 +13,14 @@ constexpr size_t kStrip = 8;
 constexpr double kNegligible = 2 * kEpsilon;
 
 // The rotation that takes (f, g) to (r, 0).
-Rotation rotation_of(double f, double g, double& r) {
+[[gnu::always_inline]] inline Rotation rotation_of(double f, double g, double& r) {
   r = std::sqrt(f * f + g * g);
   if (r > 0x1p-480) [[likely]] {
     return {f / r, g / r};
   }
-  if (f == 0 && g == 0) return {1, 0};
-  const Rotation turn = rotation_of(f * 0x1p600, g * 0x1p600, r);
-  r *= 0x1p-600;
-  return turn;
+  const double lifted = hypotenuse(f * 0x1p600, g * 0x1p600);
+  r = lifted * 0x1p-600;
+  return lifted == 0 ? Rotation{1, 0} : Rotation{f * 0x1p600 / lifted, g * 0x1p600 / lifted};
 }
 
 // An unreduced part of a band, seen from either end. A sweep converges at its far end.
@@ -157,7 +156,7 @@ class Iteration {
   }
 
  private:
-  bool splits_at(size_t i) const {
+  [[gnu::always_inline]] bool splits_at(size_t i) const {
     const double size = std::abs(band_.e[i]);
     if (size > floor_ && size > kNegligible * (std::abs(band_.d[i]) + std::abs(band_.d[i + 1])) / 2)
       return false;

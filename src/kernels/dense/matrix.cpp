@@ -7,64 +7,52 @@
 namespace oplane::kernels::dense {
 namespace {
 
-// One real part of `count` elements.
-using LineFunction = void (*)(size_t count, const std::byte* from, ptrdiff_t from_stride,
-                              std::byte* to, ptrdiff_t to_stride, double factor);
+// Few enough columns that a transposition finds each cache line again in the next row.
+constexpr size_t kStrip = 256;
 
+// As `copy_rows`, for one real part of each element.
 template <class From, class To>
-void copy_line(size_t count, const std::byte* from, ptrdiff_t from_stride, std::byte* to,
-               ptrdiff_t to_stride, double factor) {
-  OPLANE_KEEP_ROLLED
-  for (; count != 0; --count, from += from_stride, to += to_stride) {
-    simd::store(to, static_cast<To>(simd::load<From>(from) * factor));
+void copy_part(const Grid& from, const Grid& to, size_t first, size_t last, unsigned part,
+               double factor) {
+  const ptrdiff_t from_step = from.column_stride;
+  const ptrdiff_t to_step = to.column_stride;
+  for (size_t left = 0; left < to.columns; left += kStrip) {
+    const size_t right = std::min(left + kStrip, to.columns);
+    for (size_t row = first; row < last; ++row) {
+      // Whatever the part, the elements that it takes from a row are next to each other.
+      const size_t diagonal = (part & kDiagonal) != 0 ? 1 : 0;
+      const size_t begin =
+          (part & kBelow) != 0 ? left : std::clamp(row + 1 - diagonal, left, right);
+      const size_t end = (part & kAbove) != 0 ? right : std::clamp(row + diagonal, begin, right);
+      const std::byte* source = from.address(row, begin);
+      std::byte* target = to.address(row, left);
+      for (size_t n = begin - left; n != 0; --n, target += to_step) simd::store(target, To{});
+      for (size_t n = end - begin; n != 0; --n, source += from_step, target += to_step) {
+        simd::store(target, static_cast<To>(simd::load<From>(source) * factor));
+      }
+      for (size_t n = right - end; n != 0; --n, target += to_step) simd::store(target, To{});
+      if ((part & (kUnit | kDiagonal)) == kUnit && row >= left && row < right) {
+        simd::store(to.address(row, row), To{1});
+      }
+    }
   }
 }
 
-struct Copier {
-  Copier(const Grid& source, const Grid& target, double scale)
-      : from(source), to(target), factor(scale) {
-    const bool from_single = real_of(from.dtype) == DType::kFloat32;
-    const bool to_single = real_of(to.dtype) == DType::kFloat32;
-    fill_line = to_single ? copy_line<double, float> : copy_line<double, double>;
-    line = from_single ? copy_line<float, double> : fill_line;
-    if (kComplexes.contains(from.dtype)) from_imag = from_single ? sizeof(float) : sizeof(double);
-    if (kComplexes.contains(to.dtype)) to_imag = to_single ? sizeof(float) : sizeof(double);
-  }
+bool is_single(DType dtype) { return dtype == DType::kFloat32 || dtype == DType::kComplex64; }
 
-  void fill(size_t count, std::byte* target, double value) const {
-    fill_line(count, reinterpret_cast<const std::byte*>(&value), 0, target, to.column_stride, 1);
-  }
-
-  // Of one row. What is not taken becomes `otherwise`.
-  void piece(size_t row, size_t first, size_t last, bool is_taken, double otherwise) const {
-    if (first >= last) return;
-    const size_t count = last - first;
-    std::byte* const target = to.address(row, first);
-    if (is_taken) {
-      line(count, from.address(row, first), from.column_stride, target, to.column_stride, factor);
-    } else {
-      fill(count, target, otherwise);
-    }
-    if (to_imag == 0) return;
-    if (!is_taken || from_imag == 0) return fill(count, target + to_imag, 0);
-    line(count, from.address(row, first) + from_imag, from.column_stride, target + to_imag,
-         to.column_stride, from.is_conjugated != to.is_conjugated ? -factor : factor);
-  }
-
-  const Grid& from;
-  const Grid& to;
-  double factor;
-  LineFunction line;
-  LineFunction fill_line;
-  // Where an element's imaginary part is, or 0.
-  size_t from_imag = 0;
-  size_t to_imag = 0;
-};
+Grid imaginary_parts(Grid grid) {
+  grid.data += width_of(grid.dtype) / 2;
+  return grid;
+}
 
 }  // namespace
 
 Z divide(Z a, Z b) noexcept { return simd::quotient(a, b); }
-double hypotenuse(double a, double b) noexcept { return simd::hypot(a, b); }
+
+double hypotenuse(double a, double b) noexcept {
+  const double squares = a * a + b * b;
+  return squares > 0x1p-900 && squares < 0x1p900 ? std::sqrt(squares) : simd::hypot(a, b);
+}
 
 Grid Grid::block(size_t row, size_t column, size_t most_rows, size_t most_columns) const noexcept {
   Grid part = *this;
@@ -88,22 +76,14 @@ Grid Grid::upside_down() const noexcept {
 
 void copy_rows(const Grid& from, const Grid& to, size_t first, size_t last, unsigned part,
                double factor) noexcept {
-  // Few enough that a transposition finds each cache line again in the next row.
-  constexpr size_t kStrip = 256;
-  const Copier copier(from, to, factor);
-  for (size_t left = 0; left < to.columns; left += kStrip) {
-    const size_t right = std::min(left + kStrip, to.columns);
-    for (size_t row = first; row < last; ++row) {
-      if (part == kWhole) {
-        copier.piece(row, left, right, true, 0);
-        continue;
-      }
-      copier.piece(row, left, std::min(row, right), (part & kBelow) != 0, 0);
-      copier.piece(row, std::max(row, left), std::min(row + 1, right), (part & kDiagonal) != 0,
-                   (part & kUnit) != 0 ? 1 : 0);
-      copier.piece(row, std::max(row + 1, left), right, (part & kAbove) != 0, 0);
-    }
-  }
+  const auto copy = is_single(to.dtype)     ? copy_part<double, float>
+                    : is_single(from.dtype) ? copy_part<float, double>
+                                            : copy_part<double, double>;
+  copy(from, to, first, last, part, factor);
+  if (!kComplexes.contains(to.dtype)) return;
+  copy(imaginary_parts(from), imaginary_parts(to), first, last,
+       kComplexes.contains(from.dtype) ? part & kWhole : 0,
+       from.is_conjugated != to.is_conjugated ? -factor : factor);
 }
 
 double bring_into_range(const Grid& matrix) noexcept {

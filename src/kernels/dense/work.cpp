@@ -149,7 +149,7 @@ Copy::Copy(const Grid& source, const Grid& target, unsigned taken, double scale)
       part(taken),
       factor(scale),
       step(std::max<size_t>(rows_per_task(target.columns), 8)) {
-  count = to.empty() ? 0 : divide_up(to.rows, step);
+  count = to.empty() ? 0 : tasks_for(to.rows, step);
   cost = 2 * uint64_t{to.rows} * to.columns;
   run = [](const Tasks& tasks, size_t task, std::byte* /*scratch*/) {
     const auto& p = static_cast<const Copy&>(tasks);

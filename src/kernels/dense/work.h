@@ -115,12 +115,17 @@ struct [[nodiscard]] Tasks {
 };
 // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 
+// Spares a small matrix the division.
+inline size_t tasks_for(size_t total, size_t step) {
+  return total <= step ? std::min<size_t>(total, 1) : (total + step - 1) / step;
+}
+
 // Calls `body(first, last, scratch)` on each `step` of the numbers below `total`, of which each
 // costs `cost`.
 template <class Body>
 struct Ranges : Tasks {
   Ranges(size_t all, size_t each, uint64_t cost_of_one, Body function)
-      : Tasks{(all + each - 1) / each, all * cost_of_one, run_range},
+      : Tasks{tasks_for(all, each), all * cost_of_one, run_range},
         total(all),
         step(each),
         body(function) {}
@@ -136,7 +141,7 @@ struct Ranges : Tasks {
 };
 
 // How many rows of that length make a task.
-inline size_t rows_per_task(size_t length) { return 4096 / (length + 16) + 1; }
+inline size_t rows_per_task(size_t length) { return length <= 16 ? 128 : 4096 / (length + 16) + 1; }
 
 // Counts work that a Job did by itself, and lets it be interrupted there.
 inline Tasks pause(uint64_t cost) {

@@ -29,6 +29,7 @@ template <class T, class Unit, size_t kWidest = 4>
   if constexpr (Unit::kLanes > 1) {
     constexpr size_t kCount = std::is_same_v<T, double> ? kWidest : 1;
     cover(Unit{}, std::integral_constant<size_t, kCount>{});
+    if constexpr (kCount > 1) cover(Unit{}, std::integral_constant<size_t, 1>{});
   }
   cover(One<T>{}, std::integral_constant<size_t, 1>{});
 }
@@ -86,6 +87,15 @@ template <class T, class Unit>
 }
 
 template <class T, class Unit>
+[[gnu::flatten]] void reflect(size_t n, T* rows, ptrdiff_t stride, size_t count, const T* v,
+                              T tau) noexcept {
+  OPLANE_KEEP_ROLLED
+  for (; count != 0; --count, rows = reinterpret_cast<T*>(bytes_of(rows) + stride)) {
+    subtract<T, Unit>(n, rows, tau * dot<T, Unit>(n, rows, v), v);
+  }
+}
+
+template <class T, class Unit>
 [[gnu::flatten]] void reflect_three(size_t n, T* rows, ptrdiff_t stride, T u1, T u2,
                                     T tau) noexcept {
   const std::array<T, 3> shares = {tau, tau * conjugate(u1), tau * conjugate(u2)};
@@ -124,8 +134,9 @@ template <class Unit>
 
 template <class T, class Unit>
 RowKernels<T> kernels_of(Engine engine) {
-  return {subtract<T, Unit>, subtract_many<T, Unit>, dot<T, Unit>, reflect_three<T, Unit>,
-          matmul(Element<T>::kDType, MatmulMethod::kTiles, engine)};
+  return {subtract<T, Unit>,      subtract_many<T, Unit>,
+          dot<T, Unit>,           reflect<T, Unit>,
+          reflect_three<T, Unit>, matmul(Element<T>::kDType, MatmulMethod::kTiles, engine)};
 }
 
 }  // namespace

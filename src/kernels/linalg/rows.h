@@ -31,6 +31,8 @@ struct RowKernels {
                         ptrdiff_t stride) noexcept;
   // The sum of a[i] * conjugate(b[i]).
   T (*dot)(size_t n, const T* a, const T* b) noexcept;
+  // Multiplies `count` rows from the right by I - tau v^H v.
+  void (*reflect)(size_t n, T* rows, ptrdiff_t stride, size_t count, const T* v, T tau) noexcept;
   // Multiplies three rows from the left by I - tau u^H u, where u is (1, u1, u2).
   void (*reflect_three)(size_t n, T* rows, ptrdiff_t stride, T u1, T u2, T tau) noexcept;
   MatmulFunction multiply;
