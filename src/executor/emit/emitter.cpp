@@ -1,6 +1,7 @@
 #include "executor/emit/emitter.h"
 
 #include <algorithm>
+#include <utility>
 #include <atomic>
 
 #include "executor/emit/loop_code.h"

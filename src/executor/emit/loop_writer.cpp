@@ -3,6 +3,7 @@
 #include "executor/emit/loop_writer.h"
 
 #include <algorithm>
+#include <utility>
 #include <bit>
 #include <cstddef>
 #include <limits>
