@@ -12,7 +12,7 @@ addToLibrary({
       wasmTable.set(pointer, instance.exports.loop);
       return 0;
     } catch (error) {
-      return error instanceof RangeError ? 1 : 2;
+      return error.name === 'RangeError' ? 1 : 2;
     }
   },
 });

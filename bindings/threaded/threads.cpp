@@ -60,7 +60,7 @@ uint32_t start_threads(int threads) noexcept {
     loop_host.has_shared_memory = true;
     host_operators->callback = call_on_main_thread;
     // The pool's helpers never allocate.
-    make_room = [] { on_main_thread(free_caches); };
+    make_room = [] { on_main_thread([] { free_caches(); }); };
     new QueueThread(runtime->backlog().queue(), announce);
     runtime->use_workers(*new Pool(threads));
     return reinterpret_cast<uintptr_t>(&news);

@@ -43,6 +43,8 @@ await runAsProgram(import.meta.url, async (path, count = '3') => {
   if (rows < 2 || columns < 2) {
     throw new Error(`there are ${rows} complete rows of ${columns}; expected at least 2 of 2`);
   }
+  if (table.eq(table.index(0)).all().item())
+    throw new Error('every row is the same; expected some to differ');
   console.log(
     `${rows} rows of ${columns}; left out for NaN or infinities: ${stored.shape[0] - rows}`,
   );

@@ -67,7 +67,11 @@ type WithOptions<Results, Options> = [
   options: Options & { out?: Readonly<TensorsOf<Results>> },
 ];
 
+/** Joined to another type, a tuple would no longer refuse an index past its end. */
+type Several<Results extends readonly unknown[]> = Releasable &
+  (number extends Results['length'] ? unknown : { readonly [End in Results['length']]?: never });
+
 /** What `op.define` returns. It takes tensors and then options, which may hold `out`. */
 export type DefinedOperator<Results = TensorDescription, Options = UntypedOptions> = (
   ...args: WithOptions<Results, Options> | (Record<never, never> extends Options ? Tensor[] : never)
-) => TensorsOf<Results> & (Results extends readonly unknown[] ? Releasable : unknown);
+) => TensorsOf<Results> & (Results extends readonly unknown[] ? Several<Results> : unknown);

@@ -51,5 +51,6 @@ test('the program leaves out rows with gaps', () => {
 test('the program says what it cannot use', () => {
   expect(() => run(op.ones([7]))).toThrow('expected [rows, columns]');
   expect(() => run(op.ones([1, 4]))).toThrow('expected at least 2 of 2');
+  expect(() => run(op.ones([3, 4]))).toThrow('every row is the same');
   expect(() => run(table, 'x')).toThrow("a number of components, not 'x'");
 });

@@ -1,8 +1,8 @@
 #include "executor/emit/emitter.h"
 
 #include <algorithm>
-#include <utility>
 #include <atomic>
+#include <utility>
 
 #include "executor/emit/loop_code.h"
 #include "executor/emit/loop_writer.h"

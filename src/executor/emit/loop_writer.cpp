@@ -3,10 +3,10 @@
 #include "executor/emit/loop_writer.h"
 
 #include <algorithm>
-#include <utility>
 #include <bit>
 #include <cstddef>
 #include <limits>
+#include <utility>
 
 #include "executor/emit/assembly.h"
 #include "executor/emit/emitter.h"

@@ -150,7 +150,7 @@ Job eig(Work& work, Problem& problem) {
 
   for (size_t i = 0; i < n; ++i) {
     schur.values[i] = as_complex(h[i][i]);
-    if (h[i + 1][i] == T{}) continue;
+    if (i + 1 == n || h[i + 1][i] == T{}) continue;
     const BlockValues pair = values_of_block(h, i);
     schur.values[i++] = pair.first;
     schur.values[i] = pair.second;

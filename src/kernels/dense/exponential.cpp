@@ -8,7 +8,7 @@ namespace oplane::kernels::dense {
 namespace {
 
 constexpr size_t kDegree = 13;
-// Up to this 1-norm, the approximant's backward error is under the rounding error.
+// Up to this norm, the approximant's backward error is under the rounding error.
 constexpr double kLargestNorm = 5.37;
 
 // Of the numerator. The denominator has the same at -A.
@@ -59,13 +59,13 @@ Job exponential(Work& work, Problem& problem) {
   Matrix<T>& odd = matrices[6];
 
   co_await Copy(problem.in[0], a);
-  double norm = shrunk_norm(a);
+  const double norm = shrunk_norm(a);
   if (!std::isfinite(norm)) {
     co_await Copy(a, problem.out[0], kWhole, std::numeric_limits<double>::quiet_NaN());
     co_return;
   }
   int squarings = 0;
-  for (; norm > kLargestNorm * 0x1p-64; norm /= 2) ++squarings;
+  while (std::ldexp(norm, -squarings) > kLargestNorm * 0x1p-64) ++squarings;
   co_await Copy(a, a, kWhole, std::ldexp(1, -squarings));
   for (size_t p = 0; p < 3; ++p) {
     co_await Product(work, powers[p], Product::kSet, p == 0 ? a : powers[p - 1],

@@ -24,6 +24,15 @@ void join_reflections(const Matrix<T>& t, const T* taus) {
   }
 }
 
+// c = a b, a part of the depth at a time, so that it can be interrupted however long the rows are.
+Job multiply_long_rows(Work& work, Grid c, Grid a, Grid b) {
+  constexpr size_t kDepth = 4096;
+  for (size_t front = 0; front < a.columns; front += kDepth) {
+    co_await Product(work, c, front == 0 ? Product::kSet : Product::kAdd,
+                     a.block(0, front, a.rows, kDepth), b.block(front, 0, kDepth));
+  }
+}
+
 // Multiplies `c`, whose columns start at `start`, by the reflections of the panel from there, or by
 // the adjoint of their product.
 template <class T>
@@ -47,10 +56,10 @@ Job reflect_by_panel(Work& work, Matrix<T> c, const Reflections<T>& q, size_t st
   const Matrix<T> amounts = work.matrix<T>(c.rows, count);
   co_await Copy(panel, v, kUpper);
   co_await Copy(v.adjoint(), v_adjoint);
-  co_await Product(work, joined, Product::kSet, v, v_adjoint);
+  co_await multiply_long_rows(work, joined, v, v_adjoint);
   join_reflections(joined, q.taus + start);
   co_await Copy(is_adjoint ? joined.adjoint() : Grid(joined), t, is_adjoint ? kLower : kUpper);
-  co_await Product(work, along, Product::kSet, c, v_adjoint);
+  co_await multiply_long_rows(work, along, c, v_adjoint);
   co_await Product(work, amounts, Product::kSet, along, t);
   co_await Product(work, c, Product::kSubtract, amounts, v);
 }
@@ -204,6 +213,7 @@ int64_t bytes_for_reflecting(const Sizes& sizes, int64_t rows) {
          sizes.matrix(sizes.longer + 2 * (count + rows) + 8, count);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define OPLANE_INSTANTIATE(T)                                                   \
   template double norm_of(const Work&, const T*, size_t) noexcept;              \
   template double make_reflection(const Work&, T*, size_t, T&) noexcept;        \
@@ -213,7 +223,6 @@ int64_t bytes_for_reflecting(const Sizes& sizes, int64_t rows) {
   template Job factor_lq(Work&, const Reflections<T>&);                         \
   template Job multiply_by_q(Work&, Matrix<T>, const Reflections<T>&, bool);    \
   template Job form_inner_q(Work&, Matrix<T>, const Reflections<T>&);
-// NOLINTBEGIN(bugprone-macro-parentheses)
 OPLANE_INSTANTIATE(double)
 OPLANE_INSTANTIATE(Z)
 // NOLINTEND(bugprone-macro-parentheses)

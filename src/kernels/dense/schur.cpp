@@ -64,9 +64,11 @@ size_t start_of_part(const Matrix<T>& h, size_t end) {
   for (; k > 0; --k) {
     double beside = size_of(h[k - 1][k - 1]) + size_of(h[k][k]);
     if (beside == 0) beside = (k > 1 ? size_of(h[k - 1][k - 2]) : 0) + size_of(h[k + 1][k]);
-    if (size_of(h[k][k - 1]) > std::max(kEpsilon * beside, 0x1p-960)) continue;
-    h[k][k - 1] = T{};
-    break;
+    // A NaN never counts as converged.
+    if (size_of(h[k][k - 1]) <= std::max(kEpsilon * beside, 0x1p-960)) {
+      h[k][k - 1] = T{};
+      break;
+    }
   }
   return k;
 }
@@ -131,7 +133,7 @@ void sweep(const Work& work, const Matrix<T>& h, const Matrix<T>& z, size_t firs
 BlockValues values_of_block(Z a, Z b, Z c, Z d) noexcept {
   const Z gap = scaled(a - d, 0.5);
   const double size = size_of(gap) + std::sqrt(size_of(b)) * std::sqrt(size_of(c));
-  if (size < 0x1p-1000) return {a, d, a - d};
+  if (size < 0x1p-1000 || b == Z{} || c == Z{}) return {a, d, a - d};
   const Z small = scaled(gap, 1 / size);
   const Z product = scaled(b, 1 / size) * scaled(c, 1 / size);
   const Z square = small * small + product;

@@ -45,7 +45,7 @@ void multiply_block(const Tasks& tasks, size_t task, std::byte* scratch) {
                 {p.b.address(front, left), p.b.row_stride, width},
                 c.data,
                 c.row_stride,
-                subtracts || front > 0});
+                p.mode != Product::kSet || front > 0});
   }
 }
 

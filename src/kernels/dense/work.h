@@ -161,9 +161,9 @@ struct Copy : Tasks {
 
 inline Copy identity(const Grid& target) { return {target, target, kUnit}; }
 
-// c = a b, or c -= a b. The rows of b and c are dense, and neither is conjugated.
+// c = a b, c += a b or c -= a b. The rows of b and c are dense, and neither is conjugated.
 struct Product : Tasks {
-  enum Mode : uint8_t { kSet, kSubtract };
+  enum Mode : uint8_t { kSet, kAdd, kSubtract };
   Product(const Work& work, const Grid& result, Mode how, const Grid& left,
           const Grid& right) noexcept;
 

@@ -203,7 +203,7 @@ struct Copysign {
 // In fewer instructions than all(isfinite(x)).
 template <simd::Float V>
 bool all_finite(V x) {
-  return !simd::any(simd::isnan(x - x));
+  return !simd::any(simd::isnan(simd::zero_if_finite(x)));
 }
 
 // Measures from the nearer end, so that weights of 0 and 1 give the ends exactly. Where a step
@@ -266,7 +266,7 @@ struct AddTripleProduct {
     const V partial = a * b;
     const V result = term + partial * c;
     const auto underflows = simd::abs(partial) < simd::Limits<V>::min() && a != 0;
-    if (!simd::any(underflows || simd::isnan(result - result))) [[likely]] {
+    if (!simd::any(underflows || simd::isnan(simd::zero_if_finite(result)))) [[likely]] {
       return result;
     }
     // Where a * b is out of range, c first meets the factor that balances it.

@@ -218,8 +218,7 @@ struct SingleMoments {
   template <class V>
   static State<V> lift(const std::byte* element, Position<V> /*position*/) {
     const V x = load_into<V, float>(element);
-    // NaN for an infinity.
-    return {x - x, V{}, V(1), x};
+    return {simd::zero_if_finite(x), V{}, V(1), x};
   }
 
   template <class V>
@@ -253,7 +252,7 @@ struct SingleMoments {
       simd::store(states.data + i * sizeof(double), simd::max(total, zero));
       simd::store(states.data + states.plane_bytes + i * sizeof(double), zero);
     };
-    constexpr size_t kLanes = sizeof(V) / sizeof(double);
+    constexpr size_t kLanes = simd::kCountIn<V, double>;
     OPLANE_KEEP_ROLLED
     for (size_t i = 0; i + kLanes <= n; i += kLanes) conclude(i, V{});
     if (n % kLanes != 0) conclude(n - 1, 0.0);

@@ -41,7 +41,8 @@ class Resolver {
   void add(const View& index, size_t dim) {
     picking.indices.push_back(index);
     picking.dims.push_back(static_cast<int64_t>(dim));
-    picking.input_dims.push_back(static_cast<int64_t>(dim + to_input_dim_));
+    const size_t input_dim = dim + to_input_dim_;
+    picking.input_dims.push_back(static_cast<int64_t>(input_dim));
   }
 
   void add_mask(const View& mask, size_t first) {

@@ -92,6 +92,8 @@ class Pick final : public Routine {
       require_mask_length(frame.inputs[i + 1].view->shape[0],
                           static_cast<size_t>(masked_input_dims_[i]), indexed.shape[dim]);
     }
+    // As in an eager call, which counts no mask for the sake of an empty result.
+    if (transfer_ != Transfer::kTake && indexed.empty() && late_dim_ != Late::kNone) return 0;
     const Dims shape = spliced(indexed.shape, dims_, place_, index_layout(frame).shape);
     const Dims& given = plain(frame).view->shape;
     for (size_t dim = 0; dim < shape.size(); ++dim) {

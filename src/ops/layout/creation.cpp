@@ -130,7 +130,8 @@ Results arange(Builder& b, const Arguments& args) {
   const double scale = std::isinf(end.real() - start.real()) ? 0.5 : 1;
   const double way = end.real() * scale - start.real() * scale;
   double count = way / (step.real() * scale);
-  if (category == Category::kComplex || !std::isfinite(way) || !std::isfinite(step.real()) || step.equals(0)) {
+  if (category == Category::kComplex || !std::isfinite(way) || !std::isfinite(step.real()) ||
+      step.equals(0)) {
     refuse_range(args, "finite real numbers, and a step other than 0");
   }
   // A quotient that underflows still has its sign.

@@ -17,16 +17,19 @@ using namespace kernels;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// The determinant; or else its sign and logarithm, which follow an empty one.
-Results determinant(Builder& b, const Arguments& args, int64_t is_plain) {
+View only_element(const View& a) { return only_row(a).select(a.rank() - 2, 0); }
+
+// The determinant, or else its sign and logarithm. What is not wanted has no columns.
+Results determinant(Builder& b, const Arguments& args, bool is_plain) {
   const View a = squares(args);
-  Results found = run_dense(
-      b,
-      {dense::kDeterminant,
-       {a},
-       {{a.dtype, 1, is_plain}, {a.dtype, 1, 1 - is_plain}, {real_of(a.dtype), 1, 1 - is_plain}}});
-  const auto number = [](const View& x) { return only_row(x).select(x.rank() - 2, 0); };
-  return is_plain != 0 ? Results{number(found[0])} : Results{number(found[1]), number(found[2])};
+  const int64_t plain = is_plain ? 1 : 0;
+  const int64_t apart = 1 - plain;
+  Results found =
+      run_dense(b, {dense::kDeterminant,
+                    {a},
+                    {{a.dtype, 1, plain}, {a.dtype, 1, apart}, {real_of(a.dtype), 1, apart}}});
+  return is_plain ? Results{only_element(found[0])}
+                  : Results{only_element(found[1]), only_element(found[2])};
 }
 
 // A matrix norm: a number, or one of two words.
@@ -65,8 +68,8 @@ View norm_of_matrices(Builder& b, const View& a, const Order& order) {
 
 }  // namespace
 
-Results det(Builder& b, const Arguments& args) { return determinant(b, args, 1); }
-Results slogdet(Builder& b, const Arguments& args) { return determinant(b, args, 0); }
+Results det(Builder& b, const Arguments& args) { return determinant(b, args, true); }
+Results slogdet(Builder& b, const Arguments& args) { return determinant(b, args, false); }
 
 Results matrix_exp(Builder& b, const Arguments& args) {
   const View a = squares(args);
@@ -122,18 +125,19 @@ Results matrix_norm(Builder& b, const Arguments& args) {
 Results cond(Builder& b, const Arguments& args) {
   const Order order(args, "p");
   const DType dtype = real_of(args.input().dtype);
-  const View a = std::abs(order.number) == 2 ? matrices(args) : squares(args);
-  const DType wide = wide_of(a.dtype);
-  if (std::abs(order.number) != 2 || shorter_side_of(a) == 0) {
-    if (shorter_side_of(a) == 0) return {b.cast(norm_of_matrices(b, a, order), dtype)};
-    const Results found = inverse(b, a, wide, false);
+  const View given = std::abs(order.number) == 2 ? matrices(args) : squares(args);
+  if (shorter_side_of(given) == 0) return {b.cast(norm_of_matrices(b, given, order), dtype)};
+  const DType wide = wide_of(given.dtype);
+  const View a = Tamed(b, given).matrices;
+  if (std::abs(order.number) != 2) {
     // The inverse of a singular matrix is not finite, and has no singular values.
-    const View fails = b.cast(found[1], DType::kBool);
-    const View usable = b.map(
-        kWhere, wide, {fails.unsqueeze(fails.rank()).unsqueeze(fails.rank() + 1), 0, found[0]});
-    const View both = b.map(kMul, DType::kFloat64,
-                            {norm_of_matrices(b, a, order), norm_of_matrices(b, usable, order)});
-    return {b.map(kWhere, dtype, {fails, kInfinity, both})};
+    const View undoing = inverse(b, a, wide, false)[0];
+    const View is_finite = b.map(kLt, {largest_of(b, undoing), kInfinity});
+    const View usable = b.map(kWhere, wide, {is_finite, undoing, 0});
+    const View both =
+        b.map(kMul, DType::kFloat64,
+              {norm_of_matrices(b, b.cast(a, wide), order), norm_of_matrices(b, usable, order)});
+    return {b.map(kWhere, dtype, {only_element(is_finite), both, kInfinity})};
   }
   View values = singular_values(b, a, wide, Vectors::kNone)[1];
   const size_t dim = values.rank() - 1;

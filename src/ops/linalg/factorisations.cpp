@@ -1,7 +1,9 @@
 // Operators that give a matrix's factors, or its eigenvalues.
 #include "ops/linalg/factorisations.h"
 
+#include "kernels/primitives.h"
 #include "ops/linalg/lowerings.h"
+#include "ops/reduce/reduce.h"
 
 namespace oplane::ops {
 namespace {
@@ -70,6 +72,21 @@ Results lu(Builder& b, const Arguments& args) {
   found.pop_back();
   if (!args.flag("pivot")) found[0] = b.temporary(a.dtype, {0});
   return found;
+}
+
+View largest_of(Builder& b, const View& a) {
+  const auto last = static_cast<int64_t>(a.rank()) - 1;
+  return reduce(b, {kernels::kGreatest, 0.0}, b.map(kernels::kAbs, {a}), {last - 1, last})[0];
+}
+
+Tamed::Tamed(Builder& b, const View& a) : matrices(a) {
+  using namespace kernels;
+  if (a.dtype != wide_of(a.dtype)) return;
+  const View largest = largest_of(b, a);
+  const View unless_huge =
+      b.map(kWhere, DType::kFloat64, {b.map(kLt, {largest, 0x1p-500}), 0x1p500, 1});
+  factors = b.map(kWhere, DType::kFloat64, {b.map(kLt, {0x1p500, largest}), 0x1p-500, unless_huge});
+  matrices = b.map(kMul, {a, *factors});
 }
 
 Results lu_factor(Builder& b, const Arguments& args) {

@@ -47,13 +47,33 @@ Sides sides_of(const Arguments& args, const View& a, bool may_be_vectors) {
 
 Status singular_if(bool checks) { return checks ? Status::kSingularMatrix : Status::kOk; }
 
+// Whether the batch dimensions of `a` are broadcast to meet those of `columns`.
+bool is_shared(const View& a, const View& columns) {
+  bool broadcasts = a.rank() < columns.rank();
+  for (size_t back = 3; !broadcasts && back <= columns.rank(); ++back) {
+    broadcasts = a.shape[a.rank() - back] == 1 && columns.shape[columns.rank() - back] != 1;
+  }
+  return broadcasts;
+}
+
 Results solution(Builder& b, const Arguments& args, bool checks) {
   const View a = squares(args);
   const Sides sides = sides_of(args, a, true);
-  const Results found = run_dense(
-      b,
-      {kSolve, {sides.turned(a), sides.columns}, {sides.result(a.dtype)}, 0, singular_if(checks)});
-  return {sides.restored(found[0]), found[1]};
+  const View system = sides.turned(a);
+  const DenseResult result = sides.result(a.dtype);
+  if (!is_shared(system, sides.columns)) {
+    const Results found =
+        run_dense(b, {kSolve, {system, sides.columns}, {result}, 0, singular_if(checks)});
+    return {sides.restored(found[0]), found[1]};
+  }
+  const int64_t n = rows_of(a);
+  const Results lu = run_dense(b, {kLuFactor,
+                                   {system},
+                                   {{wide_of(a.dtype), n, n}, {DType::kInt32, 1, n}},
+                                   0,
+                                   singular_if(checks)});
+  return {sides.restored(run_dense(b, {kLuSolve, {lu[0], sides.columns, lu[1]}, {result}})[0]),
+          lu[2]};
 }
 
 View by_triangle(Builder& b, const View& a, const View& columns, DType dtype, unsigned flags) {
@@ -65,9 +85,11 @@ View by_triangle(Builder& b, const View& a, const View& columns, DType dtype, un
 }
 
 // A matrix as U diag(values) V^H in double precision, with the values that do not count marked.
+// It is that of the tamed matrix, since the largest value of a finite one may overflow.
 struct Spectrum {
-  Spectrum(Builder& b, const View& a, bool is_hermitian, bool has_vectors)
-      : dtype(wide_of(a.dtype)) {
+  Spectrum(Builder& b, const View& given, bool is_hermitian, bool has_vectors)
+      : dtype(wide_of(given.dtype)), tamed(b, given) {
+    const View& a = tamed.matrices;
     if (is_hermitian) {
       const Results found = hermitian_eigen(b, a, dtype, has_vectors);
       values = found[0];
@@ -90,8 +112,9 @@ struct Spectrum {
     };
     const View sizes = b.map(kAbs, {values});
     const View largest = reduce(b, {kGreatest, 0.0}, sizes, last_dim())[0];
-    const View bound =
-        b.map(kMaximum, {per_matrix(absolute), b.map(kMul, {per_matrix(relative), largest})});
+    View least = per_matrix(absolute);
+    if (tamed.factors) least = b.map(kMul, {least, only_row(*tamed.factors)});
+    const View bound = b.map(kMaximum, {least, b.map(kMul, {per_matrix(relative), largest})});
     counts = b.map(kLt, {bound, sizes});
   }
 
@@ -101,7 +124,7 @@ struct Spectrum {
     return without_dims(sum(b, counts, last), last);
   }
 
-  // The pseudo-inverse times what `projected` is U^H times.
+  // The tamed matrix's pseudo-inverse times what `projected` is U^H times.
   View solve(Builder& b, const View& projected) const {
     const auto per_row = [](const View& x) { return x.unsqueeze(x.rank()); };
     const View divided =
@@ -110,6 +133,7 @@ struct Spectrum {
   }
 
   DType dtype;
+  Tamed tamed;
   View u;
   View values;
   View vh;
@@ -200,7 +224,9 @@ Results lu_solve(Builder& b, const Arguments& args) {
 
 Results pinv(Builder& b, const Arguments& args) {
   const Spectrum spectrum = spectrum_of(b, args, true);
-  return {b.cast(spectrum.solve(b, adjoint(b, spectrum.u)), args.input().dtype)};
+  View x = spectrum.solve(b, adjoint(b, spectrum.u));
+  if (spectrum.tamed.factors) x = b.map(kMul, {x, *spectrum.tamed.factors});
+  return {b.cast(x, args.input().dtype)};
 }
 
 Results matrix_rank(Builder& b, const Arguments& args) {
@@ -213,8 +239,13 @@ Results lstsq(Builder& b, const Arguments& args) {
   Spectrum spectrum(b, a, false, true);
   const bool has_rcond = args.has("rcond") && args.real("rcond") >= 0;
   spectrum.keep_above(b, 0.0, has_rcond ? args.real("rcond") : usual_tolerance(a));
-  const View x =
-      spectrum.solve(b, product(b, adjoint(b, spectrum.u), sides.columns, spectrum.dtype));
+  const Tamed columns(b, sides.columns);
+  View x = spectrum.solve(b, product(b, adjoint(b, spectrum.u), columns.matrices, spectrum.dtype));
+  View values = spectrum.values;
+  if (spectrum.tamed.factors && columns.factors) {
+    x = b.map(kMul, {x, b.map(kDiv, {*spectrum.tamed.factors, *columns.factors})});
+    values = b.map(kDiv, {values, only_row(*spectrum.tamed.factors)});
+  }
 
   // Each of PyTorch's drivers leaves some results empty.
   const std::string_view driver = args.text("driver");
@@ -229,7 +260,7 @@ Results lstsq(Builder& b, const Arguments& args) {
     results[1] = b.cast(b.map(kMul, {lengths, lengths}), real);
   }
   if (driver != "gels") results[2] = spectrum.rank(b);
-  if (driver == "gelsd" || driver == "gelss") results[3] = b.cast(spectrum.values, real);
+  if (driver == "gelsd" || driver == "gelss") results[3] = b.cast(values, real);
   return results;
 }
 

@@ -37,7 +37,7 @@ struct Chosen {
   View indices;  // int64.
 };
 // From rows of any real dtype and layout, of which any dimension may be late.
-Chosen choose(Builder& builder, const View& rows, const Wanted& wanted);
+Chosen choose(Builder& b, const View& values, const Wanted& wanted);
 
 // The elements of each row of `values` at that row of `positions`, or at its only row. An empty row
 // gives elements with all bits set, which for floats is NaN.

@@ -1,5 +1,5 @@
 // Several calls in one executor.
-#include "capi/chain.h"
+#include "capi/owned_chain.h"
 
 #include <cstring>
 

@@ -26,7 +26,11 @@ class Drawer {
       : choices_(choices),
         tensors_(call.tensors),
         dtype_(draw_dtype(choices, call.op->dtypes)),
-        shape_(draw_shape(choices)) {}
+        shape_(draw_shape(choices)) {
+    // Much of linear algebra takes only square matrices.
+    const bool can_be_square = rank() >= 2 && shape_.back() <= shape_.end()[-2];
+    if (can_be_square && choices.one_in(3)) shape_.end()[-2] = shape_.back();
+  }
 
   ArgumentSpec argument(const Parameter& parameter) {
     const std::string_view name = parameter.name;
@@ -108,6 +112,7 @@ class Drawer {
     const int64_t first = shape_.empty() ? 1 : shape_.front();
     if (name == "boxes") return {first, 4};
     if (is_one_of(name, {"scores", "idxs"})) return {first};
+    if (name == "pivots" && rank() > 0) return {shape_.back()};
     if (name == "window") return {last_integer_};
     if (is_one_of(name, {"seed", "value"})) return {};
     if (is_one_of(name, {"q", "index"}) && choices_.one_in(2)) return {choices_.between(1, 20)};
@@ -122,7 +127,9 @@ class Drawer {
     DType type = dtype();
     if (is_usual && is_index) type = choices_.among({DType::kInt64, DType::kInt32});
     if (is_usual && is_mask) type = DType::kBool;
+    if (is_usual && name == "pivots") type = DType::kInt32;
     const Contents contents = is_index || is_mask ? Contents::kIndices
+                              : name == "pivots"  ? Contents::kPivots
                               : name == "q"       ? Contents::kFractions
                                                   : Contents::kNumbers;
     return draw_tensor(choices_, tensors_, type, shape, contents);

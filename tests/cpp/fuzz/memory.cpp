@@ -12,6 +12,8 @@ namespace {
 
 double nth_value(Contents contents, size_t n, std::minstd_rand& random) {
   switch (contents) {
+    case Contents::kPivots:
+      return static_cast<double>(n + 1);
     case Contents::kFractions:
       return static_cast<double>(random() % 1025) / 1024;
     case Contents::kNumbers:

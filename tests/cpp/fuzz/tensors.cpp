@@ -150,8 +150,9 @@ size_t draw_tensor(Choices& choices, std::vector<TensorSpec>& tensors, DType dty
   }
   tensor.block = shares ? tensors[other].block : tensors.size();
   tensor.shift = choices.one_in(2) ? choices.between(0, 17) * width(real_of(dtype)) : 0;
-  tensor.contents = choices.one_in(3) ? static_cast<Contents>(choices.below(6)) : usual;
-  tensor.variety = size_t{1} << choices.below(usual == Contents::kIndices ? 3 : 9);
+  tensor.contents = choices.one_in(3) ? static_cast<Contents>(choices.below(7)) : usual;
+  const bool holds_positions = usual == Contents::kIndices || usual == Contents::kPivots;
+  tensor.variety = size_t{1} << choices.below(holds_positions ? 3 : 9);
   if (choices.one_in(40)) spoil(choices, tensor);
   tensors.push_back(tensor);
   return tensors.size() - 1;

@@ -13,7 +13,15 @@ namespace oplane::fuzz {
 
 using Shape = std::vector<int64_t>;
 
-enum class Contents : uint8_t { kIndices, kFractions, kNumbers, kAscending, kSpecial, kAnyBits };
+enum class Contents : uint8_t {
+  kIndices,
+  kPivots,
+  kFractions,
+  kNumbers,
+  kAscending,
+  kSpecial,
+  kAnyBits,
+};
 
 struct TensorSpec {
   DType dtype = DType::kFloat32;

@@ -2,7 +2,7 @@
 #include <functional>
 #include <thread>
 
-#include "capi/chain.h"
+#include "capi/owned_chain.h"
 
 namespace oplane::capi_test {
 namespace {

@@ -219,6 +219,70 @@ describe('what is derived', () => {
     );
   });
 
+  test('eig takes a last block that is triangular, with nearly equal values', () => {
+    const a = op.tensor([
+      [0, 0, 1e10],
+      [1e10, 1e-300, 0],
+      [0, 1e10, 0],
+    ]);
+    const { eigenvalues, eigenvectors } = a.eig();
+    expect(residual(a, times(a, eigenvectors), eigenvectors.mul(eigenvalues))).toBeLessThan(BOUND);
+    // They are 1e10 times the cube roots of 1.
+    expect(residual(a, a.eigvals().abs(), 1e10)).toBeLessThan(BOUND);
+  });
+
+  test.each([1e308, 1e-308])('least squares and ranks hold for elements of %f', (value) => {
+    const [a, other] = [op.full([2, 2], value), op.full([2], 1.5 * value)];
+    const { solution, rank } = a.lstsq(other);
+    const near = (x) => expect.closeTo(x, 14);
+    expect([solution.toArray(), rank.toNumber()]).toEqual([[near(0.75), near(0.75)], 1]);
+    expect(op.ones([2, 1]).lstsq(other).solution.item() / value).toEqual(near(1.5));
+    expect(a.pinv().mul(value).flatten().toArray()).toEqual(Array(4).fill(near(0.25)));
+    const ranks = [0.5, 1.5].map((share) =>
+      a
+        .mul(0.5)
+        .matrixRank({ atol: share * value })
+        .toNumber(),
+    );
+    expect(ranks).toEqual([1, 0]);
+  });
+
+  test.each([
+    ['float64', 1e-310],
+    ['float64', 1.7e308],
+    ['float32', 3e38],
+  ])('cond does not depend on the scale of a %s matrix, here %f', (dtype, value) => {
+    const a = op.tensor(
+      [
+        [value, value],
+        [-value, value],
+      ],
+      { dtype },
+    );
+    expect([1, 2, 'fro', 'nuc'].map((p) => a.cond({ p }).item())).toEqual(
+      [2, 1, 2, 4].map((x) => expect.closeTo(x, 6)),
+    );
+  });
+
+  test('cond is infinite where the inverse does not exist or overflows', () => {
+    const a = op.tensor([
+      [
+        [1, 2],
+        [2, 4],
+      ],
+      [
+        [0, 0],
+        [0, 0],
+      ],
+      [
+        [1, 0],
+        [0, 1e-320],
+      ],
+    ]);
+    for (const p of [1, -1, 'fro', 'nuc'])
+      expect(a.cond({ p }).toArray()).toEqual(Array(3).fill(Infinity));
+  });
+
   test('a determinant leaves the range only if its value does', () => {
     const diagonal = (...values) => op.eye(values.length).mul(op.tensor(values));
     expect(
@@ -289,6 +353,9 @@ describe('bad input', () => {
     const a = secondIsSingular();
     for (const { info } of [a.invEx(), a.choleskyEx(), a.solveEx(op.ones([2]))])
       expect(info.toArray()).toEqual([0, 2]);
+    const deeper = op.ones([3, 1, 2, 1]);
+    expect(a.solveEx(deeper).info.toArray()).toEqual([0, 2]);
+    expectRefusal(op, 'SINGULAR_MATRIX', () => a.solve(deeper));
     expectRefusal(op, 'SINGULAR_MATRIX', () => a.invEx({ checkErrors: true }));
   });
 

@@ -6,7 +6,7 @@ const { HostTensor, mapLeaves } = require('./host');
 // For the required arguments of an operator without fixtures. Any other is 0.
 const PLAUSIBLE = { shape: [2, 2], strides: [2, 1], dims: [1, 0], high: 2 };
 // These keep their dtype, whatever the data's.
-const SELECTORS = ['condition', 'mask', 'index', 'indices', 'idxs', 'sorter', 'q'];
+const SELECTORS = ['condition', 'mask', 'index', 'indices', 'idxs', 'pivots', 'sorter', 'q'];
 
 /** A tensor without values. */
 const blank = (dtype, shape) => new HostTensor(dtype, shape, null);
@@ -72,6 +72,8 @@ function templatesOf(operator) {
 function isTypical(operator, call) {
   const data = dataOf(operator, call);
   if (data.length === 0) return call.result === undefined || sizeOf(call.result.shape) > 1;
+  // These powers multiply nothing.
+  if (operator.name === 'matrixPower' && [0, 1].includes(Number(call.args[1]))) return false;
   return (
     data.every(({ shape }) => sizeOf(shape) > 0) &&
     sizeOf(data[0].shape) > 1 &&

@@ -9,7 +9,7 @@ declare function exactly<Expected>(): <Value extends Expected>(
 
 export async function ported(bytes: ArrayBuffer): Promise<void> {
   const op = await createRuntime({ numbers: 'float', defaultDtype: 'float64' });
-  // @ts-expect-error
+  // @ts-expect-error A default dtype is a float.
   await createRuntime({ defaultDtype: 'int32' });
   const x = op.tensor(bytes, { dtype: 'float32', shape: [2, 2] });
   const rows = op.tensor([Int32Array.of(0, 1)]);
@@ -23,11 +23,11 @@ export async function ported(bytes: ArrayBuffer): Promise<void> {
       .view([-1]),
   );
   exactly<Tensor>()(x.indexSelect(0, [1]).quantile([0.5]));
-  // @ts-expect-error
+  // @ts-expect-error An index is never undefined.
   x.index(undefined);
-  // @ts-expect-error
+  // @ts-expect-error A list holds numbers or booleans.
   x.index([':']);
-  // @ts-expect-error
+  // @ts-expect-error There is no such dtype.
   x.view('float');
 
   exactly<number>()(x.max().toNumber());
@@ -36,9 +36,9 @@ export async function ported(bytes: ArrayBuffer): Promise<void> {
   exactly<Float32Array>()(x.dataAs('float32'));
   const copy: Float32Array = x.toTypedArray('float32');
   x.write(x.readInto(copy)).toTypedArray('int64')[0] += 1n;
-  // @ts-expect-error
+  // @ts-expect-error The array is that of the dtype.
   exactly<Float64Array>()(x.toTypedArray('float32'));
-  // @ts-expect-error
+  // @ts-expect-error It takes a typed array.
   x.write([1, 2]);
   for (const row of x) exactly<Tensor>()(row);
 
@@ -47,7 +47,7 @@ export async function ported(bytes: ArrayBuffer): Promise<void> {
   using parts = x.split(1);
   exactly<Tensor>()(op.keep(sorted).indices);
   exactly<Tensor>()(arena.own(parts)[0]);
-  // @ts-expect-error
+  // @ts-expect-error A number has nothing to dispose of.
   arena.own(7);
 
   using plan = op.plan((a) => a.sort(), [x]);
@@ -58,9 +58,9 @@ export async function ported(bytes: ArrayBuffer): Promise<void> {
   using result = best(x, 1);
   exactly<Tensor>()(result.top);
   exactly<Tensor>()(op.compile((a, b) => a.add(b))(x, x));
-  // @ts-expect-error
+  // @ts-expect-error The second argument is a number.
   best(x, '1');
-  // @ts-expect-error
+  // @ts-expect-error There are two arguments.
   best(x);
   // @ts-expect-error A plan has no values to read.
   op.compile((a: Tensor) => a.toNumber());
