@@ -115,7 +115,16 @@ Results matrix_norm(Builder& b, const Arguments& args) {
   }
   for (const int64_t dim : dims) order.push_back(dim);
   const View a = b.cast(given.permute(order), compute_type_of(dtype));
-  View result = b.cast(norm_of_matrices(b, a, Order(args, "ord")), real_of(dtype));
+  const Order ord(args, "ord");
+  const int64_t candidates = ord.number == -1   ? columns_of(a)
+                             : ord.number == -2 ? shorter_side_of(a)
+                                                : rows_of(a);
+  if (ord.number < 0 && candidates == 0) {
+    fail(Status::kInvalidArgument,
+         "'ord' is {} for matrices of {} by {}; expected something to take the least of",
+         ord.number, rows_of(a), columns_of(a));
+  }
+  View result = b.cast(norm_of_matrices(b, a, ord), real_of(dtype));
   for (size_t dim = 0; dim < given.rank() && args.flag("keepdim"); ++dim) {
     if (dims.contains(static_cast<int64_t>(dim))) result = result.unsqueeze(dim);
   }

@@ -372,6 +372,15 @@ describe('bad input', () => {
     }
   });
 
+  test.each([
+    [-Infinity, [0, 3]],
+    [-1, [3, 0]],
+    [-2, [3, 0]],
+  ])('matrixNorm of order %f refuses the shape %j', (ord, shape) => {
+    const a = op.zeros(shape);
+    expectRefusal(op, 'INVALID_ARGUMENT', () => a.matrixNorm({ ord }));
+  });
+
   test('luSolve refuses stray pivots', () => {
     const [a, pivots] = [op.eye(2), op.tensor(Int32Array.of(1, 3))];
     expectRefusal(op, 'INDEX_OUT_OF_RANGE', () => a.luSolve(pivots, a));

@@ -13,6 +13,7 @@ from torch import Tensor, linalg
 from ..dtypes import COMPLEXES, FLOATS, INEXACT, INTEGERS, cast
 from ..oracle import Call, Refusal, snake_case
 from ..scales import largest_input, largest_result, magnitudes
+from . import precise
 from .catalog import Catalog, Unspecified
 from .draw import Draw
 from .values import EVERYDAY, FINITE, TIES
@@ -101,8 +102,9 @@ def cholesky_solve(draw: Draw) -> Call:
 
 def lu_solve(draw: Draw) -> Call:
     a, options = square(draw), draw.flags("left", "adjoint")
-    factors, pivots = linalg.lu_factor(a if a.dtype in FACTORISED else a.float() + 0.1)[:2]
-    factors = factors.contiguous()
+    # A dtype drawn by mistake is for the call to refuse, and may have made the matrix singular.
+    factors, pivots, _ = linalg.lu_factor_ex(a if a.dtype in FACTORISED else a.float())
+    factors = cast(factors, a.dtype).contiguous()
     return Call(factors, pivots, sides(draw, factors, options.get("left", True)), **options)
 
 
@@ -151,6 +153,15 @@ def only_factorised(call: Call) -> Call | Refusal:
     return call if call.args[0].dtype in FACTORISED else Refusal("UNSUPPORTED_DTYPE")
 
 
+def only_square_if_needed(call: Call) -> Call | Refusal:
+    """PyTorch does not look at the shape of an empty tensor."""
+    a = call.args[0]
+    is_needed = call.options.get("hermitian") or call.options.get("p", 2) not in (2, -2)
+    if is_needed and a.dtype in FACTORISED and a.shape[-2] != a.shape[-1]:
+        return Refusal("SHAPE_MISMATCH")
+    return only_factorised(call)
+
+
 def only_definite(call: Call) -> Call | Refusal:
     """The factor of any other matrix is left half done."""
     if call.args[0].dtype in FACTORISED and linalg.cholesky_ex(call.args[0]).info.any():
@@ -181,10 +192,17 @@ def declare(catalog: Catalog) -> None:
     add("lstsq", lstsq, reference=least_squares)
     add("inv invEx det slogdet matrixExp", of(square))
     add("pinv", of(oblong))
-    add("pinv matrixRank", deficient)
-    add("cond", of(square, p=orders))
+    add("pinv matrixRank", deficient, ask=only_square_if_needed)
+    add("cond", of(square, p=orders), ask=only_square_if_needed)
     add("matrixNorm", of(oblong, "keepdim", ord=orders, dim=([-1, -2], [0, -1])))
     add("matrixPower", matrix_power, ask=lambda call: call)
-    add("vectorNorm", vector_norm, ask=lambda call: call, scale=None, ulps=4)
+    add(
+        "vectorNorm",
+        vector_norm,
+        ask=lambda call: call,
+        precise=precise.vector_norm,
+        scale=None,
+        ulps=4,
+    )
     with_offset = of(lambda draw: draw.input(kinds=FINITE, lowest_rank=2), offset=(-1, 0, 2))
     catalog.add("trace", with_offset, reference=trace, inexact=True, scale=magnitudes)

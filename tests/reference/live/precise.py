@@ -78,6 +78,10 @@ def norm(x, p="fro", dim=None, keepdim=False):
     return np.linalg.vector_norm(x, ord=order, axis=_axes(x, dim), keepdims=keepdim)
 
 
+def vector_norm(x: np.ndarray, **options: object) -> np.ndarray:
+    return norm(x, options.pop("ord", 2), **options)
+
+
 def lgamma(x):
     """Only mpmath is accurate near the negative zeros."""
     result = torch.lgamma(x)
