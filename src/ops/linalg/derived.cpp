@@ -66,6 +66,21 @@ View norm_of_matrices(Builder& b, const View& a, const Order& order) {
       {last - 1});
 }
 
+// Infinite where the inverse is not finite, and NaN where the matrix itself is not.
+View cond_by_inverse(Builder& b, const View& a, const Order& order) {
+  constexpr DType kWide = DType::kFloat64;
+  const auto is_finite = [&](const View& x) { return b.map(kLt, {largest_of(b, x), kInfinity}); };
+  const View undoing = inverse(b, a, a.dtype, false)[0];
+  const View exists = is_finite(undoing);
+  // Only a finite matrix has singular values.
+  const View usable = b.map(kWhere, a.dtype, {exists, undoing, 0});
+  const View both =
+      b.map(kMul, kWide, {norm_of_matrices(b, a, order), norm_of_matrices(b, usable, order)});
+  const View number = b.map(kWhere, kWide, {only_element(exists), both, kInfinity});
+  return b.map(kWhere, kWide,
+               {only_element(is_finite(a)), number, std::numeric_limits<double>::quiet_NaN()});
+}
+
 }  // namespace
 
 Results det(Builder& b, const Arguments& args) { return determinant(b, args, true); }
@@ -138,16 +153,8 @@ Results cond(Builder& b, const Arguments& args) {
   if (shorter_side_of(given) == 0) return {b.cast(norm_of_matrices(b, given, order), dtype)};
   const DType wide = wide_of(given.dtype);
   const View a = Tamed(b, given).matrices;
-  if (std::abs(order.number) != 2) {
-    // The inverse of a singular matrix is not finite, and has no singular values.
-    const View undoing = inverse(b, a, wide, false)[0];
-    const View is_finite = b.map(kLt, {largest_of(b, undoing), kInfinity});
-    const View usable = b.map(kWhere, wide, {is_finite, undoing, 0});
-    const View both =
-        b.map(kMul, DType::kFloat64,
-              {norm_of_matrices(b, b.cast(a, wide), order), norm_of_matrices(b, usable, order)});
-    return {b.map(kWhere, dtype, {only_element(is_finite), both, kInfinity})};
-  }
+  if (std::abs(order.number) != 2)
+    return {b.cast(cond_by_inverse(b, b.cast(a, wide), order), dtype)};
   View values = singular_values(b, a, wide, Vectors::kNone)[1];
   const size_t dim = values.rank() - 1;
   if (order.number < 0) values = values.flip(dim);

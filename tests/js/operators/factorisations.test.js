@@ -369,6 +369,7 @@ describe('bad input', () => {
       }
       for (const result of [a.det(), a.qr().R, a.matrixExp()])
         expect(result.isfinite().all().item()).toBe(false);
+      for (const p of [1, -1, 'fro']) expect(a.cond({ p }).item()).toBeNaN();
     }
   });
 
