@@ -249,15 +249,11 @@ MaskOf<V> isfinite(V x) {
   return abs(x) < Limits<V>::infinity();
 }
 
-// And NaN otherwise.
+// 0 for a finite number, and NaN for any other.
 template <Float V>
 V zero_if_finite(V x) {
   return x - x;  // NOLINT(misc-redundant-expression)
 }
-
-// How many elements of T a V holds, be it a vector or a T itself.
-template <class V, class T>
-constexpr size_t kCountIn = sizeof(V) / sizeof(T);  // NOLINT(bugprone-sizeof-expression)
 
 // Replaces the lanes of `result` where `rare` holds by `function` of the same lanes of `inputs`.
 // For arguments too unusual to deserve vector code; call it behind `if (any(rare))`.

@@ -169,6 +169,7 @@ template <class V>
 struct LaneTraits {
   using Lane = V;
   using Truth = bool;
+  static constexpr size_t kLanes = 1;
   template <class U>
   using With = U;
 };
@@ -177,13 +178,17 @@ template <class T>
 struct LaneTraits<Vec<T>> {
   using Lane = T;
   using Truth = Mask<sizeof(T)>;
+  static constexpr size_t kLanes = Vec<T>::kLanes;
   template <class U>
   using With = Vec<U>;
 };
 
-// For V a scalar or a Vec: its lane type, what comparing it gives, and its like with other lanes.
+// For V a scalar or a Vec: its lane type, how many lanes it has, what comparing it gives, and its
+// like with other lanes.
 template <class V>
 using LaneOf = typename LaneTraits<V>::Lane;
+template <class V>
+constexpr size_t kLanesOf = LaneTraits<V>::kLanes;
 template <class V>
 using MaskOf = typename LaneTraits<V>::Truth;
 template <class V, class U>

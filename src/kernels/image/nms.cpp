@@ -83,7 +83,7 @@ template <class V>
   for (const std::byte* const end = slots + offset_of<T>(round_up(count, kGroup), 0); slots != end;
        slots += kGroup * sizeof(Box<T>)) {
     OPLANE_KEEP_ROLLED
-    for (size_t first = 0; first < kGroup; first += simd::kCountIn<V, T>) {
+    for (size_t first = 0; first < kGroup; first += simd::kLanesOf<V>) {
       if (simd::any(overlap_ratio(load_slots<V>(slots, first), box) > limit)) return true;
     }
   }

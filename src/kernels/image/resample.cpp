@@ -277,8 +277,7 @@ void lerp_pixels(size_t n, const Taps& taps, const std::byte* row, size_t step, 
 }
 
 template <class V>
-constexpr Resampler kFloatResampler = {simd::Vector<V> ? Vec<LaneOf<V>>::kLanes : 1,
-                                       floats_across<V>, floats_down<V>};
+constexpr Resampler kFloatResampler = {simd::kLanesOf<V>, floats_across<V>, floats_down<V>};
 
 }  // namespace
 

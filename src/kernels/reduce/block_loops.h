@@ -47,7 +47,7 @@ class BlockLoops {
   using Loops = FoldLoops<Fold, V>;
   using Scalars = BlockLoops<Fold, Lane>;
 
-  static constexpr size_t kLanes = simd::Vector<V> ? Vec<Lane>::kLanes : 1;
+  static constexpr size_t kLanes = simd::kLanesOf<V>;
   static constexpr size_t kWidth = sizeof(typename Fold::Input);
   static constexpr size_t kVectorStride = kLanes * kWidth;
   // Only the sum of float32 is so cheap that the loop around it shows.

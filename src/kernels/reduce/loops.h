@@ -42,7 +42,7 @@ class FoldLoops {
   using State = std::array<V, Fold::kFields>;
   using Scalars = FoldLoops<Fold, Lane>;
 
-  static constexpr size_t kLanes = simd::Vector<V> ? Vec<Lane>::kLanes : 1;
+  static constexpr size_t kLanes = simd::kLanesOf<V>;
   static constexpr size_t kWidth = sizeof(typename Fold::Input);
   static constexpr bool kHasStep = requires(State state) { Fold::step(state, nullptr, {}); };
 

@@ -11,7 +11,7 @@ using simd::Scaled;
 
 template <class V>
 [[gnu::noinline]] void emit_products(size_t n, const States& states, const Outcome& to) noexcept {
-  constexpr size_t kLanes = simd::Vector<V> ? Vec<double>::kLanes : 1;
+  constexpr size_t kLanes = simd::kLanesOf<V>;
   Outcome outcome = to;
   States from = states;
   OPLANE_KEEP_ROLLED

@@ -9,7 +9,7 @@ namespace {
 template <class V>
 struct Rescale {
   using T = simd::LaneOf<V>;
-  static constexpr size_t kLanes = simd::Vector<V> ? simd::Vec<T>::kLanes : 1;
+  static constexpr size_t kLanes = simd::kLanesOf<V>;
   static constexpr size_t kVectors = kLanes == 1 ? 1 : 4;
 
   // Scaled by this either way, the squares that count are normal, and their sum is finite.

@@ -29,7 +29,7 @@ struct CountNonzero : Accumulate<Adding, uint32_t> {
 template <class V>
 [[gnu::noinline]] void emit_totals(size_t n, const States& states, const Outcome& to) noexcept {
   using T = simd::LaneOf<V>;
-  constexpr size_t kLanes = simd::Vector<V> ? Vec<T>::kLanes : 1;
+  constexpr size_t kLanes = simd::kLanesOf<V>;
   constexpr size_t kVectors = kLanes == 4 ? 4 : 1;
   Outcome outcome = to;
   States from = states;
@@ -252,7 +252,7 @@ struct SingleMoments {
       simd::store(states.data + i * sizeof(double), simd::max(total, zero));
       simd::store(states.data + states.plane_bytes + i * sizeof(double), zero);
     };
-    constexpr size_t kLanes = simd::kCountIn<V, double>;
+    constexpr size_t kLanes = simd::kLanesOf<V>;
     OPLANE_KEEP_ROLLED
     for (size_t i = 0; i + kLanes <= n; i += kLanes) conclude(i, V{});
     if (n % kLanes != 0) conclude(n - 1, 0.0);

@@ -186,13 +186,6 @@ class Dense final : public Routine {
   bool is_sliced_;
 };
 
-Dims batch_of(const View& view) {
-  Dims batch = view.shape;
-  batch.erase(batch.size() - 1);
-  batch.erase(batch.size() - 1);
-  return batch;
-}
-
 Dims stacked_shape(Dims batch, int64_t rows, int64_t columns) {
   batch.push_back(rows);
   batch.push_back(columns);
@@ -216,6 +209,13 @@ Dims broadcast_batches(std::vector<View>& stacks) {
 }
 
 }  // namespace
+
+Dims batch_of(const View& a) {
+  Dims batch = a.shape;
+  batch.erase(batch.size() - 1);
+  batch.erase(batch.size() - 1);
+  return batch;
+}
 
 Results run_dense(Builder& b, const DenseCall& call) {
   std::vector<View> inputs(call.inputs.begin(), call.inputs.end());

@@ -31,6 +31,8 @@ Results run_dense(Builder& b, const DenseCall& call);
 View matrices(const Arguments& args, const char* name = "input");
 View squares(const Arguments& args, const char* name = "input");
 
+// The shape without its last two dimensions.
+Dims batch_of(const View& a);
 inline int64_t rows_of(const View& a) { return a.shape[a.rank() - 2]; }
 inline int64_t columns_of(const View& a) { return a.shape.back(); }
 inline int64_t shorter_side_of(const View& a) { return std::min(rows_of(a), columns_of(a)); }

@@ -49,11 +49,8 @@ Status singular_if(bool checks) { return checks ? Status::kSingularMatrix : Stat
 
 // Whether the batch dimensions of `a` are broadcast to meet those of `columns`.
 bool is_shared(const View& a, const View& columns) {
-  bool broadcasts = a.rank() < columns.rank();
-  for (size_t back = 3; !broadcasts && back <= columns.rank(); ++back) {
-    broadcasts = a.shape[a.rank() - back] == 1 && columns.shape[columns.rank() - back] != 1;
-  }
-  return broadcasts;
+  const Dims own = batch_of(a);
+  return can_broadcast(own, batch_of(columns)) && broadcast_shapes(own, batch_of(columns)) != own;
 }
 
 Results solution(Builder& b, const Arguments& args, bool checks) {
