@@ -2,6 +2,7 @@
 import type { Context } from './bridge/context.ts';
 import { type Declaration, Form, parseReturns, type Returns } from './bridge/declarations.ts';
 import { disposable } from './bridge/handle.ts';
+import { readAddress } from './bridge/layout.ts';
 import type { OperatorInfo } from './bridge/operator-info.ts';
 import { Tag } from './bridge/request.ts';
 import { checkLength, checkOptionNames, isRecord, refuse, refuseValue } from './checks.ts';
@@ -164,7 +165,8 @@ export class Caller {
       for (let i = 0; i < returns.length; i++) fields[returns[i]] = results[i];
       return disposable(fields);
     }
-    const answer = results[0].item();
+    const address = readAddress(context, results[0].id, this.name);
+    const answer = new Uint8Array(context.memory.buffer)[address] !== 0;
     results[0].dispose();
     return answer;
   }

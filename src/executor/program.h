@@ -76,6 +76,8 @@ struct Program {
   size_t row = kUnbounded;
   // It reads what it writes, so no element may be computed twice.
   bool is_in_place = false;
+  // A row's last batch may run on into the next row, which is then computed again.
+  bool overruns_rows = false;
   // It only loads one feed, which is one dense run in memory.
   bool is_one_run = false;
   // The slots, the feeds' addresses and then the registers.

@@ -37,6 +37,11 @@ class Walk {
   // The rest of the innermost dimension from element `start`.
   Run run_from(size_t start) const {
     if (rank_ == 1) return {start * axes_[0].stride, axes_[0].size - start};
+    if (rank_ == 2) {
+      const size_t row = start / axes_[0].size;
+      const size_t column = start - row * axes_[0].size;
+      return {row * axes_[1].stride + column * axes_[0].stride, axes_[0].size - column};
+    }
     const Position position = locate(start);
     return {position.offset, axes_[0].size - position.column};
   }

@@ -239,6 +239,11 @@ void Compiler::choose_block() {
   program_.is_one_run = is_routine && !uses_registers_ && program_.feeds.size() == 1 &&
                         program_.body.size() == 1 && program_.accesses[0].is_dense &&
                         program_.accesses[0].walk.rank() == 1;
+  const auto is_unbroken = [](const Access& access) {
+    return access.walk.rank() == 1 || access.walk.stride(0) == 0;
+  };
+  program_.overruns_rows = program_.row != Program::kUnbounded && !program_.is_in_place &&
+                           std::ranges::all_of(program_.accesses, is_unbroken);
   registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
 }
 

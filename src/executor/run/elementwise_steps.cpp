@@ -61,7 +61,6 @@ class MapStep final : public RangeStep {
 // A copy kernel takes two dimensions. The first is where the target is densest; the second is where
 // the source is, which makes a transposition, or else one long enough to pay for the call.
 Walk walk_for_copy(const View& from, const View& to) {
-  constexpr size_t kSmallPlane = 64;
   Walk walk(from, to);
   if (walk.rank() < 3 || to.late) return walk;
   size_t densest = 0;
@@ -72,7 +71,8 @@ Walk walk_for_copy(const View& from, const View& to) {
     if (walk.size(dim) > walk.size(longest)) longest = dim;
   }
   const size_t rows = std::max<size_t>(densest, 1);
-  walk.choose_rows(walk.size(0) * walk.size(rows) < kSmallPlane ? longest : rows);
+  const bool is_small = walk.size(0) * walk.size(rows) < (densest == 0 ? 512 : 64);
+  walk.choose_rows(is_small ? longest : rows);
   return walk;
 }
 

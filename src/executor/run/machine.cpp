@@ -4,27 +4,26 @@
 #include <cstring>
 #include <utility>
 
+#include "simd/functions.h"
+
 namespace oplane {
 namespace {
 
 constexpr size_t whole_batches(size_t count) { return (count + kBatch - 1) & ~(kBatch - 1); }
 
 // Fills a batch with one element.
+template <class T>
+void splat(const std::byte* element, std::byte* batch) {
+  const auto vector = simd::Vec<T>::splat(simd::load<T>(element));
+  for (size_t i = 0; i < sizeof(T); ++i) vector.store(batch + i * sizeof vector);
+}
+
 void splat(const std::byte* element, size_t width, std::byte* batch) {
-  std::array<uint64_t, 2> words{};
-  if (width == kMaxWidth) {
-    std::memcpy(words.data(), element, kMaxWidth);
-  } else {
-    const auto repeat = [&]<class T>(T value) {
-      std::memcpy(&value, element, sizeof value);
-      words.fill(value * (UINT64_MAX / static_cast<T>(-1)));
-    };
-    if (width == 4) repeat(uint32_t{});
-    if (width == 8) repeat(uint64_t{});
-    if (width == 2) repeat(uint16_t{});
-    if (width == 1) repeat(uint8_t{});
-  }
-  for (size_t i = 0; i < width; ++i) std::memcpy(batch + i * sizeof words, &words, sizeof words);
+  if (width == 4) return splat<uint32_t>(element, batch);
+  if (width == 8) return splat<uint64_t>(element, batch);
+  if (width == 2) return splat<uint16_t>(element, batch);
+  if (width == 1) return splat<uint8_t>(element, batch);
+  for (size_t i = 0; i < kBatch; ++i) std::memcpy(batch + i * kMaxWidth, element, kMaxWidth);
 }
 
 }  // namespace
@@ -37,15 +36,18 @@ void Machine::run_from(size_t start) {
   while (start < end_) {
     row_end += std::min(program_.row, end_ - row_end);
     const size_t length = row_end - start;
-    while (row_end - start >= kBatch) {
-      const size_t count = std::min(longest, (row_end - start) & ~(kBatch - 1));
+    const bool overruns = program_.overruns_rows && end_ - row_end >= kBatch;
+    const size_t batched_end = start + (overruns ? whole_batches(length) : length & ~(kBatch - 1));
+    while (start < batched_end) {
+      const size_t count = std::min(longest, batched_end - start);
       execute(program_.body, start, count);
       start += count;
     }
-    if (start == row_end) continue;
-    // Redoing part of the last batch is quicker than taking the ragged end through registers.
-    if (length >= kBatch && !program_.is_in_place) start = row_end - kBatch;
-    execute(program_.body, start, row_end - start);
+    if (start < row_end) {
+      // Redoing part of the last batch is quicker than taking the ragged end through registers.
+      if (length >= kBatch && !program_.is_in_place) start = row_end - kBatch;
+      execute(program_.body, start, row_end - start);
+    }
     start = row_end;
   }
 }
@@ -82,7 +84,7 @@ Source Machine::gather(const Instruction& instruction, size_t start, size_t coun
 Source Machine::load_repeated(const Instruction& instruction, size_t start, size_t count) const {
   const Access& access = program_.accesses[instruction.access];
   const Walk::Run run = access.walk.run_from(start);
-  if (run.count < count) return gather(instruction, start, count);
+  if (run.count < count && !program_.overruns_rows) return gather(instruction, start, count);
   std::byte* const batch = scratch_ + instruction.register_offset;
   splat(pointer_to(address(access) + run.offset), access.width, batch);
   return Source::repeated(batch);

@@ -1,5 +1,6 @@
 #include "kernels/elementwise/logic.h"
 #include "kernels/elementwise/sharing.h"
+#include "simd/fixed_point.h"
 
 namespace oplane::kernels {
 namespace {
@@ -50,7 +51,29 @@ struct UniformShift {
   }
 };
 
-// Shifts once per bit of the count, or once per lane where there are few.
+// 2^n, or 0 for an n from 32 to 255. Each byte of a lane looks up its own part.
+Vec<uint32_t> power_of_two(Vec<uint32_t> n) {
+  const auto bits =
+      simd::reinterpret<uint8_t>(zip_low(Vec<uint64_t>(0x8040201008040201), Vec<uint64_t>{}));
+  const auto places = simd::reinterpret<uint8_t>(n * 0x01010101) -
+                      simd::reinterpret<uint8_t>(Vec<uint32_t>(0x18100800));
+  return simd::reinterpret<uint32_t>(swizzle(bits, places));
+}
+
+// Shifts of 32-bit lanes as multiplications.
+template <Direction kDirection, class T>
+Vec<T> shift_words(Vec<T> x, Vec<T> count) {
+  const Vec<uint32_t> n = simd::min(simd::to_bits(count), 32);
+  if constexpr (kDirection == Direction::kLeft) {
+    return x * simd::reinterpret<T>(power_of_two(n));
+  } else {
+    const Vec<T> sign = std::is_signed_v<T> ? x >> 31 : Vec<T>{};
+    const Vec<uint32_t> factor = power_of_two(n ^ 31);
+    return simd::reinterpret<T>(simd::multiply_q31(simd::to_bits(x ^ sign), factor)) ^ sign;
+  }
+}
+
+// Shifts once per bit of the count, or once per lane where there are two.
 template <Direction kDirection>
 struct LanewiseShift {
   static constexpr size_t kUnroll = 1;
@@ -63,9 +86,7 @@ struct LanewiseShift {
     if constexpr (Vec<T>::kLanes == 2) {
       x = simd::shuffle<0, 3>(shift<kDirection>(x, count[0]), shift<kDirection>(x, count[1]));
     } else if constexpr (Vec<T>::kLanes == 4) {
-      const auto by = [&](size_t lane) { return shift<kDirection>(x, count[lane]); };
-      x = simd::shuffle<0, 2, 5, 7>(simd::shuffle<0, 0, 5, 5>(by(0), by(1)),
-                                    simd::shuffle<2, 2, 7, 7>(by(2), by(3)));
+      return shift_words<kDirection>(x, count);
     } else {
       unrolled<std::countr_zero(8 * sizeof(T))>([&](size_t bit) {
         const auto step = static_cast<T>(1 << bit);

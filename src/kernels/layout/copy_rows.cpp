@@ -15,7 +15,7 @@ constexpr ptrdiff_t kVector = simd::kVectorBytes;
 constexpr ptrdiff_t kCacheLine = 64;
 
 // memory.copy and memory.fill are calls out of wasm, which only a long run repays.
-constexpr ptrdiff_t kLongRun = 1024;
+constexpr ptrdiff_t kLongRun = 512;
 
 Bytes byte_numbers() {
   static constexpr std::array<uint8_t, kVector> kNumbers = {0, 1, 2,  3,  4,  5,  6,  7,

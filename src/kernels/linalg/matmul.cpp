@@ -220,7 +220,8 @@ template <class T>
     for (; k < gap; ++k) add_rows<T, kRowStreams>(p, a, k, gap, sums);
     k *= kRowStreams;
     if (p.depth - k == 3) add_rows<T, 3>(p, a, std::exchange(k, p.depth), 1, sums);
-    for (; k < p.depth; ++k) add_rows<T, 1>(p, a, k, 0, sums);
+    if (p.depth - k == 2) add_rows<T, 2>(p, a, std::exchange(k, p.depth), 1, sums);
+    if (p.depth - k == 1) add_rows<T, 1>(p, a, k, 0, sums);
     OPLANE_KEEP_ROLLED
     for (size_t at = 0; p.accumulates && at < bytes; at += sizeof(T)) {
       deliver<One<T>>(c + at, One<T>::load(sums + at), true);

@@ -1,5 +1,7 @@
 // The greatest and the least element, with or without its index. NaN beats every number.
-#include "kernels/reduce/loops.h"
+#include <functional>
+
+#include "kernels/reduce/block_loops.h"
 
 namespace oplane::kernels {
 namespace {
@@ -42,6 +44,28 @@ struct Extreme {
   template <class V>
   static constexpr auto emit = emit_states<sizeof(T)>;
 };
+
+// For a row without NaN, which a sum of the elements shows in fewer instructions than testing each.
+template <bool kIsGreatest>
+[[gnu::flatten]] bool extreme_of_numbers(const std::byte* row, size_t length, const States& state) {
+  using V = Vec<float>;
+  constexpr size_t kVectors = 8;
+  const auto pick = [](V a, V b) { return kIsGreatest ? simd::max(a, b) : simd::min(a, b); };
+  V best = V::load(row);
+  V total{};
+  const auto take = [&](const std::byte* block) {
+    const auto vector = [&](size_t i) { return V::load(block + i * sizeof(V)); };
+    best = pick(best, tree_of_rows<kVectors>(kVectors, vector, pick));
+    total += tree_of_rows<kVectors>(kVectors, vector, std::plus<>{});
+  };
+  // The last block overlaps the one before it.
+  const std::byte* const last = row + length * sizeof(float) - kVectors * sizeof(V);
+  OPLANE_KEEP_ROLLED
+  for (; row < last; row += kVectors * sizeof(V)) take(row);
+  take(last);
+  simd::store(state.data, fold_lanes(best, pick));
+  return !simd::any(simd::isnan(total));
+}
 
 template <class Bits>
 void emit_indexed(size_t n, const States& states, const Outcome& outcome) noexcept {
@@ -121,7 +145,7 @@ constexpr ReduceKernel kExtremes[] = {
     reduction<Extreme<kIsGreatest, int32_t>>(),
     scalar_reduction<Extreme<kIsGreatest, int64_t>>(),
     scalar_reduction<Extreme<kIsGreatest, uint64_t>>(),
-    reduction<Extreme<kIsGreatest, float>>(),
+    reduction_with_shortcut<Extreme<kIsGreatest, float>, extreme_of_numbers<kIsGreatest>>(),
     reduction<Extreme<kIsGreatest, double>>(),
 };
 

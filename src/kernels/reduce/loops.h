@@ -71,7 +71,7 @@ class FoldLoops {
     return step_at(state, element, positions_from(position));
   }
 
-  [[gnu::flatten]] static void along(const Tile& rows, const States& out) noexcept {
+  [[gnu::noinline, gnu::flatten]] static void along(const Tile& rows, const States& out) noexcept {
     constexpr size_t kTurn = (kHasStep ? 4 : 8) * kLanes;
     const Tile tile = rows;
     const States states = out;
@@ -270,6 +270,28 @@ constexpr ReduceKernel reduction() {
   ReduceKernel kernel = scalar_reduction<Fold, Result>();
   kernel.folds_triples = Loops::kFoldsTriples;
   kernel.ai_core = {Loops::along, Loops::across, Loops::merge, Fold::template emit<V>};
+  return kernel;
+}
+
+// Folds a long row into `state` by a quicker way, or returns false if its values do not allow that.
+using Shortcut = bool (*)(const std::byte* row, size_t length, const States& state);
+
+// A kernel whose `along` tries the shortcut on each long row.
+template <class Fold, Shortcut kShortcut, class Result = typename Fold::Input>
+constexpr ReduceKernel reduction_with_shortcut() {
+  ReduceKernel kernel = reduction<Fold, Result>();
+  kernel.ai_core.along = [](const Tile& tile, const States& states) noexcept {
+    constexpr FoldFunction kGeneral = reduction<Fold, Result>().ai_core.along;
+    constexpr size_t kLongRow = 64;
+    if (tile.columns < kLongRow) return kGeneral(tile, states);
+    Tile row = tile;
+    row.rows = 1;
+    OPLANE_KEEP_ROLLED
+    for (size_t i = 0; i < tile.rows; ++i, row.data += tile.row_bytes) {
+      const States state = states.advanced(i * sizeof(typename Fold::Lane));
+      if (!kShortcut(row.data, row.columns, state)) kGeneral(row, state);
+    }
+  };
   return kernel;
 }
 

@@ -1,5 +1,7 @@
 // Products. Floats multiply in float64 beside an exponent of their own, so that only the result can
 // overflow or underflow.
+#include <functional>
+
 #include "kernels/reduce/block_loops.h"
 #include "kernels/reduce/operations.h"
 #include "simd/math/scaled.h"
@@ -95,8 +97,44 @@ struct ComplexProduct {
 
 using Int32Product = Accumulate<Multiplying, int32_t, int64_t>;
 
+// The product of a block of vectors, if their factors are so small that it fits their lanes. Those
+// of a long product mostly are, or else it would wrap.
+[[gnu::always_inline]] inline bool multiply_small(const std::byte* first, size_t stride,
+                                                  Vec<int32_t>& product) {
+  const auto factor = [&](size_t i) { return Vec<int32_t>::load(first + i * stride); };
+  product = tree_of_rows(kBlockRows, factor, std::multiplies<>{});
+  const auto size = [&](size_t i) { return simd::abs(factor(i)); };
+  return !simd::any((tree_of_rows(kBlockRows, size, std::bit_or<>{}) & ~7) != 0);
+}
+
+[[gnu::flatten]] void multiply_columns(const Tile& tile, const States& states) noexcept {
+  using Products = Vec<int64_t>;
+  constexpr size_t kLanes = Vec<int32_t>::kLanes;
+  OPLANE_KEEP_ROLLED
+  for (size_t row = 0; row < tile.rows; row += kBlockRows) {
+    Tile block = tile;
+    block.data += row * tile.row_bytes;
+    block.rows = std::min(kBlockRows, tile.rows - row);
+    block.resumes |= row != 0;
+    std::byte* totals = states.data;
+    Vec<int32_t> product;
+    OPLANE_KEEP_ROLLED
+    while (block.resumes && block.rows == kBlockRows && block.columns >= kLanes &&
+           multiply_small(block.data, block.row_bytes, product)) {
+      (Products::load(totals) * widen_low(product)).store(totals);
+      totals += sizeof(Products);
+      (Products::load(totals) * widen_high(product)).store(totals);
+      totals += sizeof(Products);
+      block.data += sizeof product;
+      block.columns -= kLanes;
+    }
+    if (block.columns == 0) continue;
+    FoldLoops<Int32Product, Products>::across(Tile(block), {totals, states.plane_bytes});
+  }
+}
+
 // SIMD128 takes seven instructions to multiply two pairs of int64, so a row goes faster without it.
-void multiply_rows(const Tile& tile, const States& states) noexcept {
+[[gnu::flatten]] void multiply_rows(const Tile& tile, const States& states) noexcept {
   constexpr size_t kChains = 4;
   if (tile.columns == 3) return reduction<Int32Product, int64_t>().ai_core.along(tile, states);
   OPLANE_KEEP_ROLLED
@@ -105,6 +143,15 @@ void multiply_rows(const Tile& tile, const States& states) noexcept {
     const auto widened = [&](size_t i) { return static_cast<uint64_t>(int64_t{factor[i]}); };
     std::array<uint64_t, kChains> products = {1, 1, 1, 1};
     size_t left = tile.columns;
+    constexpr size_t kBlock = kBlockRows * kChains;
+    Vec<int32_t> small;
+    OPLANE_KEEP_ROLLED
+    while (left >= kBlock &&
+           multiply_small(reinterpret_cast<const std::byte*>(factor), sizeof small, small)) {
+      unrolled<kChains>([&](size_t i) { products[i] *= static_cast<uint64_t>(int64_t{small[i]}); });
+      left -= kBlock;
+      factor += kBlock;
+    }
     OPLANE_KEEP_ROLLED
     for (; left >= 2 * kChains; left -= 2 * kChains, factor += 2 * kChains) {
       unrolled<2 * kChains>([&](size_t i) { products[i % kChains] *= widened(i); });
@@ -119,6 +166,7 @@ void multiply_rows(const Tile& tile, const States& states) noexcept {
 constexpr ReduceKernel int32_product() {
   ReduceKernel kernel = reduction<Int32Product, int64_t>();
   kernel.ai_core.along = multiply_rows;
+  kernel.ai_core.across = multiply_columns;
   return kernel;
 }
 

@@ -10,7 +10,8 @@ namespace {
 // Each kind of running total starts as that of nothing. `take` joins an element to it, and returns
 // the result so far.
 
-// For integers, and for sums of float32, to which float64 gives both the digits and the range.
+// For integers, and for sums and short products of float32, to which float64 gives both the digits
+// and the range.
 template <class Operation, class V>
 struct Plain {
   V total = Operation::kIdentity;
@@ -159,5 +160,6 @@ constexpr ScanKernel kProducts[] = {
 
 constinit const ScanKernels kRunningSum = kSums;
 constinit const ScanKernels kRunningProduct = kProducts;
+constinit const ScanKernel kShortRunningProduct = kScan<PlainProduct, float, double, float>;
 
 }  // namespace oplane::kernels

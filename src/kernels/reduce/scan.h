@@ -36,4 +36,8 @@ using ScanKernels = std::span<const ScanKernel>;
 extern const ScanKernels kRunningSum;
 extern const ScanKernels kRunningProduct;
 
+// The same bits for so few float32 factors that they cannot leave the range of float64.
+inline constexpr int64_t kMostShortFactors = 6;
+extern const ScanKernel kShortRunningProduct;
+
 }  // namespace oplane::kernels

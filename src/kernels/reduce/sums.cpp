@@ -260,8 +260,58 @@ struct SingleMoments {
   }
 };
 
+// Zero serves as the centre, unless the data lie so far from it that over 20 bits cancel.
+[[gnu::flatten]] bool moments_about_zero(const std::byte* row, size_t length, const States& state) {
+  using V = Vec<double>;
+  constexpr size_t kTurn = kBlockRows * V::kLanes;
+  V totals{};
+  V of_squares{};
+  size_t left = length;
+  OPLANE_KEEP_ROLLED
+  for (; left >= kTurn; left -= kTurn, row += kTurn * sizeof(float)) {
+    const auto pair = [&](size_t i) { return load_into<V, float>(row + i * 2 * sizeof(float)); };
+    totals += tree_of_rows(kBlockRows, pair, std::plus<>{});
+    of_squares +=
+        tree_of_rows(kBlockRows, [&](size_t i) { return pair(i) * pair(i); }, std::plus<>{});
+  }
+  double total = totals[0] + totals[1];
+  double squares = of_squares[0] + of_squares[1];
+  OPLANE_KEEP_ROLLED
+  for (; left != 0; --left, row += sizeof(float)) {
+    const double x = simd::load<float>(row);
+    total += x;
+    squares += x * x;
+  }
+  const auto count = static_cast<double>(length);
+  FoldLoops<SingleMoments, double>::store(state, 0, {squares, total, count, 0});
+  return squares - total * total / count >= 0x1p-20 * squares;
+}
+
+// Without widening: a sum that wraps has the low 32 bits, and that of the high halves the rest.
+[[gnu::flatten]] bool sum_in_halves(const std::byte* row, size_t length, const States& state) {
+  using V = Vec<int32_t>;
+  constexpr size_t kTurn = kBlockRows * V::kLanes;
+  if (length > 1 << 16) return false;
+  V wrapped{};
+  V of_high_halves{};
+  OPLANE_KEEP_ROLLED
+  for (; length >= kTurn; length -= kTurn, row += kTurn * sizeof(int32_t)) {
+    const auto vector = [&](size_t i) { return V::load(row + i * sizeof(V)); };
+    wrapped += tree_of_rows(kBlockRows, vector, std::plus<>{});
+    of_high_halves +=
+        tree_of_rows(kBlockRows, [&](size_t i) { return vector(i) >> 16; }, std::plus<>{});
+  }
+  const V of_low_halves = wrapped - (of_high_halves << 16);
+  int64_t total = int64_t{fold_lanes(of_high_halves, std::plus<>{})} * (1 << 16) +
+                  static_cast<uint32_t>(fold_lanes(of_low_halves, std::plus<>{}));
+  OPLANE_KEEP_ROLLED
+  for (; length != 0; --length, row += sizeof(int32_t)) total += simd::load<int32_t>(row);
+  simd::store(state.data, total);
+  return true;
+}
+
 constexpr ReduceKernel kSums[] = {
-    reduction<Accumulate<Adding, int32_t, int64_t>, int64_t>(),
+    reduction_with_shortcut<Accumulate<Adding, int32_t, int64_t>, sum_in_halves, int64_t>(),
     reduction<Accumulate<Adding, int64_t>>(),
     block_reduction<Sum<float>>(1),
     block_reduction<Sum<double>>(1),
@@ -274,7 +324,7 @@ constexpr ReduceKernel kCounts[] = {reduction<CountNonzero<int32_t>, uint32_t>()
 
 // No square of a float32 leaves the range of float64.
 constexpr ReduceKernel kVariances[] = {
-    reduction<SingleMoments, double>(),
+    reduction_with_shortcut<SingleMoments, moments_about_zero, double>(),
     block_reduction<Moments>(2),
 };
 

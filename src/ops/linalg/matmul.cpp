@@ -72,7 +72,10 @@ MatmulMethod method_for(const View& a, const View& b) {
   if (right.columns < kFew && left.columns >= kLong && left.is_row_major()) {
     return MatmulMethod::kDots;
   }
-  const bool streams_b = left.rows < kFew && right.columns >= kLong && right.is_row_major();
+  // With few terms, most of the work is writing the result, which is quickest row by row.
+  const bool is_shallow = left.columns < kFew && right.columns >= kTaskSide;
+  const bool streams_b =
+      (left.rows < kFew || is_shallow) && right.columns >= kLong && right.is_row_major();
   return streams_b ? MatmulMethod::kRows : MatmulMethod::kTiles;
 }
 
@@ -398,7 +401,8 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
   if (are_small(a, b)) {
     return record(builder, prepared(builder, a, dtype), prepared(builder, b, dtype), dtype, shape);
   }
-  if (method_for(a, b) == MatmulMethod::kTiles &&
+  if (std::min(MatrixShape(a).rows, shape.back()) < kFew &&
+      method_for(a, b) == MatmulMethod::kTiles &&
       method_for(transposed(b), transposed(a)) != MatmulMethod::kTiles) {
     return transposed(multiply_matrices(builder, transposed(b), transposed(a), dtype));
   }

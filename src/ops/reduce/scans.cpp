@@ -121,7 +121,11 @@ Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
 Results cumsum(Builder& b, const Arguments& args) { return scan(b, args, kernels::kRunningSum); }
 
 Results cumprod(Builder& b, const Arguments& args) {
-  return scan(b, args, kernels::kRunningProduct);
+  const View input = args.input();
+  const bool is_short = accumulated_dtype(args) == DType::kFloat32 && input.rank() > 0 &&
+                        input.shape[args.dim("dim", input.rank())] <= kernels::kMostShortFactors;
+  return scan(b, args,
+              is_short ? std::span(&kernels::kShortRunningProduct, 1) : kernels::kRunningProduct);
 }
 
 }  // namespace oplane::ops

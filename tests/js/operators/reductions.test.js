@@ -228,3 +228,61 @@ test.each(['complex64', 'complex128'])(
     }
   },
 );
+
+describe('long rows, whose usual values take a shortcut', () => {
+  const LENGTHS = [64, 95, 1024, 2500];
+  let op;
+  beforeAll(async () => {
+    op = await createRuntime();
+  });
+
+  test.each(LENGTHS)('sums of %i int32 are exact at both ends of the range', (length) => {
+    const mixed = Int32Array.from(integers(length, 1 << 24), (x) => x * 257);
+    for (const data of [mixed, mixed.map(() => -(2 ** 31)), mixed.map(() => 2 ** 31 - 1)]) {
+      expect(op.tensor(data).sum().toNumber()).toBe(total(Float64Array.from(data)));
+    }
+  });
+
+  test.each(LENGTHS)(
+    'products of %i int32 wrap, whether the factors are small or not',
+    (length) => {
+      const columns = 13;
+      const data = Int32Array.from(integers(length * columns, 8), (x) => 2 * x - 7);
+      data.set([-(2 ** 31) + 1, 9], 5 * columns + 3);
+      data[40 * columns + 6] = 123456789;
+      const product = (line) => line.reduce((all, x) => BigInt.asIntN(64, all * BigInt(x)), 1n);
+      const expected = eachLine(data, [1, length, columns], product);
+      const x = op.tensor(data, { shape: [length, columns] });
+      expect(x.prod({ dim: 0 }).toArray()).toEqual(expected);
+      expect(x.T.contiguous().prod({ dim: 1 }).toArray()).toEqual(expected);
+    },
+  );
+
+  test.each(LENGTHS)(
+    'extremes of %i floats find NaN anywhere, and none in infinities',
+    (length) => {
+      const data = integers(length, 100);
+      for (const position of [0, 1, 37, length - 1]) {
+        for (const [value, name] of [
+          [NaN, 'amax'],
+          [NaN, 'amin'],
+          [101, 'amax'],
+          [-1, 'amin'],
+        ]) {
+          expect(op.tensor(data.with(position, value))[name]().item()).toBe(value);
+        }
+      }
+      const both = op.tensor(data.with(4, Infinity).with(8, -Infinity));
+      expect([both.amin().item(), both.amax().item()]).toEqual([-Infinity, Infinity]);
+    },
+  );
+
+  test.each(LENGTHS)('the variance of %i floats does not depend on their mean', (length) => {
+    const data = integers(length, 4);
+    for (const mean of [0, 1000, 1200, 2 ** 23]) {
+      const shifted = op.tensor(data.map((x) => x + mean));
+      const expected = [variance(Float64Array.from(data))];
+      expect(worstError([shifted.var().item()], expected)).toBeLessThan(2 ** -23);
+    }
+  });
+});
