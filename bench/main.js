@@ -61,7 +61,7 @@ async function measure(workload, libraries) {
   for (const each of contenders) results.set(each.name, canonical(await each.result()));
   // Plain JS comes first among the peers. With no peer at all, the scalar kernels are the reference.
   const reference = contenders.find(({ name }) => !OURS.includes(name))?.name ?? 'aicpu';
-  const expected = results.get(reference);
+  const expected = workload.expected ?? results.get(reference);
   const wrong = [...results]
     .map(([name, result]) => [name, disagreement(result, expected, workload)])
     .filter(([, reason]) => reason);
@@ -84,7 +84,7 @@ async function measure(workload, libraries) {
     peers,
     cold: coldTime(workload),
     bandwidthShare: bytes / aicore / (memcpy.bytes / memcpyTime),
-    reference,
+    reference: workload.expected ? 'PyTorch' : reference,
     wrong: Object.fromEntries(wrong),
   };
 }

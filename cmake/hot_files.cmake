@@ -34,7 +34,11 @@ set(OPLANE_LOOP_FILES
   src/kernels/layout/transpose.cpp
   src/kernels/linalg/matmul.cpp
   src/kernels/linalg/rows.cpp
+  src/kernels/nn/attention.cpp
+  src/kernels/nn/pool.cpp
+  src/kernels/nn/sample.cpp
   src/kernels/nn/softmax.cpp
+  src/kernels/nn/taps.cpp
   src/kernels/random/random.cpp
   src/kernels/reduce/extremes.cpp
   src/kernels/reduce/products.cpp
@@ -82,6 +86,8 @@ set(OPLANE_RELAXED_FILES
   src/kernels/elementwise/trigonometric.cpp
   src/kernels/linalg/matmul.cpp
   src/kernels/linalg/rows.cpp
+  src/kernels/nn/attention.cpp
   src/kernels/nn/softmax.cpp
+  src/kernels/nn/taps.cpp
   src/kernels/signal/lanes.cpp
   src/kernels/signal/spread.cpp)

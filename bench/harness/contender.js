@@ -20,7 +20,9 @@ export async function enter(library, workload, inputs) {
     name: library.name,
     async result() {
       const tensor = await call();
-      const values = library.download(tensor).slice();
+      const comparable = call.comparable?.(tensor);
+      const values = library.download(comparable ?? tensor).slice();
+      if (comparable) release(comparable);
       release(tensor);
       return values;
     },

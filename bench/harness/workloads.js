@@ -9,6 +9,7 @@ import { readdirSync } from 'node:fs';
  * @property {number} [tolerance] The relative error allowed against `js`; none by default.
  * @property {number} [absoluteTolerance] An error allowed besides, for results that cancel.
  * @property {(values: Float64Array) => Float64Array} [canonical] Takes out signs or an order that are arbitrary.
+ * @property {Float32Array} [expected] What results are checked against, if not a peer.
  * @property {boolean} [inPlace] The call returns an input, which it writes without reading.
  * @property {boolean} [reusesResult] Every call returns the same memory, so it is not released.
  * @property {Implementation} oplane
@@ -22,7 +23,8 @@ import { readdirSync } from 'node:fs';
  * @property {Implementation} [fftJs]
  * @property {Implementation} [fourierTransform]
  *
- * @callback Implementation Does the untimed set-up, and returns the call to time.
+ * @callback Implementation Does the untimed set-up, and returns the call to time. If that
+ * has a `comparable`, it turns a result into the layout of the others, also untimed.
  * @param {Record<string, unknown>} inputs Already in the library's own memory.
  * @param {unknown} api The library.
  */

@@ -21,16 +21,23 @@ function describeInput([name, { type, dims }]) {
   return { name, type: { tensorType: { elemType: typeCode(type), shape } } };
 }
 
+function initializer([name, { type, dims, data }]) {
+  const rawData = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  return { name, dims, dataType: typeCode(type), rawData };
+}
+
 /**
  * The call that runs a model on the named `inputs`. Each of `nodes`, under the name of the value
  * it makes, is `[operator, names of its operands, attributes]`. The last is the result.
  * A space separates the names of several values, of which the first is then the result.
+ * `constants` are part of the model, so that the runtime may pack and fold them beforehand.
  */
-async function model(inputs, nodes) {
+async function model(inputs, nodes, constants = {}) {
   const result = Object.keys(nodes).at(-1).split(' ')[0];
   const graph = {
     name: 'workload',
     input: Object.entries(inputs).map(describeInput),
+    initializer: Object.entries(constants).map(initializer),
     output: [{ name: result }],
     node: Object.entries(nodes).map(([name, [opType, input, attributes = {}]]) => ({
       opType,
@@ -54,7 +61,7 @@ export async function load({ threads = 1 } = {}) {
   return {
     name: 'ORT',
     key: 'ort',
-    api: { model, typeCode },
+    api: { model, typeCode, Tensor: ort.Tensor },
     upload: ({ data, dtype, shape }) => new ort.Tensor(dtype, data.slice(), shape),
     download: (tensor) => tensor.data,
     release: (tensor) => tensor.dispose(),

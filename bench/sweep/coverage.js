@@ -11,6 +11,12 @@ const LEFT_OUT = {
   'its kind of work is in bench/workloads/linear-algebra.js': `cholesky choleskyEx choleskySolve lu
     luFactor luSolve qr svd svdvals eigh eigvalsh eig eigvals solve solveEx solveTriangular lstsq inv
     invEx pinv matrixRank det slogdet cond matrixExp matrixPower`,
+  'its kind of work is in bench/workloads/layers.js': `conv1d conv2d conv3d convTranspose1d
+    convTranspose2d maxPool1d maxPool2d maxPool3d avgPool1d avgPool2d avgPool3d adaptiveAvgPool1d
+    adaptiveAvgPool2d adaptiveMaxPool2d linear scaledDotProductAttention gridSample batchNorm`,
+  'it is made as layerNorm is, which is swept': 'instanceNorm groupNorm rmsNorm',
+  'it is a few operators that are swept': `normalize cosineSimilarity embedding oneHot affineGrid
+    pixelShuffle pixelUnshuffle`,
   'it is a sum or a norm, which are swept': 'trace matrixNorm vectorNorm',
   'it computes nothing': 'empty',
   'its only peer, numpy-ts, gave twice the true counts': 'bincount',

@@ -50,6 +50,24 @@ export const spelledOut = [
     oplane: (op, [x]) => op.gelu(x),
     jax: ({ nn }, [x]) => nn.gelu(x, { approximate: false }),
   }),
+  entry('leakyRelu', 'any', UNARY, {
+    oplane: (op, [x]) => op.leakyRelu(x, { negativeSlope: 0.2 }),
+    tfjs: (tf, [x]) => tf.leakyRelu(x, 0.2),
+    jax: ({ nn }, [x]) => nn.leakyRelu(x, 0.2),
+  }),
+  entry('prelu', 'any,fraction', { row: BINARY.row }, {
+    oplane: (op, [x, slopes]) => op.prelu(x, slopes),
+    tfjs: (tf, [x, slopes]) => tf.prelu(x, slopes),
+    ort: (names) => ({ y: ['PRelu', names] }),
+  }),
+  entry('glu', 'any', { halves: ([rows, columns]) => ({ shape: [rows, 2 * columns] }) }, {
+    oplane: (op, [x]) => op.glu(x),
+    jax: ({ nn }, [x]) => nn.glu(x),
+  }),
+  entry('layerNorm', 'any,positive', { row: BINARY.row }, {
+    oplane: (op, [x, weight]) => op.layerNorm(x, weight.size, { weight }),
+    ort: (names) => ({ y: ['LayerNormalization', names] }),
+  }),
   entry('maskedFill', 'any,mask', BINARY, {
     oplane: (op, [x, mask]) => op.maskedFill(x, mask, 2),
     jax: ({ np }, [x, mask]) => np.where(mask, 2, x),

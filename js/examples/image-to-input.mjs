@@ -35,7 +35,8 @@ export function imageInput(op, pixels, options = {}) {
 export const planImageInput = (op, pixels, options) =>
   op.plan((image) => imageInput(op, image, options), [pixels]);
 
-function readPixels(op, path) {
+/** An image file as uint8 [height, width, 3 or 4]. */
+export function readPixels(op, path) {
   if (!isNpy(path)) {
     const { bytes, shape } = readNetpbm(readFileSync(path));
     return op.tensor(bytes, { shape });

@@ -58,7 +58,9 @@ export function usesShorthand(
 ): boolean {
   for (const { name, kind, position, isLast } of shorthands) {
     const value = position < 0 ? options?.[name] : args[position];
-    if (kind !== 'Subscripts') {
+    if (kind === 'Classes') {
+      if ((value ?? -1) === -1) return true;
+    } else if (kind !== 'Subscripts') {
       if (isArray(value)) return true;
     } else if (typeof value !== 'string' || (isLast && count > position + 1)) {
       return isLast || position < count;
@@ -101,6 +103,11 @@ export class Expansion {
       args[position] = text;
     } else if (kind === 'Subscripts') {
       args[position] = this.spell(shorthand, Array.isArray(value) ? value : [value], 0);
+    } else if (kind === 'Classes') {
+      if ((value ?? -1) === -1) this.options = { ...options, [name]: this.countClasses() };
+    } else if (kind === 'Nulls') {
+      checkLength(this.caller, name, (value as unknown[]).length);
+      args[position] = Array.from(value as unknown[], (size) => (size === null ? -1 : size));
     } else if (isArray(value)) {
       if (position < 0) this.options = { ...options, [name]: this.upload(shorthand, value) };
       else args[position] = this.upload(shorthand, value);
@@ -110,6 +117,15 @@ export class Expansion {
   /** Releases the tensors that it made. */
   dispose(): void {
     for (const tensor of this.made) tensor.dispose();
+  }
+
+  /** One more than the greatest index, if that can be known. */
+  private countClasses(): number {
+    const indices = this.input instanceof Tensor ? this.input : this.args[0];
+    if (this.context.planning || !(indices instanceof Tensor) || indices.size === 0) return -1;
+    let greatest = 0;
+    for (const index of indices.toTypedArray()) greatest = Math.max(greatest, Number(index));
+    return greatest + 1;
   }
 
   /** The text of src/ops/index/subscripts.h, whose tensors go to the options. */

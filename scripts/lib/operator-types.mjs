@@ -27,6 +27,7 @@ const SHORTHANDS = {
   Ints: 'IndexArray',
   Floats: 'ValueArray',
   Values: 'ValueArray',
+  Nulls: 'readonly (number | null)[]',
   Subscripts: 'Subscript | readonly Subscript[]',
 };
 
@@ -36,7 +37,7 @@ function typeOf({ name, type, shorthand, literal }) {
     if (each.startsWith("'") || TYPES[each]) return TYPES[each] ?? each;
     throw new Error(`the parameter "${name}" has the unknown type "${type}"`);
   });
-  return [...alternatives, ...(shorthand ? [SHORTHANDS[shorthand]] : [])].join(' | ');
+  return [...alternatives, SHORTHANDS[shorthand] ?? []].flat().join(' | ');
 }
 
 const takesSubscripts = ({ shorthand }) => shorthand === 'Subscripts';

@@ -17,6 +17,8 @@ struct Access {
   CopyFunction copy = nullptr;
   // Neighbours along the innermost dimension are neighbours in memory.
   bool is_dense = false;
+  // It is a routine's results, which exist only a run at a time.
+  bool is_handed = false;
 };
 
 // Each value has a slot that says where it is, and a register for when it is not in a tensor.

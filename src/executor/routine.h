@@ -41,6 +41,9 @@ class Frame {
   // For each feed, its `count` (positive) elements from row-major position `start` as a dense
   // run, valid until the next call. Reading again computes again.
   virtual const std::byte* const* read(size_t start, size_t count) = 0;
+  // For a routine that hands its results on: `count` (positive) of them, from row-major position
+  // `start`. Each is written once. Long runs cost less.
+  virtual void write(size_t start, size_t count, const std::byte* results) = 0;
   virtual void set_length(size_t length) = 0;
 
  protected:
@@ -66,6 +69,10 @@ class Routine {
   virtual bool updates_any_view() const { return false; }
   // Whether an output that nothing reads may be replaced by an empty one, which it then skips.
   virtual bool skips_empty_outputs() const { return false; }
+
+  // Whether it gives its results to `Frame::write` rather than store them, so that the elementwise
+  // work that follows can be fused in. It has no feeds, and one output, which is not late.
+  virtual bool hands_results_on() const { return false; }
 
   virtual int64_t scratch_bytes() const { return 0; }
   virtual int64_t shared_bytes() const { return 0; }

@@ -55,8 +55,8 @@ class Workers {
 std::unique_ptr<Step> make_map_step(Programs programs, const View& domain);
 // Both views have one shape, and their late dimension outermost.
 std::unique_ptr<Step> make_copy_step(const View& from, const View& to, Engine engine);
-// `feeds` computes the node's feeds.
-std::unique_ptr<Step> make_routine_step(const Node& node, Programs feeds);
+// `programs` computes the node's feeds, or else what becomes of the results that it hands on.
+std::unique_ptr<Step> make_routine_step(const Node& node, Programs programs);
 
 // How many of a view's elements exist in this run.
 class Extent {

@@ -19,4 +19,4 @@ def declare(suite: Suite, module: ModuleType, count: int = 24, most_elements: in
             for case in catalog.cases(name, Draw(f"fixture {name}"))
             if sum(tensor.numel() for tensor in tensors_in(case)) <= most_elements
         )
-        suite.cases += itertools.islice(small, count)
+        suite.extend(itertools.islice(small, count))

@@ -177,6 +177,9 @@ class Suite:
         """Starts the cases of the operator with this JavaScript name."""
         return Operator(name, cases=self.cases, **traits)
 
+    def extend(self, cases):
+        self.cases += cases
+
     def refused_dtypes(self):
         """Per operator, the dtypes that no case accepts: a mistake in a call also ends up here."""
         tried, accepted = {}, set()

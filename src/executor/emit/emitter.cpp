@@ -126,9 +126,7 @@ class LoopCompiler final : public Compiler {
     if (known != run_.ids.end()) return static_cast<size_t>(known - run_.ids.begin());
     const Expression& operand = value(id);
     run_.streams += operand.home.is_uniform ? 0 : 1;
-    return run_.push(id, {.dtype = operand.view.dtype,
-                          .is_uniform = operand.home.is_uniform,
-                          .may_repeat = operand.home.may_repeat});
+    return run_.push(id, {.dtype = operand.view.dtype, .is_uniform = operand.home.is_uniform});
   }
 
   void flush() override {

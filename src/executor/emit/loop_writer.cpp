@@ -71,7 +71,7 @@ class LoopWriter {
         .bytes({kLoop, kNoResult})
         .append(code_)
         .bytes({kRepeatIf, 0, kEnd})
-        .module(2 * slot_count_, 1 + copies_ * values_.size() + known_.size(),
+        .module(slot_count_, 1 + copies_ * values_.size() + known_.size(),
                 loop_host.has_shared_memory);
   }
 
@@ -83,12 +83,10 @@ class LoopWriter {
     kNoResult = 0x40,
     kAdd = 0x6A,
     kSubtract = 0x6B,
-    kAnd = 0x71,
   };
 
-  size_t pointer(size_t index) const { return kFirstWord + 2 * slots_[index]; }
-  size_t step(size_t index) const { return pointer(index) + 1; }
-  size_t spare() const { return kFirstWord + 2 * slot_count_; }
+  size_t pointer(size_t index) const { return kFirstWord + slots_[index]; }
+  size_t spare() const { return kFirstWord + slot_count_; }
   size_t vector(size_t index, size_t copy) const {
     return spare() + 1 + index * copies_ + (values_[index].is_uniform ? 0 : copy);
   }
@@ -123,10 +121,7 @@ class LoopWriter {
     if (!value.has_slot()) return;
     const size_t source = slots_[index] * sizeof(Source);
     code_.get(kSources).load_word(source + offsetof(Source, data)).set(pointer(index));
-    if (value.is_uniform) return load(index, 0);
-    if (!value.may_repeat) return;
-    code_.get(kSources).load_word(source + offsetof(Source, offset_mask));
-    code_.constant(copies_ * bytes_of(index)).bytes({kAnd}).set(step(index));
+    if (value.is_uniform) load(index, 0);
   }
 
   void load(size_t index, size_t copy) {
@@ -182,8 +177,7 @@ class LoopWriter {
   void advance(size_t index) {
     const LoopValue& value = values_[index];
     if (!value.has_slot() || value.is_uniform) return;
-    code_.get(pointer(index));
-    value.may_repeat ? code_.get(step(index)) : code_.constant(copies_ * bytes_of(index));
+    code_.get(pointer(index)).constant(copies_ * bytes_of(index));
     code_.bytes({kAdd}).set(pointer(index));
   }
 

@@ -15,9 +15,8 @@ struct LoopValue {
   const Node* node = nullptr;
   // Earlier values.
   std::array<size_t, kMaxArity> operands{};
-  // An operand that always repeats one element, and one that may.
+  // An operand that repeats one element.
   bool is_uniform = false;
-  bool may_repeat = false;
   // A result that is stored.
   bool is_wanted = false;
 

@@ -26,6 +26,11 @@ std::unique_ptr<Step> compile(Fusion& fusion, const Stage& stage, std::vector<Ex
   Compilation job = {fusion, stage, order, draft, options.mover};
   if (stage.routine != nullptr) return make_routine_step(*stage.routine, programs_of(job, options));
 
+  if (stage.producer != nullptr) {
+    job.traversal = Traversal(fusion.expressions[stage.handed].view);
+    return make_routine_step(*stage.producer, programs_of(job, options));
+  }
+
   const View& target = stage.stores[0].target;
   Traversal& traversal = job.traversal = Traversal(target);
   const Expression& source = fusion.expressions[fusion.resolve(stage.stores[0].value)];

@@ -111,7 +111,9 @@ size_t Compiler::period_of(const Walk& walk) const {
 // Takes the cheapest way to bring in a block of `load`.
 void Compiler::choose_load(Expression& load, Instruction& instruction) {
   instruction.access = add_access(load.view);
-  const Access& access = program_.accesses.back();
+  Access& access = program_.accesses.back();
+  access.is_handed =
+      job_.stage.producer != nullptr && load.view.buffer == job_.stage.producer->outputs[0].buffer;
   program_.is_in_place |= is_overwritten(load);
   // An iota has no memory to point at, and a snapshot must not change when its memory does.
   const bool may_stay = !job_.draft.is(Buffer::Kind::kIota, load.view) && !needs_snapshot(load);
@@ -136,12 +138,11 @@ Instruction::Kind Compiler::load_pattern() {
 }
 
 Instruction::Kind Compiler::load_repeated(Expression& load, const Walk& walk) {
-  const bool is_uniform = program_.size == 1 || walk.rank() == 1;
-  load.home.is_hoisted = is_uniform && may_hoist(load);
-  load.home.is_uniform = is_uniform;
-  load.home.may_repeat = true;
   if (!keeps_to_rows(walk)) return gather();
-  is_dear_to_load_ |= !is_uniform;
+  const bool is_constant = walk.rank() == 1;
+  load.home.is_hoisted = is_constant && may_hoist(load);
+  load.home.is_uniform = true;
+  is_dear_to_load_ |= !is_constant;
   return kLoadRepeated;
 }
 
@@ -239,11 +240,11 @@ void Compiler::choose_block() {
   program_.is_one_run = is_routine && !uses_registers_ && program_.feeds.size() == 1 &&
                         program_.body.size() == 1 && program_.accesses[0].is_dense &&
                         program_.accesses[0].walk.rank() == 1;
-  const auto is_unbroken = [](const Access& access) {
+  const auto is_run_or_repeated = [](const Access& access) {
     return access.walk.rank() == 1 || access.walk.stride(0) == 0;
   };
   program_.overruns_rows = program_.row != Program::kUnbounded && !program_.is_in_place &&
-                           std::ranges::all_of(program_.accesses, is_unbroken);
+                           std::ranges::all_of(program_.accesses, is_run_or_repeated);
   registers_.lay_out(program_, is_routine ? Frame::kShortestLimit : kBatch);
 }
 

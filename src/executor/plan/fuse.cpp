@@ -38,7 +38,7 @@ class Fuser {
       for_each_view(node, [&](const View& view) {
         if (view.late) is_length_used_[view.late.length] = 1;
       });
-      if (node.routine || !inline_into_uses(node)) add_stage(node, position);
+      if (!(node.routine ? hand_on(node) : inline_into_uses(node))) add_stage(node, position);
     }
     for (ExpressionId id = 0; id < fusion_.expressions.size(); ++id) {
       const Expression& value = fusion_.expressions[id];
@@ -205,6 +205,42 @@ class Fuser {
     for (size_t i = 0; i < state.loads.size(); ++i) {
       define(state.loads[i], node, &composed_[i * node.feeds.size()]);
     }
+    return true;
+  }
+
+  // Whether a stage that follows the order of `use` meets each element of `output` once, in order.
+  bool reads_once(const View& use, const View& output) const {
+    return use.dtype == output.dtype && !use.late &&
+           draft_.is_whole_temporary(use.permute(use.outermost_first()));
+  }
+
+  // Puts a routine off until the one elementwise stage that reads its results, and joins the two.
+  bool hand_on(const Node& node) {
+    if (!node.routine->hands_results_on()) return false;
+    const View& output = node.outputs[0];
+    const BufferState& state = buffers_[output.buffer];
+    if (!draft_.is_whole_temporary(output) || state.writers > 1 || state.must_be_in_memory) {
+      return false;
+    }
+    const Expression& use = fusion_.expressions[state.loads[0]];
+    Stage& stage = stage_of(state.loads[0]);
+    const auto is_same_use = [&](ExpressionId id) {
+      const Expression& other = fusion_.expressions[id];
+      return other.owner == use.owner && same_elements(other.view, use.view);
+    };
+    const auto stays = [&](const View& input) {
+      return buffers_[input.buffer].next_write > stage.position;
+    };
+    const std::optional<Engine> engine = required_engine(node);
+    if (stage.any_routine() != nullptr || (engine && stage.engine && engine != stage.engine) ||
+        !reads_once(use.view, output) || !std::ranges::all_of(state.loads, is_same_use) ||
+        !std::ranges::all_of(node.inputs, stays)) {
+      return false;
+    }
+    stage.producer = &node;
+    stage.handed = state.loads[0];
+    if (engine) stage.engine = engine;
+    for (const View& input : node.inputs) buffers_[input.buffer].must_be_in_memory = true;
     return true;
   }
 

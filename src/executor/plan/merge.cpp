@@ -16,8 +16,8 @@ class Merger {
       : fusion_(fusion), draft_(draft), last_read_(draft.buffers.size()) {
     for (const Stage& stage : fusion.stages) {
       for (const ExpressionId id : stage.loads) last_read_[view_of(id).buffer] = stage.position;
-      if (stage.routine == nullptr) continue;
-      for_each_view(*stage.routine,
+      if (stage.any_routine() == nullptr) continue;
+      for_each_view(*stage.any_routine(),
                     [&](const View& view) { last_read_[view.buffer] = stage.position; });
     }
   }
@@ -25,8 +25,8 @@ class Merger {
   void run() {
     std::vector<Stage> merged;
     for (Stage& stage : fusion_.stages) {
-      const bool follows_elementwise =
-          stage.routine == nullptr && !merged.empty() && merged.back().routine == nullptr;
+      const bool follows_elementwise = stage.any_routine() == nullptr && !merged.empty() &&
+                                       merged.back().any_routine() == nullptr;
       const Contact contact =
           follows_elementwise ? worst_contact(merged.back(), stage) : Contact::kTangled;
       if (contact != Contact::kTangled && is_worth_joining(merged.back(), stage, contact)) {

@@ -12,6 +12,7 @@ namespace {
 StepInfo describe(const Fusion& fusion, const Stage& stage, const Draft& draft,
                   const std::vector<ExpressionId>& order) {
   std::vector<const Node*> nodes;
+  if (stage.producer != nullptr) nodes.push_back(stage.producer);
   for (const Ranked& entry : in_order_of_recording(fusion, draft, order)) {
     const Node* node = fusion.expressions[entry.index].node;
     if (nodes.empty() || nodes.back() != node) nodes.push_back(node);
@@ -53,11 +54,16 @@ class Scheduler {
     std::vector<ExpressionId> order = evaluation_order(fusion, stage, draft_);
     schedule_.infos.push_back(describe(fusion, stage, draft_, order));
     for (const ExpressionId id : order) {
-      if (fusion.expressions[id].is_load()) touch(fusion.expressions[id].view);
+      const Expression& value = fusion.expressions[id];
+      const bool is_handed =
+          stage.producer != nullptr && value.view.buffer == stage.producer->outputs[0].buffer;
+      if (value.is_load() && !is_handed) touch(value.view);
     }
     for (const Store& store : stage.stores) touch(store.target);
+    if (const Node* routine = stage.any_routine()) {
+      for (const View& input : routine->inputs) touch(input);
+    }
     if (stage.routine != nullptr) {
-      for (const View& input : stage.routine->inputs) touch(input);
       for (const View& output : stage.routine->outputs) touch(output);
     }
 

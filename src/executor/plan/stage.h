@@ -33,9 +33,8 @@ struct Home {
   uint32_t slot = 0;
   // It is the same for every block, and so computed once before the first.
   bool is_hoisted = false;
-  // Every block finds it as one repeated value; some may.
+  // Every block finds it as one repeated value.
   bool is_uniform = false;
-  bool may_repeat = false;
 };
 
 // With no operands, a load of `view`. Otherwise the result of its primitive or, if it has
@@ -66,12 +65,17 @@ struct Stage {
   // Of its first node that is not fused into another.
   size_t position = 0;
   const Node* routine = nullptr;
+  // A routine that hands its results to this elementwise stage, which loads them as `handed`.
+  const Node* producer = nullptr;
+  ExpressionId handed = 0;
   std::vector<ExpressionId> feeds;
   std::vector<Store> stores;
   // Those that a store could disturb, which leaves out constants.
   std::vector<ExpressionId> loads;
   // Of its operators, if the platform keeps engines apart.
   std::optional<Engine> engine;
+
+  const Node* any_routine() const { return routine != nullptr ? routine : producer; }
 };
 
 struct Fusion {
@@ -82,7 +86,8 @@ struct Fusion {
   ExpressionId resolve(ExpressionId id) const;
 };
 
-// Drops unused nodes, and moves elementwise nodes into the stages that use their results.
+// Drops unused nodes, and moves elementwise nodes, and routines that hand their results on, into
+// the stages that use those results.
 Fusion fuse(const Draft& draft, size_t lengths, const PlanOptions& options);
 
 // Joins neighbouring elementwise stages of one shape, and drops the stores that then go unread.

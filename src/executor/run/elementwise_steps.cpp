@@ -61,6 +61,8 @@ class MapStep final : public RangeStep {
 // A copy kernel takes two dimensions. The first is where the target is densest; the second is where
 // the source is, which makes a transposition, or else one long enough to pay for the call.
 Walk walk_for_copy(const View& from, const View& to) {
+  constexpr size_t kSmallPlane = 512;
+  constexpr size_t kSmallTransposition = 64;
   Walk walk(from, to);
   if (walk.rank() < 3 || to.late) return walk;
   size_t densest = 0;
@@ -71,7 +73,8 @@ Walk walk_for_copy(const View& from, const View& to) {
     if (walk.size(dim) > walk.size(longest)) longest = dim;
   }
   const size_t rows = std::max<size_t>(densest, 1);
-  const bool is_small = walk.size(0) * walk.size(rows) < (densest == 0 ? 512 : 64);
+  const bool is_small =
+      walk.size(0) * walk.size(rows) < (densest == 0 ? kSmallPlane : kSmallTransposition);
   walk.choose_rows(is_small ? longest : rows);
   return walk;
 }

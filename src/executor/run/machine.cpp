@@ -29,7 +29,9 @@ void splat(const std::byte* element, size_t width, std::byte* batch) {
 }  // namespace
 
 void Machine::run_from(size_t start) {
-  if (!program_.prologue.empty()) execute(program_.prologue, 0, 1);
+  if (!program_.prologue.empty() && !std::exchange(has_started_, true)) {
+    execute(program_.prologue, 0, 1);
+  }
   // V8 optimises a loop while it runs, but uses the result only from its next call.
   const size_t longest = std::min<size_t>(program_.block, 1 << 14);
   size_t row_end = program_.row < end_ ? start - start % program_.row : start;
@@ -50,6 +52,12 @@ void Machine::run_from(size_t start) {
     }
     start = row_end;
   }
+}
+
+void Machine::run_on(const std::byte* results, size_t width, size_t start, size_t count) {
+  handed_ = address_of(results) - start * width;
+  end_ = start + count;
+  run_from(start);
 }
 
 const std::byte* const* Machine::read(size_t start, size_t count) {
@@ -81,10 +89,10 @@ Source Machine::gather(const Instruction& instruction, size_t start, size_t coun
   return Source::run(block);
 }
 
-Source Machine::load_repeated(const Instruction& instruction, size_t start, size_t count) const {
+// A block that overruns its row keeps that row's value, since the next is computed again.
+Source Machine::load_repeated(const Instruction& instruction, size_t start) const {
   const Access& access = program_.accesses[instruction.access];
   const Walk::Run run = access.walk.run_from(start);
-  if (run.count < count && !program_.overruns_rows) return gather(instruction, start, count);
   std::byte* const batch = scratch_ + instruction.register_offset;
   splat(pointer_to(address(access) + run.offset), access.width, batch);
   return Source::repeated(batch);
@@ -142,7 +150,7 @@ void Machine::execute(const std::vector<Instruction>& instructions, size_t start
         break;
       }
       case kLoadRepeated:
-        value = load_repeated(instruction, start, count);
+        value = load_repeated(instruction, start);
         break;
       case kGather:
         value = gather(instruction, start, count);

@@ -193,6 +193,13 @@ struct Relu {
   }
 };
 
+struct Prelu {
+  template <simd::Float V>
+  V operator()(V x, V slope) const {
+    return simd::select(x > 0, x, x * slope);
+  }
+};
+
 struct Copysign {
   template <simd::Float V>
   V operator()(V a, V b) const {
@@ -350,6 +357,8 @@ extern constinit const Primitive kRound = {"round", table<Round, Floats>, "a nea
 extern constinit const Primitive kSign = {"sign", table<Sign, Floats>,
                                           "0 a lt 1 and a 0 lt 1 and sub"};
 extern constinit const Primitive kRelu = {"relu", table<Relu, Floats>, "a 0 max"};
+extern constinit const Primitive kPrelu = {"prelu", table<Prelu, Floats>,
+                                           "a a b mul 0 a lt select"};
 extern constinit const Primitive kCopysign = {"copysign", table<Copysign, Floats>,
                                               "a abs b -0 and or"};
 

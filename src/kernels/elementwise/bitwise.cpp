@@ -68,6 +68,7 @@ Vec<T> shift_words(Vec<T> x, Vec<T> count) {
     return x * simd::reinterpret<T>(power_of_two(n));
   } else {
     const Vec<T> sign = std::is_signed_v<T> ? x >> 31 : Vec<T>{};
+    // This is 2^(31 - n), and 0 for an n of 32.
     const Vec<uint32_t> factor = power_of_two(n ^ 31);
     return simd::reinterpret<T>(simd::multiply_q31(simd::to_bits(x ^ sign), factor)) ^ sign;
   }

@@ -97,6 +97,29 @@ void gather_rows_by(const CopyJob job) {
   }
 }
 
+// Every other 4-byte element, which takes one shuffle of two vectors.
+void gather_alternate_words(const CopyJob job) {
+  using Words = simd::Vec<float>;
+  constexpr ptrdiff_t kPiece = 2 * kVector;
+  for (ptrdiff_t row = 0; row < job.rows; ++row) {
+    const std::byte* const from = job.source(row);
+    std::byte* const to = job.target(row);
+    const auto gather = [&](ptrdiff_t start) {
+      const std::byte* const pair = from + 2 * start;
+      simd::shuffle<0, 2, 5, 7>(Words::load(pair), Words::load(pair + kVector - 4))
+          .store(to + start);
+    };
+    ptrdiff_t start = 0;
+    OPLANE_KEEP_ROLLED
+    for (; start + kPiece <= job.row_bytes(); start += kPiece) {
+      gather(start);
+      gather(start + kVector);
+    }
+    if (job.row_bytes() - start > kVector) gather(start);
+    if (job.row_bytes() > start) gather(job.row_bytes() - kVector);
+  }
+}
+
 // For each width and each byte of kColumns interleaved vectors: 16 * its column + its place there.
 template <size_t kColumns>
 constexpr auto kOrigins = [] {
@@ -164,6 +187,7 @@ void fill_rows(const CopyJob& job) {
 void gather_rows(const CopyJob& job) {
   const ptrdiff_t stride = job.from.column_stride >> job.log2_width();
   if (stride == -1) return gather_rows_by<-1>(job);
+  if (stride == 2 && job.width == 4) return gather_alternate_words(job);
   if (stride == 2) return gather_rows_by<2>(job);
   if (stride == 3) return gather_rows_by<3>(job);
   gather_rows_by<4>(job);

@@ -20,7 +20,7 @@ void deliver(std::byte* to, typename Unit::Lanes sum, bool accumulates) {
 // `kRows` rows by `kUnits` units, from byte `offset` of the rows of b and c. Eight sums and their
 // six operands are what x64's registers hold. Rows past the last repeat it, and are not stored.
 template <class Unit, size_t kRows, size_t kUnits>
-[[gnu::noinline, gnu::flatten]] void tile(const MatmulBlock& p, size_t top, size_t offset) {
+[[gnu::always_inline]] inline void tile(const MatmulBlock& p, size_t top, size_t offset) {
   using Lanes = typename Unit::Lanes;
   const size_t last = std::min(kRows, p.rows - top) - 1;
   std::array<const std::byte*, kRows> a;
@@ -53,6 +53,12 @@ template <class Unit, size_t kRows, size_t kUnits>
   });
 }
 
+template <class Unit, size_t kRows, size_t kUnits>
+[[gnu::noinline, gnu::flatten]] void strip(const MatmulBlock& p, size_t offset) {
+  OPLANE_KEEP_ROLLED
+  for (size_t top = 0; top < p.rows; top += kRows) tile<Unit, kRows, kUnits>(p, top, offset);
+}
+
 // Covers the rows of c with tiles for as long as one fits, from byte `at`. Returns where it
 // stopped.
 template <class T, class Unit, size_t kRows, size_t kUnits>
@@ -60,8 +66,7 @@ size_t tile_strips(const MatmulBlock& p, size_t at) {
   constexpr size_t kStripBytes = kUnits * Unit::kBytes;
   OPLANE_KEEP_ROLLED
   for (; at + kStripBytes <= p.columns * sizeof(T); at += kStripBytes) {
-    OPLANE_KEEP_ROLLED
-    for (size_t top = 0; top < p.rows; top += kRows) tile<Unit, kRows, kUnits>(p, top, at);
+    strip<Unit, kRows, kUnits>(p, at);
   }
   return at;
 }

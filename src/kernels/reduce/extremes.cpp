@@ -45,11 +45,13 @@ struct Extreme {
   static constexpr auto emit = emit_states<sizeof(T)>;
 };
 
-// For a row without NaN, which a sum of the elements shows in fewer instructions than testing each.
+// For a row whose sum is not NaN, so that it has none. Adding takes fewer instructions than
+// testing.
 template <bool kIsGreatest>
 [[gnu::flatten]] bool extreme_of_numbers(const std::byte* row, size_t length, const States& state) {
   using V = Vec<float>;
   constexpr size_t kVectors = 8;
+  static_assert(kVectors * V::kLanes <= kLongRow);
   const auto pick = [](V a, V b) { return kIsGreatest ? simd::max(a, b) : simd::min(a, b); };
   V best = V::load(row);
   V total{};

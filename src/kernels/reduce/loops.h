@@ -273,7 +273,10 @@ constexpr ReduceKernel reduction() {
   return kernel;
 }
 
-// Folds a long row into `state` by a quicker way, or returns false if its values do not allow that.
+inline constexpr size_t kLongRow = 64;
+
+// Folds a row of kLongRow elements or more into `state` by a quicker way. It returns false, with
+// `state` undefined, if that way does not serve this row.
 using Shortcut = bool (*)(const std::byte* row, size_t length, const States& state);
 
 // A kernel whose `along` tries the shortcut on each long row.
@@ -282,12 +285,12 @@ constexpr ReduceKernel reduction_with_shortcut() {
   ReduceKernel kernel = reduction<Fold, Result>();
   kernel.ai_core.along = [](const Tile& tile, const States& states) noexcept {
     constexpr FoldFunction kGeneral = reduction<Fold, Result>().ai_core.along;
-    constexpr size_t kLongRow = 64;
     if (tile.columns < kLongRow) return kGeneral(tile, states);
     Tile row = tile;
     row.rows = 1;
     OPLANE_KEEP_ROLLED
-    for (size_t i = 0; i < tile.rows; ++i, row.data += tile.row_bytes) {
+    for (size_t i = 0; i < tile.rows;
+         ++i, row.data += tile.row_bytes, row.position += tile.row_step) {
       const States state = states.advanced(i * sizeof(typename Fold::Lane));
       if (!kShortcut(row.data, row.columns, state)) kGeneral(row, state);
     }

@@ -101,6 +101,7 @@ using Int32Product = Accumulate<Multiplying, int32_t, int64_t>;
 // of a long product mostly are, or else it would wrap.
 [[gnu::always_inline]] inline bool multiply_small(const std::byte* first, size_t stride,
                                                   Vec<int32_t>& product) {
+  static_assert(3 * kBlockRows < 32, "each factor has up to 3 bits");
   const auto factor = [&](size_t i) { return Vec<int32_t>::load(first + i * stride); };
   product = tree_of_rows(kBlockRows, factor, std::multiplies<>{});
   const auto size = [&](size_t i) { return simd::abs(factor(i)); };

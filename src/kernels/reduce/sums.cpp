@@ -291,6 +291,7 @@ struct SingleMoments {
 [[gnu::flatten]] bool sum_in_halves(const std::byte* row, size_t length, const States& state) {
   using V = Vec<int32_t>;
   constexpr size_t kTurn = kBlockRows * V::kLanes;
+  // The sum of more halves might not fit 32 bits.
   if (length > 1 << 16) return false;
   V wrapped{};
   V of_high_halves{};

@@ -6,8 +6,10 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "kernels/layout/copy.h"
 #include "kernels/linalg/matmul.h"
 #include "kernels/primitives.h"
+#include "ops/layout/cut.h"
 #include "ops/layout/packer.h"
 #include "ops/linalg/dense.h"
 #include "ops/reduce/reduce.h"
@@ -79,36 +81,16 @@ MatmulMethod method_for(const View& a, const View& b) {
   return streams_b ? MatmulMethod::kRows : MatmulMethod::kTiles;
 }
 
-// A length, cut into pieces of which only the last may be short.
-struct Cut {
-  Cut() = default;
-  Cut(int64_t length, int64_t longest)
-      : total(static_cast<size_t>(length)),
-        step(static_cast<size_t>(std::clamp<int64_t>(longest, 1, length))),
-        count(divide_up(total, step)) {}
-
-  // A late size may turn out less than `total`, and the pieces beyond it empty.
-  size_t length_from(size_t start, int64_t size) const {
-    return std::min(step, std::max(static_cast<size_t>(size), start) - start);
-  }
-  // Removes this cut's digit from a task's number, and gives the start of that piece.
-  size_t take(size_t& task) const {
-    const size_t piece = task % count;
-    task /= count;
-    return piece * step;
-  }
-
-  size_t total = 0;
-  size_t step = 0;
-  size_t count = 0;
-};
+// Only a product of two matrices can be handed on, and only if its sums are not cut into slabs.
+enum class Delivery : uint8_t { kStored, kHandedOn, kHandedOnTransposed };
 
 // Inputs: a and b, with at least one batch dimension. Output: for each slab of the depth, its part
 // of every sum. A task is one block of the output, or several whole matrices if they are small.
 // Late sizes are cut at their capacity. Of the batch dimensions, only the last may be late.
 class Matmul final : public Routine {
  public:
-  Matmul(const View& a, const View& b, DType dtype, Engine engine)
+  Matmul(const View& a, const View& b, DType dtype, Engine engine,
+         Delivery delivery = Delivery::kStored)
       : method_(method_for(a, b)),
         kernel_(kernels::matmul(dtype, method_, engine)),
         width_(static_cast<ptrdiff_t>(width_of(dtype))),
@@ -168,12 +150,18 @@ class Matmul final : public Routine {
 
     if (packs_a_) a_bytes_ = a_packer_.scratch_bytes(static_cast<int64_t>(rows_.step) * depth);
     if (packs_b_) b_bytes_ = b_packer_.scratch_bytes(static_cast<int64_t>(panel_) * depth);
+    if (delivery != Delivery::kStored && slabs_.count == 1) {
+      if (delivery == Delivery::kHandedOnTransposed) turn_ = kernels::copy(width_of(dtype), engine);
+      c_bytes_ =
+          static_cast<int64_t>(rows_.step * columns_.step) * width_ * (turn_ != nullptr ? 2 : 1);
+    }
     cost_ = std::max<int64_t>(std::min({m, k, n}) / 2, 1);
   }
 
   int64_t slabs() const { return static_cast<int64_t>(slabs_.count); }
   const char* name() const override { return "matmul"; }
-  int64_t scratch_bytes() const override { return a_bytes_ + b_bytes_; }
+  int64_t scratch_bytes() const override { return a_bytes_ + b_bytes_ + c_bytes_; }
+  bool hands_results_on() const override { return c_bytes_ > 0; }
   int64_t cost_per_element() const override { return cost_; }
 
   size_t start(Frame& frame) const override {
@@ -220,7 +208,7 @@ class Matmul final : public Routine {
     return matrix;
   }
 
-  void run_task(const Frame& frame, size_t task) const {
+  void run_task(Frame& frame, size_t task) const {
     const size_t left = columns_.take(task);
     const size_t top = rows_.take(task);
     const size_t batch = batches_.take(task);
@@ -246,6 +234,7 @@ class Matmul final : public Routine {
         .b_batch_stride = b.batch_stride};
     if (whole.rows == 0 || whole.columns == 0 || whole.batches == 0) return;
     if (method_ == MatmulMethod::kBatches) return kernel_(whole);
+    if (hands_results_on()) return hand_on(frame, whole, top, left);
     const bool is_one_block = !packs_a_ && !packs_b_ && depths_.count == 1 && whole.depth > 0;
     for (size_t count = whole.batches;;) {
       is_one_block ? kernel_(whole) : run_blocks(whole, frame.scratch);
@@ -253,6 +242,26 @@ class Matmul final : public Routine {
       whole.a.data += a.batch_stride;
       whole.b.data += b.batch_stride;
       whole.c += rows_.total * row_bytes;
+    }
+  }
+
+  void hand_on(Frame& frame, kernels::MatmulBlock block, size_t top, size_t left) const {
+    block.c = frame.scratch + a_bytes_ + b_bytes_;
+    block.c_stride = static_cast<ptrdiff_t>(block.columns) * width_;
+    run_blocks(block, frame.scratch);
+    size_t pitch = columns_.total;
+    if (turn_ != nullptr) {
+      std::swap(block.rows, block.columns);
+      std::swap(top, left);
+      pitch = rows_.total;
+      const Matrix turned = {block.c, width_, block.c_stride};
+      block.c += c_bytes_ / 2;
+      block.c_stride = static_cast<ptrdiff_t>(block.columns) * width_;
+      turn_(block.rows, block.columns, turned, {block.c, block.c_stride, width_});
+    }
+    if (block.columns == pitch) return frame.write(top * pitch, block.rows * pitch, block.c);
+    for (size_t row = top; row < top + block.rows; ++row, block.c += block.c_stride) {
+      frame.write(row * pitch + left, block.columns, block.c);
     }
   }
 
@@ -307,6 +316,9 @@ class Matmul final : public Routine {
   bool packs_b_;
   int64_t a_bytes_ = 0;
   int64_t b_bytes_ = 0;
+  int64_t c_bytes_ = 0;
+  // Transposes a block before it is handed on.
+  CopyFunction turn_ = nullptr;
   int64_t cost_;
 };
 
@@ -401,12 +413,33 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
   if (are_small(a, b)) {
     return record(builder, prepared(builder, a, dtype), prepared(builder, b, dtype), dtype, shape);
   }
+  // Only a thin result is cheap enough to transpose back.
   if (std::min(MatrixShape(a).rows, shape.back()) < kFew &&
       method_for(a, b) == MatmulMethod::kTiles &&
       method_for(transposed(b), transposed(a)) != MatmulMethod::kTiles) {
     return transposed(multiply_matrices(builder, transposed(b), transposed(a), dtype));
   }
-  return (is_late ? record_late : record)(builder, a, b, dtype, shape);
+  return is_late ? record_late(builder, a, b, dtype, shape) : record(builder, a, b, dtype, shape);
+}
+
+View multiply_and_hand_on(Builder& builder, const View& a, const View& b, DType dtype) {
+  if (a.late || b.late || a.empty() || b.empty()) return multiply_matrices(builder, a, b, dtype);
+  const int64_t rows = a.shape[0];
+  const int64_t columns = b.shape[1];
+  // The right operand is packed, and the left one read where it lies. Packing all of b does not pay
+  // for few rows.
+  const bool is_turned =
+      rows < std::min(kTaskSide / 2, columns) && !MatrixShape(b).has_dense_rows();
+  const View left = (is_turned ? transposed(b) : a).unsqueeze(0);
+  const View right = (is_turned ? transposed(a) : b).unsqueeze(0);
+  builder.use_ai_cpu_unless(kernels::has_vector_matmul(dtype));
+  auto routine =
+      std::make_unique<Matmul>(left, right, dtype, builder.engine(),
+                               is_turned ? Delivery::kHandedOnTransposed : Delivery::kHandedOn);
+  if (!routine->hands_results_on()) return multiply_matrices(builder, a, b, dtype);
+  return builder.routine(
+      std::move(routine),
+      {.inputs = {left, right}, .outputs = {builder.temporary(dtype, {rows, columns})}});
 }
 
 }  // namespace oplane

@@ -16,4 +16,7 @@ constexpr DType accumulator_of(DType dtype) {
 // The inner size may be late, and so may one dimension of the result.
 View multiply_matrices(Builder& builder, const View& a, const View& b, DType dtype);
 
+// The same for two matrices, in a step that the elementwise work on the product can join.
+View multiply_and_hand_on(Builder& builder, const View& a, const View& b, DType dtype);
+
 }  // namespace oplane

@@ -19,23 +19,39 @@ bool names_a_dimension(std::string_view name) {
          is_one_of(name, {"source", "destination"});
 }
 
+bool is_layer(std::string_view op) {
+  return (op.starts_with("conv") && op.ends_with('d')) || op.find("Pool") != op.npos ||
+         op.starts_with("pixel") ||
+         is_one_of(op, {"batchNorm", "instanceNorm", "groupNorm", "layerNorm", "rmsNorm", "linear",
+                        "embedding", "scaledDotProductAttention", "gridSample", "affineGrid"});
+}
+
 // Draws arguments around one shape and one dtype, by their parameters' types and names.
 class Drawer {
  public:
   Drawer(Choices& choices, CallSpec& call)
       : choices_(choices),
+        op_(call.op->name),
         tensors_(call.tensors),
         dtype_(draw_dtype(choices, call.op->dtypes)),
         shape_(draw_shape(choices)) {
     // Much of linear algebra takes only square matrices.
     const bool can_be_square = rank() >= 2 && shape_.back() <= shape_.end()[-2];
     if (can_be_square && choices.one_in(3)) shape_.end()[-2] = shape_.back();
+    is_layer_ = is_layer(op_) && !choices.one_in(8);
+    if (is_layer_) shape_ = layer_shape();
   }
 
   ArgumentSpec argument(const Parameter& parameter) {
     const std::string_view name = parameter.name;
     const std::string_view type = draw_type(parameter.type);
     ArgumentSpec argument{std::string(name)};
+    if (is_layer_ && type.starts_with("Int") && !names_a_dimension(name) && !choices_.one_in(10)) {
+      argument.integers = layer_integers(name);
+      if (type == "Ints") argument.kind = OPLANE_ARGUMENT_INTS;
+      argument.integers.resize(type == "Ints" ? argument.integers.size() : 1);
+      return argument;
+    }
     if (type == "Tensor" || type == "Tensor[]") {
       argument.kind = type == "Tensor" ? OPLANE_ARGUMENT_TENSOR : OPLANE_ARGUMENT_TENSORS;
       argument.tensors.resize(type == "Tensor" ? 1 : choices_.among<size_t>({2, 1, 3, 5, 0}));
@@ -108,7 +124,41 @@ class Drawer {
     }
   }
 
+  // [batch, channels, sizes...], with as many sizes as the operator's name says.
+  Shape layer_shape() {
+    const char digit = op_[op_.size() - 2];
+    const int sizes = digit >= '1' && digit <= '3' ? digit - '0' : 2;
+    Shape shape = {choices_.between(1, 2), choices_.among<int64_t>({4, 1, 2, 8})};
+    for (int i = 0; i < sizes; ++i) shape.push_back(choices_.between(1, 48 / sizes / sizes));
+    return shape;
+  }
+
+  Shape layer_integers(std::string_view name) {
+    if (name == "normalizedShape") return {shape_.back()};
+    if (name == "size") return shape_;
+    if (name == "groups") return {1};
+    const int64_t lowest = name.ends_with("adding") ? 0 : 1;
+    return {choices_.between(lowest, lowest + (choices_.one_in(2) ? 1 : 2))};
+  }
+
+  Shape layer_operand(std::string_view name) {
+    const int64_t channels = shape_[1];
+    if (is_one_of(name, {"input", "query", "key", "value"})) return shape_;
+    if (name == "theta") return Shape{shape_[0], 2, 3};
+    if (name == "grid") return Shape{shape_[0], some_size(), some_size(), 2};
+    if (name == "attnMask") return Shape{shape_[2], shape_[2]};
+    if (is_one_of(op_, {"layerNorm", "rmsNorm"})) return Shape{shape_.back()};
+    if (name == "weight" && is_one_of(op_, {"linear", "embedding"}))
+      return Shape{20, shape_.back()};
+    if (name != "weight" || !op_.starts_with("conv")) return Shape{op_ == "linear" ? 20 : channels};
+    Shape weight = {choices_.one_in(3) ? 17 : channels, channels};
+    if (op_.starts_with("convTranspose")) std::swap(weight[0], weight[1]);
+    while (weight.size() < shape_.size()) weight.push_back(choices_.between(1, 3));
+    return weight;
+  }
+
   Shape usual_shape(std::string_view name) {
+    if (is_layer_) return layer_operand(name);
     const int64_t first = shape_.empty() ? 1 : shape_.front();
     if (name == "boxes") return {first, 4};
     if (is_one_of(name, {"scores", "idxs"})) return {first};
@@ -120,7 +170,8 @@ class Drawer {
   }
 
   size_t tensor(std::string_view name) {
-    const bool is_index = is_one_of(name, {"index", "sorter", "idxs", "seed"});
+    const bool is_index = is_one_of(name, {"index", "sorter", "idxs", "seed"}) ||
+                          (name == "input" && is_one_of(op_, {"embedding", "oneHot"}));
     const bool is_mask = is_one_of(name, {"mask", "condition"});
     const bool is_usual = !choices_.one_in(16);
     const Shape shape = is_usual ? usual_shape(name) : related_shape();
@@ -198,9 +249,12 @@ class Drawer {
   }
 
   Choices& choices_;
+  std::string_view op_;
   std::vector<TensorSpec>& tensors_;
   DType dtype_;
   Shape shape_;
+  // The arguments are drawn to fit each other, as those of a network's layer must.
+  bool is_layer_ = false;
   // Sizes often have to agree, as those of a window and its transform do.
   int64_t last_integer_ = 1;
 };

@@ -10,6 +10,7 @@ const CHIPS = ['ascend910', 'ascend910b', 'ascend950'];
 // These depend on a call's shape, or on the dtype that it asks for.
 const EXCUSES = [
   'each element waits for its neighbour',
+  "each window's position is found on its own",
   'one channel would fill one lane',
   'one signal of this length does not fill a vector',
   "this chip's AI Core gives only the natural result dtype",

@@ -229,6 +229,13 @@ test.each(['complex64', 'complex128'])(
   },
 );
 
+test('a short running product has the bits of a long one', async () => {
+  const op = await createRuntime();
+  const factors = op.randn([500, 9], { seed: 1 }).mul(25).exp();
+  const short = factors.slice(1, 0, 6).cumprod(1).nanToNum();
+  expect(short.equal(factors.cumprod(1).slice(1, 0, 6).nanToNum())).toBe(true);
+});
+
 describe('long rows, whose usual values take a shortcut', () => {
   const LENGTHS = [64, 95, 1024, 2500];
   let op;

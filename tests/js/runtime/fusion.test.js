@@ -168,3 +168,15 @@ test('late shapes feed operators, reductions and indexSelect', () => {
   least.fill_(9);
   expect(values()).toEqual([[], 0, []]);
 });
+
+test.each([129, 143, 641])(
+  'a column broadcasts over ragged rows of %i, and no further',
+  (length) => {
+    const [rows, size] = [70, 70 * length];
+    const [x, column] = [iota(op, [rows, length]), iota(op, [rows, 1])];
+    const room = op.full([size + 16], -1);
+    op.sub(x, column, { out: room.slice(0, 0, size).view([rows, length]) });
+    const expected = (_, i) => (i < size ? i - Math.floor(i / length) : -1);
+    expect(room.toTypedArray()).toEqual(Float32Array.from({ length: size + 16 }, expected));
+  },
+);

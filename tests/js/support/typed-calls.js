@@ -32,8 +32,9 @@ function argumentsOf({ parameters }, { args, options }) {
 
 /** The operands that decide a call's dtype: tensors, and scalars that stand for them. */
 function dataOf(operator, call) {
+  const selectors = operator.name === 'embedding' ? ['input'] : SELECTORS;
   return argumentsOf(operator, call)
-    .filter(({ name, type }) => type.startsWith('Tensor') && !SELECTORS.includes(name))
+    .filter(({ name, type }) => type.startsWith('Tensor') && !selectors.includes(name))
     .flatMap(({ value }) => value);
 }
 

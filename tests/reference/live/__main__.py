@@ -11,6 +11,7 @@ from . import (
     dense,
     elementwise,
     indexing,
+    layers,
     ordering,
     reductions,
     shapes,
@@ -21,7 +22,7 @@ from .catalog import Catalog
 from .draw import Draw
 
 BATCH = 250
-MODULES = (creation, dense, elementwise, indexing, ordering, reductions, shapes, signals, subscripts)
+MODULES = (creation, dense, elementwise, indexing, layers, ordering, reductions, shapes, signals, subscripts)
 
 
 def main():

@@ -101,6 +101,9 @@ class ListeningSuite:
     def op(self, name: str, **traits: Any) -> Listener:
         return Listener(name, cases=[], forms=self.forms, **traits)
 
+    def extend(self, cases: Iterator[dict]) -> None:
+        """Drawn cases declare no form."""
+
 
 def declared_forms() -> Iterator[Form]:
     for module in pkgutil.iter_modules(families.__path__):

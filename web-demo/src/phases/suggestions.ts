@@ -5,8 +5,34 @@ import { type Call, isTensor } from './setup.ts';
 const tensor = (dtype: string, shape = '256,256', layout = 'contiguous') =>
   `${dtype}:${shape}:${layout}`;
 const DEFINITE = tensor('float32', '256,256', 'definite');
+const floats = (shape: string) => tensor('float32', shape);
+const IMAGES = { input: floats('1,16,64,64') };
+const TOKENS = floats('4,256,32');
+
+/** The convolutions and pools, for 1 to 3 dimensions. */
+function windowed(sizes: string, i: number): [string, Record<string, string>][] {
+  const input = floats(`1,16,${sizes}`);
+  const filters = { input, weight: floats(`16,16${',3'.repeat(i + 1)}`) };
+  const pool = { input, kernelSize: '2' };
+  const kinds = { conv: filters, convTranspose: filters, maxPool: pool, avgPool: pool };
+  return Object.entries({ ...kinds, adaptiveAvgPool: { input }, adaptiveMaxPool: { input } }).map(
+    ([kind, args]) => [`${kind}${i + 1}d`, args],
+  );
+}
 
 const BY_OPERATOR: Record<string, Record<string, string>> = {
+  ...Object.fromEntries(['4096', '64,64', '16,16,16'].flatMap(windowed)),
+  batchNorm: { ...IMAGES, runningMean: floats('16'), runningVar: floats('16') },
+  groupNorm: IMAGES,
+  instanceNorm: IMAGES,
+  prelu: { ...IMAGES, weight: floats('16') },
+  pixelShuffle: { ...IMAGES, upscaleFactor: '2' },
+  pixelUnshuffle: { ...IMAGES, downscaleFactor: '2' },
+  gridSample: { ...IMAGES, grid: floats('1,64,64,2') },
+  affineGrid: { theta: floats('1,2,3'), size: '1, 3, 128, 128' },
+  embedding: { input: tensor('int32', '256') },
+  oneHot: { numClasses: '10' },
+  scaledDotProductAttention: { query: TOKENS, key: TOKENS, value: TOKENS },
   arange: { end: '1000' },
   asStrided: { shape: '128, 128', strides: '1, 256' },
   bincount: { input: tensor('int32', '65536') },
@@ -46,6 +72,7 @@ const BY_PARAMETER: Record<string, string> = {
   high: '100',
   idxs: tensor('int32', '1000'),
   mask: tensor('bool'),
+  normalizedShape: '256',
   pad: '2, 2',
   scores: tensor('float32', '1000'),
   shape: '256, 256',
