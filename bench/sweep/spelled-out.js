@@ -60,7 +60,7 @@ export const spelledOut = [
     tfjs: (tf, [x, slopes]) => tf.prelu(x, slopes),
     ort: (names) => ({ y: ['PRelu', names] }),
   }),
-  entry('glu', 'any', { halves: ([rows, columns]) => ({ shape: [rows, 2 * columns] }) }, {
+  entry('glu', 'any', { halves: ([rows, columns]) => ({ shape: [rows, columns & ~1] }) }, {
     oplane: (op, [x]) => op.glu(x),
     jax: ({ nn }, [x]) => nn.glu(x),
   }),

@@ -84,17 +84,47 @@ T position_of(const Sampling& sampling, size_t dim, T coordinate) {
                                  : ((coordinate + 1) * size - 1) / 2;
 }
 
+// Most points of an image have all four neighbours inside it, and need no list of them.
+template <class T>
+bool blend_inside(const Sampling& sampling, const std::byte* in, const std::byte* point,
+                  std::byte* out) {
+  std::array<double, 2> fractions;
+  bool is_inside = true;
+  unrolled<2>([&](size_t dim) {
+    const auto position = position_of<double>(sampling, dim, simd::load<T>(point + dim * sizeof(T)));
+    const double below = std::floor(position);
+    fractions[dim] = position - below;
+    is_inside = is_inside && below >= 0 && below + 1 < static_cast<double>(sampling.sizes[dim]);
+    if (is_inside) in += static_cast<ptrdiff_t>(static_cast<int64_t>(below) * sampling.strides[dim]);
+  });
+  if (!is_inside) return false;
+  const auto [across, down] = fractions;
+  const ptrdiff_t right = sampling.strides[0];
+  const auto row = [&](const std::byte* left) {
+    return (1 - across) * simd::load<T>(left) + across * simd::load<T>(left + right);
+  };
+  OPLANE_KEEP_ROLLED
+  for (size_t left = sampling.channels; left != 0; --left) {
+    simd::store(out, static_cast<T>((1 - down) * row(in) + down * row(in + sampling.strides[1])));
+    in += sampling.channel_stride;
+    out += sampling.out_channel_stride;
+  }
+  return true;
+}
+
 template <class T>
 void sample_points(const Sampling& sampling, const std::byte* in, size_t n, const std::byte* points,
                    std::byte* out) noexcept {
+  const bool is_bilinear = sampling.blend == Blend::kLinear && sampling.rank == 2;
   OPLANE_KEEP_ROLLED
-  for (; n != 0; --n, out += sizeof(T)) {
+  for (; n != 0; --n, points += sampling.rank * sizeof(T), out += sizeof(T)) {
+    if (is_bilinear && blend_inside<T>(sampling, in, points, out)) continue;
     Taps taps;
     taps.items[0] = {0, 1};
     taps.count = 1;
     OPLANE_KEEP_ROLLED
-    for (size_t dim = 0; dim < sampling.rank; ++dim, points += sizeof(T)) {
-      const T given = simd::load<T>(points);
+    for (size_t dim = 0; dim < sampling.rank; ++dim) {
+      const T given = simd::load<T>(points + dim * sizeof(T));
       const T coordinate = simd::isnan(given) ? -1 : given;
       // A tie between two neighbours must round as it does in PyTorch. A blend gains from digits.
       spread(sampling, dim,
