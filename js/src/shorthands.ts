@@ -125,7 +125,8 @@ export class Expansion {
     if (this.context.planning || !(indices instanceof Tensor) || indices.size === 0) return -1;
     let greatest = 0;
     for (const index of indices.toTypedArray()) greatest = Math.max(greatest, Number(index));
-    return greatest + 1;
+    // A tensor of floats is then refused for its dtype.
+    return Math.trunc(greatest) + 1;
   }
 
   /** The text of src/ops/index/subscripts.h, whose tensors go to the options. */

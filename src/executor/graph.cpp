@@ -26,6 +26,11 @@ View Graph::temporary(DType dtype, const Dims& shape, Late late) {
 
 View Graph::constant(DType dtype, const Dims& shape, const std::byte* elements) {
   const View view = allocate(Buffer::Kind::kConstant, View::dense(dtype, shape));
+  // Two 32-bit pointers cannot lie further apart.
+  if (view.bytes() > INT32_MAX) {
+    fail(Status::kOutOfMemory, "a table of {} bytes is too large; expected less than 2 GiB",
+         view.bytes());
+  }
   buffers_.back().contents.assign(elements, elements + view.bytes());
   return view;
 }

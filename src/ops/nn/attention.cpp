@@ -212,7 +212,7 @@ Dims shared_batch(const Arguments& args, const Dims& so_far, const char* name) {
     refuse_shapes(args, "query", name, "a number of heads that divides that of the queries");
   }
   if (!can_broadcast(so_far, batch)) {
-    refuse_shapes(args, "query", name,
+    refuse_shapes(args, can_broadcast(of_query, batch) ? "key" : "query", name,
                   "batch dimensions that broadcast, or 'enableGqa' for fewer heads");
   }
   return broadcast_shapes(so_far, batch);
@@ -245,7 +245,10 @@ Results scaled_dot_product_attention(Builder& b, const Arguments& args) {
   inputs.push_back(batch_of_value(b, -std::numeric_limits<double>::infinity(), wide));
   if (args.has("attnMask")) {
     View mask = args.tensor("attnMask", {DType::kBool, dtype, DType::kFloat32});
-    if (!can_broadcast(mask.shape, shape) || broadcast_shapes(mask.shape, shape) != shape) {
+    // The scores never exist, so their shape may be too large for a tensor's.
+    const auto repeats = [](int64_t size, int64_t full) { return size == 1 || size == full; };
+    if (mask.rank() > shape.size() ||
+        !std::equal(mask.shape.begin(), mask.shape.end(), shape.end() - mask.rank(), repeats)) {
       refuse_shapes(args, "query", "attnMask", format("a mask that broadcasts to {}", shape));
     }
     while (mask.rank() < shape.size()) mask = mask.unsqueeze(0);

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <numeric>
+#include <tuple>
 
 #include "kernels/layout/copy.h"
 #include "kernels/linalg/matmul.h"
@@ -33,6 +34,12 @@ struct Convolution {
   int64_t taps() const { return axes[0].taps * axes[1].taps * axes[2].taps; }
   // The terms of each result.
   int64_t terms() const { return channels * taps(); }
+
+  // The rows and the columns of the result, cut into tiles of about `elements`.
+  std::pair<Cut, Cut> tiles(int64_t elements, int64_t widest) const {
+    const Cut columns = Cut::evenly(axes[2].windows, std::min(elements, widest), kBatch);
+    return {Cut::evenly(axes[1].windows, elements / static_cast<int64_t>(columns.step)), columns};
+  }
 };
 
 // Inputs: the volumes, and the row-major weights. A task is a tile: some rows and columns at one
@@ -99,12 +106,6 @@ class Convolver : public Routine {
         is_padded_(std::ranges::any_of(conv.axes, &Axis::reaches_padding)) {}
 
   virtual void compute(Frame& frame, const Tile& tile) const = 0;
-
-  // Into tiles of about `elements`.
-  void cut_plane(int64_t elements, int64_t widest) {
-    columns_ = Cut::evenly(conv_.axes[2].windows, std::min(elements, widest), kBatch);
-    rows_ = Cut::evenly(conv_.axes[1].windows, elements / static_cast<int64_t>(columns_.step));
-  }
 
   // Gives a part of the scratch, as its offset.
   size_t reserve(int64_t elements) {
@@ -210,7 +211,7 @@ class ByProducts final : public Convolver {
     const auto terms = static_cast<int64_t>(terms_.step);
     const int64_t elements = std::clamp<int64_t>(
         std::min(kCached / (terms + filters), kTaskProducts / filters / conv.terms()), 64, 1024);
-    cut_plane(elements, elements);
+    std::tie(rows_, columns_) = conv.tiles(elements, elements);
     const auto tile = static_cast<int64_t>(rows_.step * columns_.step);
     // An odd number of cache lines, so that a column of the windows spreads over the cache's sets.
     pitch_ = (divide_up<size_t>(static_cast<size_t>(tile) * width_, 64) | 1) * 64;
@@ -292,6 +293,8 @@ struct Sharing {
     period = static_cast<size_t>(step < static_cast<int64_t>(tile) ? cycle : axis.taps);
     shift = static_cast<size_t>(step);
     margin = offset_of(static_cast<size_t>(axis.taps - 1));
+    const int64_t reach = (axis.taps - 1) / static_cast<int64_t>(period) * step;
+    staged = static_cast<double>(period) * static_cast<double>(static_cast<int64_t>(tile) + reach);
   }
 
   size_t offset_of(size_t tap) const { return tap / period * shift; }
@@ -299,20 +302,27 @@ struct Sharing {
   size_t period = 1;
   size_t shift = 0;
   size_t margin = 0;
+  // The length of all the copies together. Unlike `margin`, it holds for a filter of any size.
+  double staged = 0;
 };
 
 // For few filters, as in a depthwise layer or on one channel. With the margins, each tap is a fixed
 // distance from its result, so the kernel takes the tile's rows as one run.
 class ByTaps final : public Convolver {
  public:
+  // Taps that share little, as under a long stride, would make the stage hold every window.
+  static bool has_small_stage(const Convolution& conv) {
+    const auto& [z, y, x] = conv.axes;
+    const auto [rows, columns] = tiles_of(conv);
+    return static_cast<double>(z.taps) * Sharing(y, rows.step).staged *
+               Sharing(x, columns.step).staged <=
+           static_cast<double>(64 * kCached + 4 * conv.taps());
+  }
+
   explicit ByTaps(const Convolution& conv)
       : Convolver(conv), sum_(kernels::sum_of_taps(conv.dtype, conv.engine)) {
-    constexpr int64_t kCached = 4096;
-    constexpr int64_t kTaskProducts = 1 << 21;
     const auto& [z, y, x] = conv.axes;
-    const int64_t elements = std::clamp<int64_t>(kTaskProducts / conv.filters / conv.terms(),
-                                                 4 * kernels::kTapsBatch, kCached);
-    cut_plane(elements, y.taps > 1 ? kCached / 8 : kCached);
+    std::tie(rows_, columns_) = tiles_of(conv);
     down_ = Sharing(y, rows_.step);
     across_ = Sharing(x, columns_.step);
     pitch_ = columns_.step + across_.margin;
@@ -338,6 +348,15 @@ class ByTaps final : public Convolver {
   }
 
  private:
+  static constexpr int64_t kCached = 4096;
+
+  static std::pair<Cut, Cut> tiles_of(const Convolution& conv) {
+    constexpr int64_t kTaskProducts = 1 << 21;
+    const int64_t elements = std::clamp<int64_t>(kTaskProducts / conv.filters / conv.terms(),
+                                                 4 * kernels::kTapsBatch, kCached);
+    return conv.tiles(elements, conv.axes[1].taps > 1 ? kCached / 8 : kCached);
+  }
+
   void list_offsets() {
     const auto wide = static_cast<size_t>(conv_.axes[2].taps);
     const auto high = static_cast<size_t>(conv_.axes[1].taps);
@@ -444,7 +463,7 @@ View convolve(Builder& b, const View& batch, const View& weight, int64_t groups,
   // Unfolding an element costs about as much as three filters do.
   const bool unfolds = conv.filters >= (conv.taps() == 1 ? 4 : 16);
   std::unique_ptr<const Routine> routine;
-  if (unfolds) {
+  if (unfolds || !ByTaps::has_small_stage(conv)) {
     routine = std::make_unique<ByProducts>(conv);
   } else {
     routine = std::make_unique<ByTaps>(conv);

@@ -83,7 +83,7 @@ Results embedding(Builder& b, const Arguments& args) {
 }
 
 Results one_hot(Builder& b, const Arguments& args) {
-  const View indices = args.input();
+  const View indices = args.tensor("input", {DType::kInt32, DType::kInt64});
   const int64_t classes = args.integer("numClasses");
   if (classes < 1 || classes > INT32_MAX) {
     fail(Status::kInvalidArgument,

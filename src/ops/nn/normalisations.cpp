@@ -139,7 +139,12 @@ Results batch_norm(Builder& b, const Arguments& args) {
 
 Results instance_norm(Builder& b, const Arguments& args) {
   if (!args.flag("useInputStats")) return batch_norm(b, args);
-  return by_group(b, args, of_rank(args, 3).shape[1]);
+  const int64_t channels = of_rank(args, 3).shape[1];
+  // Unused, but checked.
+  for (const char* name : {"runningMean", "runningVar"}) {
+    if (args.has(name)) of_channels(args, name);
+  }
+  return by_group(b, args, channels);
 }
 
 Results group_norm(Builder& b, const Arguments& args) {
@@ -174,7 +179,7 @@ Results normalize(Builder& b, const Arguments& args) {
   Dims dims = args.dims("dim", input.rank());
   if (dims.empty() || input.rank() == 0) dims = Dims::ascending(input.rank());
   return {
-      b.cast(unit_vectors(b, b.widen(input), args.real("p"), dims, args.real("eps")), input.dtype)};
+      b.cast(unit_vectors(b, b.widen(input), args.real("p"), dims, epsilon(args)), input.dtype)};
 }
 
 Results cosine_similarity(Builder& b, const Arguments& args) {

@@ -183,11 +183,11 @@ struct Windows {
     Axis each = axis(dim);
     if (counts_padding) each.size += 2 * std::exchange(each.before, 0);
     if (!each.is_adaptive && !each.reaches_padding()) return b.constant(each.taps, dtype);
-    std::vector<double> sizes(static_cast<size_t>(each.windows));
+    std::vector<uint32_t> sizes(static_cast<size_t>(each.windows));
     for (size_t i = 0; i < sizes.size(); ++i) {
-      sizes[i] = static_cast<double>(each.span(static_cast<int64_t>(i)).count);
+      sizes[i] = static_cast<uint32_t>(each.span(static_cast<int64_t>(i)).count);
     }
-    const View table = b.constant(DType::kFloat64, {each.windows}, sizes.data());
+    const View table = b.constant(DType::kUInt32, {each.windows}, sizes.data());
     return along_channels(b.cast(table, dtype), spatial - 1 - dim);
   }
 

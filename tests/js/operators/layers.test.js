@@ -247,3 +247,44 @@ test('shapes that do not fit are both in the message', async () => {
     for (const { shape } of shapes) expect(message).toContain(`[${shape.join(', ')}]`);
   }
 });
+
+describe('extreme sizes', () => {
+  let op;
+  beforeAll(async () => {
+    op = await createRuntime();
+  });
+  const workspaceOf = (call) => op.scope(() => op.plan(call).workspaceSize);
+  const repeated = (shape, dtype) => op.ones([1], { dtype }).expand(shape);
+
+  test('windows that do not overlap are never all staged', () => {
+    const [image, filter] = [op.ones([1, 1, 1080, 1920]), op.ones([1, 1, 64, 64])];
+    const pool = () => op.conv2d(image, filter, { stride: 64 });
+    expect(workspaceOf(pool)).toBeLessThan(2 ** 20);
+    expect(new Set(pool().toTypedArray())).toEqual(new Set([4096]));
+  });
+
+  test('a widely dilated filter needs no room for its gaps', () => {
+    const [signal, filter] = [op.ones([1, 1, 128]), op.ones([1, 1, 100_001])];
+    const spread = () => op.conv1d(signal, filter, { dilation: 127, padding: 'same' });
+    expect(workspaceOf(spread)).toBeLessThan(2 ** 20);
+    expect([...spread().toTypedArray()]).toEqual([2, ...Array(126).fill(1), 2]);
+  });
+
+  test('a mask does not limit attention to scores that would fit a tensor', () => {
+    const tokens = op.empty([1, 2, 65_536, 4]);
+    const attnMask = repeated([1, 65_536], 'bool');
+    const attend = () => op.scaledDotProductAttention(tokens, tokens, tokens, { attnMask });
+    expect(workspaceOf(attend)).toBeLessThan(2 ** 17);
+  });
+});
+
+test('an argument is checked even where it would not change the result', async () => {
+  const op = await createRuntime();
+  const [x, wrong] = [op.ones([1, 2, 3]), op.ones([7])];
+  expectRefusal(op, 'SHAPE_MISMATCH', () =>
+    op.instanceNorm(x, { runningMean: wrong, runningVar: wrong }),
+  );
+  expectRefusal(op, 'INVALID_ARGUMENT', () => op.normalize(x, { eps: -1 }));
+  const fraction = op.tensor([1.5]);
+  expect(() => op.oneHot(fraction)).toThrow(/float32/);
+});
