@@ -12,6 +12,7 @@ const { Replay } = require('../support/replay');
 const CASES_PER_OPERATOR = lengthOf('OPLANE_LATE_CASES', 10);
 // How a plan says that it would need the size.
 const NEEDS_THE_SIZE = /known only when the plan runs/;
+const COUNT_DIFFERS = /index.*differ in a size found while the plan ran/;
 
 let op;
 beforeAll(async () => {
@@ -45,6 +46,8 @@ function outcome(action) {
     return { error };
   }
 }
+
+const isEmpty = ({ result }) => tensorsIn({ args: result }).every((t) => t.shape.includes(0));
 
 /** The same bits, but that a late inner dimension changes the order in which terms are combined. */
 function toleranceFor(entry, dim) {
@@ -86,8 +89,10 @@ function disagreements(entry, dim, lengths, tally) {
     const [eager, planned] = [outcome(call), plan ? outcome(() => plan.run()) : planning];
     tally.compared++;
     // An empty result is not computed, so a plan has no occasion to refuse it.
-    const isEmpty = tensorsIn({ args: planned.result }).every((t) => t.shape.includes(0));
-    if (eager.error && (planned.error || isEmpty)) return undefined;
+    if (eager.error && (planned.error || isEmpty(planned))) return undefined;
+    // Nor does a call count a mask for one. A plan has, by the time it finds the result empty.
+    const hasMask = hosts.slice(1).some((host) => host.dtype === 'bool');
+    if (hasMask && COUNT_DIFFERS.test(planned.error?.message) && isEmpty(eager)) return undefined;
     const problem =
       eager.error || planned.error
         ? `only the ${eager.error ? 'call' : 'plan'} fails: ${(eager.error ?? planned.error).message}`
