@@ -48,6 +48,8 @@ function(oplane_link_modules flavour)
 
   target_link_libraries(threads_${flavour} PRIVATE oplane::oplane_thread_bindings)
   target_link_options(threads_${flavour} PRIVATE -pthread -Wno-pthreads-mem-growth
+    # Other threads only run steps, whose frames are at most 16 KB. Their stacks come out of the heap.
+    -sDEFAULT_PTHREAD_STACK_SIZE=192KB
     -sENVIRONMENT=web,worker -sEXPORTED_RUNTIME_METHODS=UTF8ToString,PThread)
   oplane_link_script(threads_${flavour} ${bindings}/threaded/mailbox.js)
   set_target_properties(threads_${flavour} PROPERTIES OUTPUT_NAME oplane-threads)
