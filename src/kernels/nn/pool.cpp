@@ -2,6 +2,7 @@
 // of k by k costs about 2k steps.
 #include "kernels/nn/pool.h"
 
+#include <cmath>
 #include <utility>
 
 #include "kernels/layout/copy_job.h"
@@ -27,8 +28,10 @@ template <class T>
   const Span deep = z.span(static_cast<int64_t>(tile.depth));
   OPLANE_KEEP_ROLLED
   for (size_t result = 0; result < tile.rows * tile.columns; ++result) {
-    const Span high = y.span(static_cast<int64_t>(tile.top + result / tile.columns));
-    const Span wide = x.span(static_cast<int64_t>(tile.left + result % tile.columns));
+    const size_t down = tile.top + result / tile.columns;
+    const size_t across = tile.left + result % tile.columns;
+    const Span high = y.span(static_cast<int64_t>(down));
+    const Span wide = x.span(static_cast<int64_t>(across));
     T best = -simd::Limits<T>::infinity();
     int64_t index = (deep.first * y.size + high.first) * x.size + wide.first;
     OPLANE_KEEP_ROLLED
@@ -40,7 +43,7 @@ template <class T>
         const int64_t row_start = (at_z * y.size + at_y) * x.size;
         OPLANE_KEEP_ROLLED
         for (int64_t k = 0, at = wide.first; k < int64_t{wide.count}; ++k, at += x.dilation) {
-          const bool wins = !(row[at] <= best) && (best == best || row[at] != row[at]);
+          const bool wins = !(row[at] <= best) && (!std::isnan(best) || std::isnan(row[at]));
           index = wins ? row_start + at : index;
           best = wins ? row[at] : best;
         }
@@ -187,7 +190,8 @@ class Pool {
     const auto step = static_cast<size_t>(x.dilation);
     OPLANE_KEEP_ROLLED
     for (size_t column = 0; column < tile.columns; ++column) {
-      const Span wide = x.span(static_cast<int64_t>(tile.left + column));
+      const size_t across = tile.left + column;
+      const Span wide = x.span(static_cast<int64_t>(across));
       const T* line = reinterpret_cast<const T*>(tile.lines) + (wide.first - origin);
       OPLANE_KEEP_ROLLED
       for (size_t row = 0; row < tile.rows; ++row, line += pitch) {

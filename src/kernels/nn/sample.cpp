@@ -91,11 +91,13 @@ bool blend_inside(const Sampling& sampling, const std::byte* in, const std::byte
   std::array<double, 2> fractions;
   bool is_inside = true;
   unrolled<2>([&](size_t dim) {
-    const auto position = position_of<double>(sampling, dim, simd::load<T>(point + dim * sizeof(T)));
+    const auto position =
+        position_of<double>(sampling, dim, simd::load<T>(point + dim * sizeof(T)));
     const double below = std::floor(position);
     fractions[dim] = position - below;
     is_inside = is_inside && below >= 0 && below + 1 < static_cast<double>(sampling.sizes[dim]);
-    if (is_inside) in += static_cast<ptrdiff_t>(static_cast<int64_t>(below) * sampling.strides[dim]);
+    if (is_inside)
+      in += static_cast<ptrdiff_t>(static_cast<int64_t>(below) * sampling.strides[dim]);
   });
   if (!is_inside) return false;
   const auto [across, down] = fractions;

@@ -62,7 +62,7 @@ class Attention final : public Routine {
   bool hands_results_on() const override { return true; }
   int64_t scratch_bytes() const override { return scratch_bytes_; }
   int64_t cost_per_element() const override {
-    return static_cast<int64_t>(std::min(queries_.total, keys_.total) / 4 + 1);
+    return static_cast<int64_t>(std::min(queries_.total, keys_.total)) / 4 + 1;
   }
 
   size_t start(Frame& frame) const override {

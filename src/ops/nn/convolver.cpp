@@ -212,7 +212,7 @@ class ByProducts final : public Convolver {
     const int64_t elements = std::clamp<int64_t>(
         std::min(kCached / (terms + filters), kTaskProducts / filters / conv.terms()), 64, 1024);
     std::tie(rows_, columns_) = conv.tiles(elements, elements);
-    const auto tile = static_cast<int64_t>(rows_.step * columns_.step);
+    const auto tile = static_cast<int64_t>(rows_.step) * static_cast<int64_t>(columns_.step);
     // An odd number of cache lines, so that a column of the windows spreads over the cache's sets.
     pitch_ = (divide_up<size_t>(static_cast<size_t>(tile) * width_, 64) | 1) * 64;
     reserve(terms * static_cast<int64_t>(pitch_ / width_));

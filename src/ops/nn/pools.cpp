@@ -29,7 +29,7 @@ class Pool final : public Routine {
     columns_ = Cut::evenly(x.windows, kCached / divide_up(x.size, x.windows));
     const auto line = static_cast<int64_t>(kernels::line_length(x, columns_.step));
     rows_ = Cut::evenly(y.windows, columns_.count == 1 ? kCached / line : 1);
-    const auto tile = static_cast<int64_t>(rows_.step * columns_.step);
+    const auto tile = static_cast<int64_t>(rows_.step) * static_cast<int64_t>(columns_.step);
     const bool is_whole = rows_.count == 1 && columns_.count == 1;
     planes_ = Cut(volumes.shape.product(0, 2) * z.windows, is_whole ? kCached / tile : 1);
     const int64_t results = static_cast<int64_t>(planes_.step) * tile + int64_t{kBatch};
