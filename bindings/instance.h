@@ -20,12 +20,13 @@ inline HostOperators* host_operators = nullptr;
 // By the index that the wrapper calls them with.
 inline std::span<const Operator* const> operators;
 
-inline std::vector<uint32_t> request;
+// Nothing is destroyed, since the module never exits.
+[[clang::no_destroy]] constinit inline std::vector<uint32_t> request;
 inline Runtime::Handles results;
 // Empty after a lack of memory.
-inline std::optional<Error> last_error;
+[[clang::no_destroy]] constinit inline std::optional<Error> last_error;
 // The last answer in JSON.
-inline std::string text;
+[[clang::no_destroy]] constinit inline std::string text;
 
 // The wrapper reads an error or an answer before it calls again, so those can go too.
 inline void free_caches() {

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
+#include <exception>
 #include <new>
 
 #include "core/format.h"
@@ -30,6 +32,16 @@ extern "C" {
 [[noreturn]] void __wrap__ZNSt3__220__throw_system_errorEiPKc(int, const char*) {
   throw std::bad_alloc();
 }
+
+// Being here, these keep out the usual handlers, whose messages a release build never prints.
+constinit std::terminate_handler __cxa_terminate_handler = std::abort;
+constinit std::terminate_handler __cxa_unexpected_handler = std::abort;
+constinit std::new_handler __cxa_new_handler = nullptr;
+
+// The lock on a local static's first use, for the module that has only one thread.
+int __wrap___cxa_guard_acquire(const bool* is_made) { return *is_made ? 0 : 1; }
+void __wrap___cxa_guard_release(bool* is_made) { *is_made = true; }
+void __wrap___cxa_guard_abort(bool* /*is_made*/) {}
 
 // sprintf, with which Embind would name a type that is not bound. All of ours are.
 int __wrap_siprintf(char*, const char*, ...) { __builtin_trap(); }

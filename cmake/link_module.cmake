@@ -43,7 +43,8 @@ function(oplane_link_modules flavour)
   endforeach()
 
   target_link_options(module_${flavour} PRIVATE
-    -sENVIRONMENT=web -sEXPORTED_RUNTIME_METHODS=UTF8ToString)
+    -sENVIRONMENT=web -sEXPORTED_RUNTIME_METHODS=UTF8ToString
+    -Wl,--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort)
   set_target_properties(module_${flavour} PROPERTIES OUTPUT_NAME oplane)
 
   target_link_libraries(threads_${flavour} PRIVATE oplane::oplane_thread_bindings)

@@ -6,8 +6,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 const [CUSTOM_SECTION, IMPORT_SECTION, CODE_SECTION, FUNCTION_NAMES] = [0, 2, 10, 1];
 const HEADER_BYTES = 8;
 // Functions resemble each other by the runs of this many bytes that they share.
-const RUN_BYTES = 6;
-const REACH_BYTES = 16_000;
+const RUN_BYTES = 5;
+const REACH_BYTES = 28_000;
 
 /** Splits `bytes` into pieces that each follow their length, and with `hasIds` a byte before that. */
 function* piecesOf(bytes, start, hasIds) {

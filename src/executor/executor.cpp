@@ -133,7 +133,7 @@ OPLANE_COLD std::vector<StepInfo> Executor::steps() const {
 
 const std::vector<Region>& Executor::regions() const { return state_->planned().regions; }
 
-size_t Executor::cached_bytes() const {
+OPLANE_COLD size_t Executor::cached_bytes() const {
   const Storage& borrowed = state_->borrowed;
   return state_->variant_bytes + (borrowed ? static_cast<size_t>(borrowed.size()) : 0);
 }

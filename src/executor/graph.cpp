@@ -1,6 +1,7 @@
 #include "executor/graph.h"
 
 #include <algorithm>
+#include <new>
 
 #include "core/error.h"
 
@@ -27,10 +28,7 @@ View Graph::temporary(DType dtype, const Dims& shape, Late late) {
 View Graph::constant(DType dtype, const Dims& shape, const std::byte* elements) {
   const View view = allocate(Buffer::Kind::kConstant, View::dense(dtype, shape));
   // Two 32-bit pointers cannot lie further apart.
-  if (view.bytes() > INT32_MAX) {
-    fail(Status::kOutOfMemory, "a table of {} bytes is too large; expected less than 2 GiB",
-         view.bytes());
-  }
+  if (view.bytes() > INT32_MAX) throw std::bad_alloc();
   buffers_.back().contents.assign(elements, elements + view.bytes());
   return view;
 }

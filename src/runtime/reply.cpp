@@ -1,5 +1,7 @@
 #include "runtime/reply.h"
 
+#include "core/cold.h"
+
 namespace oplane {
 
 Tensor& Reply::add(Storage storage, const View& view, bool owns_storage) {
@@ -13,7 +15,7 @@ Tensor& Reply::add(Storage storage, const View& view, bool owns_storage) {
   return tensor;
 }
 
-void Reply::undo() noexcept {
+OPLANE_COLD void Reply::undo() noexcept {
   for (const Made& made : made_) tensors_.release(made.handle);
   clear();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cold.h"
 #include "core/error.h"
 
 namespace oplane {
@@ -15,7 +16,7 @@ constexpr int kSpins = 200'000;
 
 }  // namespace
 
-Pool::Pool(size_t threads) : threads_(threads) {
+OPLANE_COLD Pool::Pool(size_t threads) : threads_(threads) {
   try {
     usual_scratch_ = Storage(kUsualScratch * static_cast<int64_t>(threads - 1));
     while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { serve(); });
@@ -25,9 +26,9 @@ Pool::Pool(size_t threads) : threads_(threads) {
   }
 }
 
-Pool::~Pool() { stop(); }
+OPLANE_COLD Pool::~Pool() { stop(); }
 
-void Pool::stop() {
+OPLANE_COLD void Pool::stop() {
   is_stopping_ = true;
   announce();
   for (std::thread& helper : helpers_) helper.join();

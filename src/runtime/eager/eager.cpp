@@ -1,6 +1,7 @@
 #include "runtime/eager/eager.h"
 
 #include "core/allocation.h"
+#include "core/cold.h"
 #include "runtime/finally.h"
 
 namespace oplane {
@@ -25,7 +26,7 @@ void Eager::end_call() noexcept {
   if (call != nullptr && call->bytes() != call->counted_bytes) cache_.recount(*call);
 }
 
-[[gnu::noinline]] void Eager::call_unplanned(const Operator& op, const Request& request) {
+OPLANE_COLD void Eager::call_unplanned(const Operator& op, const Request& request) {
   if (op.has(kView)) {
     current_ = views_.find(key_.add_positions(request));
     if (current_ != nullptr) return add_results(current_->results, request);
