@@ -34,9 +34,10 @@ extern "C" {
 }
 
 // Being here, these keep out the usual handlers, whose messages a release build never prints.
-constinit std::terminate_handler __cxa_terminate_handler = std::abort;
-constinit std::terminate_handler __cxa_unexpected_handler = std::abort;
-constinit std::new_handler __cxa_new_handler = nullptr;
+[[gnu::weak]] constinit std::terminate_handler __cxa_terminate_handler = std::abort;
+[[gnu::weak]] constinit std::terminate_handler __cxa_unexpected_handler = std::abort;
+[[gnu::weak]] constinit std::new_handler __cxa_new_handler = nullptr;
+[[gnu::weak, noreturn]] void __cxa_pure_virtual() { __builtin_trap(); }
 
 // The lock on a local static's first use, for the module that has only one thread.
 int __wrap___cxa_guard_acquire(const bool* is_made) { return *is_made ? 0 : 1; }
