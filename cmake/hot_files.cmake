@@ -15,6 +15,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/elementwise/hyperbolic.cpp
   src/kernels/elementwise/power.cpp
   src/kernels/elementwise/scalar_math.cpp
+  src/kernels/elementwise/series.cpp
   src/kernels/elementwise/special.cpp
   src/kernels/elementwise/trigonometric.cpp
   src/kernels/image/box_tree.cpp
@@ -46,6 +47,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/reduce/scan.cpp
   src/kernels/reduce/sums.cpp
   src/kernels/reduce/tally.cpp
+  src/kernels/signal/feedback.cpp
   src/kernels/signal/lanes.cpp
   src/kernels/signal/spread.cpp
   src/kernels/sort/between.cpp

@@ -14,7 +14,7 @@ const { ENGINE_PLATFORMS } = require('../tests/js/support/runtime');
 const { Dice } = require('../tests/reliability/support/dice');
 
 // These have another generator than PyTorch's.
-const RANDOM = ['rand', 'randn', 'randint'];
+const RANDOM = ['rand', 'randn', 'randint', 'randperm', 'multinomial', 'bernoulli', 'normal'];
 const LENGTH_BYTES = 4;
 
 /** The pieces of a stream in which each follows its length. */

@@ -161,8 +161,12 @@ export class Caller {
 
     if (returns === 'Tensor[]') return disposable(results);
     if (returns !== 'boolean') {
-      const fields: Record<string, Tensor> = {};
-      for (let i = 0; i < returns.length; i++) fields[returns[i]] = results[i];
+      const fields: Record<string, Tensor | Tensor[]> = {};
+      for (let i = 0; i < returns.length; i++) {
+        const field = returns[i];
+        if (field.endsWith(']')) fields[field.slice(0, -2)] = results.slice(i);
+        else fields[field] = results[i];
+      }
       return disposable(fields);
     }
     const address = readAddress(context, results[0].id, this.name);
@@ -174,8 +178,9 @@ export class Caller {
   private listOuts(returns: Returns, out: unknown): unknown[] {
     if (Array.isArray(returns)) {
       if (!isRecord(out)) refuseValue(this.name, 'out', out, `{${returns.join(', ')}}`);
-      checkOptionNames(this.name, out, returns);
-      return returns.map((field) => out[field]);
+      const names = returns.map((field) => field.replace('[]', ''));
+      checkOptionNames(this.name, out, names);
+      return names.flatMap((name) => out[name]);
     }
     if (!Array.isArray(out) || out.length === 0) {
       refuseValue(this.name, 'out', out, 'an array with a tensor for each result');

@@ -6,6 +6,7 @@ export type { Compiled, CompileOptions } from './compile.ts';
 export type { DType, StorageArray, StorageOf, TypedArray } from './values/dtypes.ts';
 export type { DefinedOperator, Definition, Elements, TensorDescription } from './definition.ts';
 export { type ErrorCode, OplaneError } from './errors.ts';
+export type { Facts, FloatInfo, IntegerInfo } from './facts.ts';
 export type { OperatorFunctions, TensorMethods } from './operators.generated.ts';
 export type { Outs, Plan, Region, RunOptions, RunResult, Tensors } from './plan.ts';
 export type { Profile, ProfiledStep } from './profile.ts';

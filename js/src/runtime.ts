@@ -15,6 +15,7 @@ import {
 import { compile, type Compiled, type CompileOptions } from './compile.ts';
 import { define } from './define.ts';
 import type { DefinedOperator, Definition, Inferred, UntypedOptions } from './definition.ts';
+import { type Facts, factsOf } from './facts.ts';
 import {
   type Build,
   compileModule,
@@ -79,7 +80,7 @@ export interface MemoryUsage {
 }
 
 /** A heap of tensors, and the operators on them. Its functions need no `this`. */
-export interface Runtime extends OperatorFunctions {
+export interface Runtime extends OperatorFunctions, Facts {
   readonly platform: Platform;
   /** The threads that run operators. */
   readonly threads: number;
@@ -167,6 +168,7 @@ function runtimeOf(context: Context, platform: Platform, threads: number): Runti
         describeOperator(context, index, 'operators'),
       ));
     },
+    ...factsOf(() => core as Runtime),
     tensor: (data, options) => upload(context, data, options),
     scalar,
     define: (definition: unknown) => define(context, definition) as never,

@@ -60,6 +60,8 @@ export function usesShorthand(
     const value = position < 0 ? options?.[name] : args[position];
     if (kind === 'Classes') {
       if ((value ?? -1) === -1) return true;
+    } else if (kind === 'Total') {
+      if (value === undefined && typeof args[count - 1] === 'object') return true;
     } else if (kind !== 'Subscripts') {
       if (isArray(value)) return true;
     } else if (typeof value !== 'string' || (isLast && count > position + 1)) {
@@ -76,6 +78,8 @@ export class Expansion {
   private readonly caller: string;
   private readonly input: unknown;
   private readonly args: unknown[];
+  /** The last positional argument, as it was given. */
+  private readonly last: unknown;
   private readonly made: Tensor[] = [];
 
   /** It changes `args`, but not `options`. */
@@ -90,6 +94,7 @@ export class Expansion {
     this.caller = caller;
     this.input = input;
     this.args = args;
+    this.last = args.at(-1);
     this.options = options;
   }
 
@@ -105,6 +110,10 @@ export class Expansion {
       args[position] = this.spell(shorthand, Array.isArray(value) ? value : [value], 0);
     } else if (kind === 'Classes') {
       if ((value ?? -1) === -1) this.options = { ...options, [name]: this.countClasses() };
+    } else if (kind === 'Total') {
+      if (value === undefined) this.countRepeats(name);
+    } else if (kind === 'Pairs') {
+      this.options = { ...options, [name]: this.joinPair(name, value as unknown[]) };
     } else if (kind === 'Nulls') {
       checkLength(this.caller, name, (value as unknown[]).length);
       args[position] = Array.from(value as unknown[], (size) => (size === null ? -1 : size));
@@ -117,6 +126,24 @@ export class Expansion {
   /** Releases the tensors that it made. */
   dispose(): void {
     for (const tensor of this.made) tensor.dispose();
+  }
+
+  /** Two lists of one length, as one. */
+  private joinPair(name: string, pair: unknown[]): unknown[] {
+    const [first, second] = Array.from({ length: 2 }, (_, i) => [pair[i]].flat());
+    if (pair.length === 2 && first.length === second.length) return [...first, ...second];
+    refuseValue(this.caller, name, pair, 'a number, or two lists of one length');
+  }
+
+  /** Sets the option `name` to the sum of the last argument, if that can be known. */
+  private countRepeats(name: string): void {
+    const { last } = this;
+    if (last instanceof Tensor ? this.context.planning : !isArray(last)) return;
+    const counts = Array.from<unknown>(last instanceof Tensor ? last.toTypedArray() : (last as unknown[]));
+    const total = counts.reduce((sum: number, count) => sum + Number(count), 0);
+    // One count is for every slice.
+    if (counts.length === 1) this.args[this.args.length - 1] = total;
+    else this.options = { ...this.options, [name]: total };
   }
 
   /** One more than the greatest index, if that can be known. */

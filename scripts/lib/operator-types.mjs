@@ -16,7 +16,7 @@ const TYPES = {
 /** What an operator returns, as `kind`: a name or a list of fields. Without `condition`, one tensor. */
 export function parseReturns({ name, returns }) {
   const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(returns);
-  if (kind.startsWith('{')) return { kind: kind.match(/\w+( if \w+)?/g), condition };
+  if (kind.startsWith('{')) return { kind: kind.match(/\w+(\[]| if \w+)?/g), condition };
   if (['Tensor', 'Tensor[]', 'boolean'].includes(kind)) return { kind, condition };
   throw new Error(`${name}: unknown result "${returns}"`);
 }
@@ -27,6 +27,7 @@ const SHORTHANDS = {
   Ints: 'IndexArray',
   Floats: 'ValueArray',
   Values: 'ValueArray',
+  Pairs: 'readonly (readonly number[])[]',
   Nulls: 'readonly (number | null)[]',
   Subscripts: 'Subscript | readonly Subscript[]',
 };
@@ -117,7 +118,7 @@ function members(operator, form) {
     .flatMap((parameters) => outcomes(operator, parameters))
     .map(([parameters, kind]) => {
       const result = Array.isArray(kind)
-        ? `{ ${kind.map((f) => `${f}: Tensor`).join('; ')} }`
+        ? `{ ${kind.map((f) => f.replace(/(\[])?$/, ': Tensor$1')).join('; ')} }`
         : kind;
       const out = takesOut(operator) && !inPlace;
       return `  ${comment}\n  ${overload(name, parameters, result, out)}`;

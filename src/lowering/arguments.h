@@ -39,6 +39,8 @@ class Arguments {
   // The same, refusing other dtypes. For masks and indices.
   View tensor(const char* name, DTypeSet dtypes) const;
   View input() const { return tensor("input"); }
+  // For a parameter that may be numbers instead.
+  bool has_tensors(const char* name) const { return !values_[require(name)].tensors.empty(); }
   // At least one.
   const std::vector<View>& tensors(const char* name) const;
 
@@ -46,6 +48,8 @@ class Arguments {
   // The dtype that op.tensor would infer from a Scalar.
   DType literal_dtype(const char* name) const;
   bool flag(const char* name) const { return scalar(name).integer() != 0; }
+  // A Bool that may be absent.
+  bool is_set(const char* name) const { return has(name) && flag(name); }
   double real(const char* name) const { return scalar(name).real(); }
   int64_t integer(const char* name) const { return scalar(name).integer(); }
   // Refuses a value outside [lowest, highest].

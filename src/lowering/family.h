@@ -11,6 +11,7 @@
 #include "lowering/builder.h"
 #include "lowering/elementwise.h"
 #include "lowering/kernel_lookup.h"
+#include "lowering/operands.h"
 #include "lowering/registry.h"
 
 // Defines the Family `oplane_family_<name>` from a constexpr array of records. C can name it too.
@@ -30,6 +31,35 @@ bool maps_on_ai_core(DType dtype) {
 
 inline bool never_on_ai_core(DType /*dtype*/) { return false; }
 
+template <const DTypeSet& kDTypes>
+bool on_ai_core_for(DType dtype) {
+  return kDTypes.contains(dtype);
+}
+
+// What `composite` takes beside the parts that every record has.
+struct Composite {
+  DTypeSet dtypes = kAllDTypes;
+  Rule rule = Rule::kInput;
+  uint8_t max_ulp = 0;
+  uint16_t traits = kFunction | kMethod;
+  bool (*on_ai_core)(DType) = nullptr;
+};
+
+// A record in a few lines. One without a parameter `input` has no method.
+constexpr Operator composite(const char* name, const char* signature, Lowering* lower,
+                             const char* summary, Composite options = {}) {
+  const bool has_input = std::string_view(signature).starts_with("input:");
+  return {.name = name,
+          .signature = signature,
+          .summary = summary,
+          .dtypes = options.dtypes,
+          .lower = lower,
+          .traits = static_cast<uint16_t>(has_input ? options.traits : options.traits & ~kMethod),
+          .max_ulp = options.max_ulp,
+          .on_ai_core = options.on_ai_core,
+          .rule = options.rule};
+}
+
 // A smaller module defines OPLANE_ONLY as the names that it wants, in quotes and with commas
 // between them. The linker then drops all that only the other records refer to.
 static constexpr bool is_asked_for([[maybe_unused]] std::string_view name) {
@@ -44,7 +74,7 @@ static constexpr bool is_asked_for([[maybe_unused]] std::string_view name) {
 namespace detail {
 
 static constexpr bool is_linked(const Operator& op) {
-  return op.has(kView) || op.has(kEssential) || is_asked_for(op.name);
+  return (op.has(kView) && !op.has(kOptional)) || op.has(kEssential) || is_asked_for(op.name);
 }
 
 // It becomes a JavaScript identifier, to which the in-place form adds an underscore.

@@ -28,6 +28,7 @@ enum Trait : uint16_t {
   kWideScalars = 1 << 6,     // Beside half-precision tensors, scalars keep single precision.
   kErrorGrows = 1 << 7,      // `max_ulp` holds for small inputs; docs/accuracy.md has the rest.
   kEssential = 1 << 8,       // Like a view, it is also in modules that did not ask for it.
+  kOptional = 1 << 9,        // Although a view, it is only in modules that did.
 };
 
 // How an operator finds the dtype that it works in.

@@ -31,7 +31,7 @@ struct Places {
   bool operator==(const Places&) const = default;
 };
 
-struct Axis {
+struct TableAxis {
   size_t size = 1;
   Places step = {};
 };
@@ -39,7 +39,7 @@ struct Axis {
 // Items that each move between `plain` and `table + index * pitch`. There is at least one.
 struct Line {
   Places start;
-  Axis axis;
+  TableAxis axis;
   uintptr_t pitch;
   size_t item_bytes;
 };
@@ -50,10 +50,12 @@ enum class Transfer : uint8_t {
   kTake,      // plain = table
   kPut,       // table = plain
   kAdd,       // table += plain, which for bool is "or"
-  kMultiply,  // table *= plain, in a dtype that `accumulator_of` gives
+  kMultiply,  // table *= plain, in a dtype that `combining_dtype` gives
+  kGreatest,  // The greater of the two, or a NaN, in float32, float64, int64 or uint64
+  kLeast,     // Likewise
 };
 
-constexpr DType accumulator_of(DType dtype) {
+constexpr DType combining_dtype(DType dtype) {
   if (!kIntegral.contains(dtype)) return compute_type_of(dtype);
   return width_of(dtype) < 4 ? DType::kInt32 : dtype;
 }
@@ -67,7 +69,7 @@ class Tiling {
  public:
   // No axis is empty, and the last is the innermost.
   Tiling(Transfer transfer, DType dtype, Engine engine, const Places& start, uintptr_t pitch,
-         std::span<const Axis> axes);
+         std::span<const TableAxis> axes);
 
   size_t tiles() const { return tiles_; }
   void run(size_t first, size_t last) const noexcept;
@@ -76,7 +78,7 @@ class Tiling {
   LineFunction function_;
   Line line_;
   // Columns, rows, and then the axes that a tile does not span.
-  std::array<Axis, kMaxRank> axes_;
+  std::array<TableAxis, kMaxRank> axes_;
   size_t rank_ = 0;
   size_t tile_columns_;
   size_t tile_rows_;

@@ -132,6 +132,23 @@ void combine(const Line& line) noexcept {
   });
 }
 
+template <bool kIsGreatest, class T>
+void keep_extreme(const Line& line) noexcept {
+  for_each_item(line, [](std::byte* table, const std::byte* plain) {
+    const T kept = load<T>(table);
+    const T other = load<T>(plain);
+    // NOLINTNEXTLINE(misc-redundant-expression): a NaN wins.
+    store(table, (kIsGreatest ? other > kept : other < kept) || other != other ? other : kept);
+  });
+}
+
+template <bool kIsGreatest>
+LineFunction keeper(DType dtype) {
+  if (dtype == DType::kFloat32) return keep_extreme<kIsGreatest, float>;
+  if (dtype == DType::kFloat64) return keep_extreme<kIsGreatest, double>;
+  return dtype == DType::kInt64 ? keep_extreme<kIsGreatest, int64_t> : keep_extreme<kIsGreatest, uint64_t>;
+}
+
 template <class T>
 void add_in_vectors(const Line& line) noexcept {
   Line rest = line;
@@ -190,6 +207,8 @@ LineFunction line_function(Transfer transfer, DType dtype, size_t item_bytes, En
                                       put<uint64_t, 2>};
   if (transfer == Transfer::kTake) return taker(item_bytes, engine);
   if (transfer == Transfer::kPut) return kPut[static_cast<size_t>(std::countr_zero(item_bytes))];
+  if (transfer == Transfer::kGreatest) return keeper<true>(dtype);
+  if (transfer == Transfer::kLeast) return keeper<false>(dtype);
   return transfer == Transfer::kAdd ? adder(dtype, engine) : combiner<Transfer::kMultiply>(dtype);
 }
 

@@ -15,12 +15,12 @@ constexpr size_t kCrossingLine = 256;
 }  // namespace
 
 Tiling::Tiling(Transfer transfer, DType dtype, Engine engine, const Places& start, uintptr_t pitch,
-               std::span<const Axis> axes)
+               std::span<const TableAxis> axes)
     : line_{start, {}, pitch, width_of(dtype)} {
   size_t& item = line_.item_bytes;
   OPLANE_KEEP_ROLLED
   for (size_t i = axes.size(); i-- > 0;) {
-    const Axis& axis = axes[i];
+    const TableAxis& axis = axes[i];
     if (axis.size == 1) continue;
     if (rank_ == 0 && transfer == Transfer::kTake && axis.step == Places{0, item, item}) {
       item *= axis.size;
@@ -34,7 +34,7 @@ Tiling::Tiling(Transfer transfer, DType dtype, Engine engine, const Places& star
   function_ = line_function(transfer, dtype, item, engine);
 
   // Writes along two axes that stay in one place of the table must keep their order.
-  const auto stays = [](const Axis& axis) { return axis.size > 1 && axis.step.table == 0; };
+  const auto stays = [](const TableAxis& axis) { return axis.size > 1 && axis.step.table == 0; };
   const bool may_reorder = transfer == Transfer::kTake || std::ranges::count_if(axes_, stays) < 2;
   size_t longest = 0;
   OPLANE_KEEP_ROLLED
@@ -60,7 +60,7 @@ void Tiling::run(size_t first, size_t last) const noexcept {
     line.start = line_.start;
     size_t digits = tile;
     // Moves to the tile's place along an axis, and returns how much of the axis it covers.
-    const auto enter = [&](const Axis& axis, size_t extent) {
+    const auto enter = [&](const TableAxis& axis, size_t extent) {
       const size_t places = divide_up(axis.size, extent);
       const size_t offset = digits % places * extent;
       digits /= places;

@@ -1,5 +1,6 @@
 #include "kernels/reduce/scan.h"
 
+#include "kernels/elementwise/scalar_math.h"
 #include "kernels/reduce/operations.h"
 #include "simd/math/exact.h"
 #include "simd/math/scaled.h"
@@ -74,6 +75,35 @@ struct ScaledProduct {
   }
 };
 
+// Gives the position of the greatest key so far, the last among equals.
+template <class Key>
+struct LastGreatest {
+  Key greatest = 0;
+  uint32_t position = 0;
+  uint32_t seen = 0;
+
+  uint32_t take(Key key) {
+    position = key >= greatest ? seen : position;
+    greatest = std::max(greatest, key);
+    ++seen;
+    return position;
+  }
+};
+
+// The sum is relative to the greatest term so far, so only the result's logarithm rounds.
+template <class T>
+struct LogSumExp {
+  T greatest = -simd::Limits<T>::infinity();
+  T others = 0;
+
+  T take(T x) {
+    const T share = x == greatest ? 1 : scalar::exp(-std::abs(x - greatest));
+    others = x > greatest ? (others + 1) * share : others + share;
+    greatest = std::max(greatest, x);
+    return greatest + scalar::log1p(others);
+  }
+};
+
 template <template <class> class Running, class Input, class Total, class Result>
 struct Scan {
   [[gnu::noinline, gnu::flatten]] static void scalars(const ScanTile& lines) noexcept {
@@ -131,10 +161,10 @@ struct Scan {
   }
 };
 
-template <template <class> class Running, class Input>
-constexpr ScanKernel kScalarScan = {Element<Input>::kDType, Element<Input>::kDType,
+template <template <class> class Running, class Input, class Result = Input>
+constexpr ScanKernel kScalarScan = {Element<Input>::kDType, Element<Result>::kDType,
                                     sizeof(Running<Input>), nullptr,
-                                    Scan<Running, Input, Input, Input>::scalars};
+                                    Scan<Running, Input, Input, Result>::scalars};
 
 template <template <class> class Running, class Input, class Total = Input, class Result = Total>
 constexpr ScanKernel kScan = {Element<Input>::kDType, Element<Result>::kDType,
@@ -156,8 +186,13 @@ constexpr ScanKernel kProducts[] = {
     kScalarScan<ScaledProduct, Complex<double>>,
 };
 
+constexpr ScanKernel kPositions[] = {kScalarScan<LastGreatest, uint32_t, int64_t>,
+                                     kScalarScan<LastGreatest, uint64_t, int64_t>};
+
 }  // namespace
 
+constinit const ScanKernels kRunningArgmax = kPositions;
+constinit const ScanKernel kRunningLogSumExp = kScalarScan<LogSumExp, double>;
 constinit const ScanKernels kRunningSum = kSums;
 constinit const ScanKernels kRunningProduct = kProducts;
 constinit const ScanKernel kShortRunningProduct = kScan<PlainProduct, float, double, float>;

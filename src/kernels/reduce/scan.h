@@ -35,6 +35,9 @@ using ScanKernels = std::span<const ScanKernel>;
 
 extern const ScanKernels kRunningSum;
 extern const ScanKernels kRunningProduct;
+// Of unsigned keys: the position of the last of the greatest.
+extern const ScanKernels kRunningArgmax;
+extern const ScanKernel kRunningLogSumExp;
 
 // The same bits for so few float32 factors that they cannot leave the range of float64.
 inline constexpr int64_t kMostShortFactors = 6;

@@ -77,6 +77,29 @@ Results addcmul(Builder& b, const Arguments& args) {
   return {b.cast(b.map(kAdd, {input, b.map(kMul, {first, second})}), dtype)};
 }
 
+Results addcdiv(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const Value ratio = operand(b, args, "tensor1", dtype) / operand(b, args, "tensor2", dtype);
+  const Value input = operand(b, args, "input", dtype);
+  const Term value = coefficient(args, "value", dtype);
+  if (kFloats.contains(dtype)) return {b.cast(b.map(kAddProduct, input.dtype, {input, ratio, value}), dtype)};
+  return result_in(dtype, input + b.map(kMul, input.dtype, {ratio, value}));
+}
+
+Results extreme_number(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  if (!kFloats.contains(dtype)) return lower_elementwise(b, args);
+  const Value x = operand(b, args, "input", dtype);
+  const Value y = operand(b, args, "other", dtype);
+  return result_in(dtype, y.unless(x.is_number(), x).map(*b.op().primitive, x.unless(y.is_number(), y)));
+}
+
+Results heaviside(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const Value x = operand(b, args, "input", dtype);
+  return result_in(dtype, (x > 0).to(x.dtype).unless(x.equals(0), operand(b, args, "values", dtype)));
+}
+
 Results square(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const View input = b.cast(args.input(), dtype == DType::kBool ? DType::kInt64 : dtype);

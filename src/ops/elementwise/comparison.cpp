@@ -1,6 +1,8 @@
 // Operators that give bools, and those that choose by them.
 #include "kernels/primitives.h"
 
+#include <limits>
+
 #include "lowering/complex_parts.h"
 #include "ops/elementwise/closeness.h"
 #include "ops/elementwise/lowerings.h"
@@ -22,6 +24,12 @@ View classify(Builder& b, const Arguments& args, const Primitive& join, bool for
 }
 
 constexpr DTypeSet kMasks = {DType::kBool, DType::kUInt8};
+
+Results is_infinity(Builder& b, const Arguments& args, double sign) {
+  const Value x = operand(b, args, "input", promote(b, args.operands()));
+  if (!kFloats.contains(x.dtype)) return {b.full(x.shape, false, DType::kBool, x.late)};
+  return {x.equals(sign * std::numeric_limits<double>::infinity())};
+}
 
 }  // namespace
 
@@ -64,5 +72,8 @@ Results masked_fill(Builder& b, const Arguments& args) {
   }
   return {b.map(kWhere, dtype, {mask, value, input})};
 }
+
+Results isposinf(Builder& b, const Arguments& args) { return is_infinity(b, args, 1); }
+Results isneginf(Builder& b, const Arguments& args) { return is_infinity(b, args, -1); }
 
 }  // namespace oplane::ops

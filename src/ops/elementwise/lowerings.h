@@ -6,7 +6,7 @@
 namespace oplane::ops {
 
 // arithmetic.cpp
-Lowering add_or_sub, addcmul, square, reciprocal, rsqrt, sign, relu, clamp, nan_to_num;
+Lowering add_or_sub, addcmul, addcdiv, extreme_number, heaviside, square, reciprocal, rsqrt, sign, relu, clamp, nan_to_num;
 
 // division.cpp
 Lowering lower_division, div;
@@ -18,13 +18,16 @@ Lowering round;
 Lowering pow;
 
 // trigonometric.cpp
-Lowering polar;
+Lowering polar, deg2rad, rad2deg;
 
 // special.cpp
-Lowering gelu;
+Lowering gelu, sinc, logit, erfinv, digamma, xlogy;
+
+// digits.cpp
+Lowering gcd, lcm, nextafter, ldexp, frexp;
 
 // comparison.cpp
-Lowering swapped, isclose, in_any_part, in_every_part, signbit, where, masked_fill;
+Lowering swapped, isclose, in_any_part, in_every_part, signbit, where, masked_fill, isposinf, isneginf;
 
 // complex.cpp
 Lowering complex, real, imag, view_as_real, view_as_complex;

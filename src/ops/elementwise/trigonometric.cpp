@@ -1,5 +1,7 @@
 #include "kernels/primitives.h"
 
+#include <numbers>
+
 #include "ops/elementwise/lowerings.h"
 
 namespace oplane::ops {
@@ -18,6 +20,16 @@ Results polar(Builder& b, const Arguments& args) {
   };
   const View z = b.map(kernels::kComplex, wide, {project(kernels::kCos), project(kernels::kSin)});
   return {b.cast(z, complex_of(part))};
+}
+
+Results deg2rad(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  return result_in(dtype, operand(b, args, "input", dtype) * (std::numbers::pi / 180));
+}
+
+Results rad2deg(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  return result_in(dtype, operand(b, args, "input", dtype) * (180 / std::numbers::pi));
 }
 
 }  // namespace oplane::ops

@@ -13,7 +13,6 @@ namespace {
 
 using kernels::Transfer;
 
-constexpr DTypeSet kIndices = {DType::kInt32, DType::kInt64};
 // What `totals` spends on an index would widen and narrow about this many elements.
 constexpr int64_t kCostOfTotals = 64;
 
@@ -87,7 +86,7 @@ class Indexed final : public Routine {
     const View& indexed = *table(frame).view;
     const View& ordered = *plain(frame).view;
     const size_t width = width_of(ordered.dtype);
-    std::array<kernels::Axis, kMaxRank> axes;
+    std::array<kernels::TableAxis, kMaxRank> axes;
     for (size_t dim = 0; dim < ordered.rank(); ++dim) {
       axes[dim] = {static_cast<size_t>(ordered.shape[dim]),
                    {static_cast<uintptr_t>(index_strides_[dim]) * width_of(indices.view->dtype),
@@ -124,11 +123,6 @@ View record(Builder& b, Transfer transfer, size_t dim, const View& indices, cons
                     .updates_outputs = transfer != Transfer::kTake});
 }
 
-View gathered(Builder& b, size_t dim, const View& index, const View& table) {
-  return record(b, Transfer::kTake, dim, dense_indices(b, index), table,
-                b.temporary(table.dtype, index.shape, index.late));
-}
-
 // A copy of `table` in the dtype of `source`, after the transfer. The copy comes right before the
 // routine, which is what lets the planner do without it for an in-place call.
 View updated(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
@@ -159,31 +153,46 @@ void require_positions(const View& input, size_t dim, const View& index) {
        index.shape, dim);
 }
 
-Results scattered(Builder& b, const Arguments& args, Transfer transfer) {
-  const View input = args.input();
-  const View index = at_least_1d(args.tensor("index", kIndices));
-  const Term src = args.operand("src");
-  View source = src.view != nullptr ? at_least_1d(args.tensor("src", {input.dtype}))
-                                    : b.constant(src, input.dtype).expand(index.shape);
-  const size_t dim = args.dim("dim", input.rank());
-  if (index.empty()) return {input};
-  require_within(index, "input", at_least_1d(input), dim);
-  require_within(index, "src", source, kMaxRank);
-  require_positions(at_least_1d(input), dim, index);
-
-  source.shape = index.shape;
-  const DType dtype =
-      transfer == Transfer::kPut ? input.dtype : kernels::accumulator_of(input.dtype);
-  source = b.cast(source.unexpanded(), dtype).expand(index.shape);
-  if (dtype != input.dtype && index.size() * kCostOfTotals < input.size()) {
-    source = b.cast(totals(b, transfer, dim, index, source, input), input.dtype);
-    transfer = Transfer::kPut;
-  }
-  const View result = updated(b, transfer, dim, index, source, at_least_1d(input));
-  return {b.cast(b.reshape(result, input.shape), input.dtype)};
+Results lower_scatter(Builder& b, const Arguments& args, Transfer transfer) {
+  const Scattering call(b, args);
+  const View result = scattered(b, transfer, call.dim, call.index, call.source, call.table);
+  return {b.reshape(result, args.input().shape)};
 }
 
 }  // namespace
+
+Scattering::Scattering(Builder& b, const Arguments& args)
+    : table(at_least_1d(args.input())), index(at_least_1d(args.tensor("index", kIndices))) {
+  const Term src = args.operand("src");
+  source = src.view != nullptr ? at_least_1d(args.tensor("src", {table.dtype}))
+                               : b.constant(src, table.dtype).expand(index.shape);
+  dim = args.dim("dim", args.input().rank());
+  if (index.empty()) return;
+  require_within(index, "input", table, dim);
+  require_within(index, "src", source, kMaxRank);
+  source.shape = index.shape;
+}
+
+View gathered(Builder& b, size_t dim, const View& index, const View& table) {
+  return record(b, Transfer::kTake, dim, dense_indices(b, index), table,
+                b.temporary(table.dtype, index.shape, index.late));
+}
+
+View scattered(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
+               const View& table) {
+  if (index.empty()) return table;
+  require_positions(table, dim, index);
+  DType dtype = transfer == Transfer::kPut ? table.dtype : kernels::combining_dtype(table.dtype);
+  if (transfer >= Transfer::kGreatest && kIntegral.contains(dtype) && width_of(dtype) < 8) {
+    dtype = DType::kInt64;
+  }
+  View wide = b.cast(source.unexpanded(), dtype).expand(index.shape);
+  if (dtype != table.dtype && index.size() * kCostOfTotals < table.size()) {
+    wide = b.cast(totals(b, transfer, dim, index, wide, table), table.dtype);
+    transfer = Transfer::kPut;
+  }
+  return b.cast(updated(b, transfer, dim, index, wide, table), table.dtype);
+}
 
 View selected(Builder& b, const View& input, size_t dim, View index) {
   Dims shape = input.shape;
@@ -226,12 +235,12 @@ Results gather(Builder& b, const Arguments& args) {
 }
 
 Results scatter(Builder& b, const Arguments& args) {
-  if (!args.has("reduce")) return scattered(b, args, Transfer::kPut);
-  return scattered(b, args, args.text("reduce") == "add" ? Transfer::kAdd : Transfer::kMultiply);
+  if (!args.has("reduce")) return lower_scatter(b, args, Transfer::kPut);
+  return lower_scatter(b, args, args.text("reduce") == "add" ? Transfer::kAdd : Transfer::kMultiply);
 }
 
 Results scatter_add(Builder& b, const Arguments& args) {
-  return scattered(b, args, Transfer::kAdd);
+  return lower_scatter(b, args, Transfer::kAdd);
 }
 
 }  // namespace oplane::ops

@@ -4,6 +4,8 @@
 namespace oplane::ops {
 namespace {
 
+constexpr Composite kUpdating = {.traits = kFunction | kMethod | kInPlace};
+
 constexpr Operator kOperators[] = {
     {.name = "index",
      .signature = "input: Tensor, index: String+Subscripts, *, tensors?: Tensor[] -> Tensor",
@@ -43,6 +45,20 @@ constexpr Operator kOperators[] = {
      .summary = "The tensor with each element of src added where its index says, in order.",
      .lower = scatter_add,
      .traits = kFunction | kMethod | kInPlace},
+    composite("scatterReduce",
+              "input: Tensor, dim: Int, index: Tensor+Ints, src: Tensor, reduce: 'sum'|'prod'|'mean'|'amax'|'amin', *, includeSelf: Bool = true -> Tensor",
+              scatter_reduce, "The tensor with each element of src combined where its index says.", kUpdating),
+    composite("indexAdd", "input: Tensor, dim: Int, index: Tensor+Ints, source: Tensor, *, alpha: Scalar = 1 -> Tensor",
+              index_add, "The tensor with alpha times each slice of source added where its index says.", kUpdating),
+    composite("indexCopy", "input: Tensor, dim: Int, index: Tensor+Ints, source: Tensor -> Tensor", index_copy,
+              "The tensor with each slice of source put where its index says.", kUpdating),
+    composite("indexFill", "input: Tensor, dim: Int, index: Tensor+Ints, value: Tensor -> Tensor", index_fill,
+              "The tensor with one value in the slices that a vector of indices names.", kUpdating),
+    composite("take", "input: Tensor, index: Tensor+Ints -> Tensor", take, "For each index, the element at that row-major position."),
+    composite("takeAlongDim", "input: Tensor, indices: Tensor+Ints, *, dim?: Int -> Tensor", take_along_dim,
+              "gather with broadcasting, or without dim in row-major order."),
+    composite("repeatInterleave", "input: Tensor, repeats: Tensor+Ints, *, dim?: Int, outputSize?: Int+Total -> Tensor",
+              repeat_interleave, "Each element, or each slice along a dimension, repeated in its place."),
 
     {.name = "maskedSelect",
      .signature = "input: Tensor, mask: Tensor -> Tensor",

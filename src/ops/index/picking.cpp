@@ -203,7 +203,7 @@ class Pick final : public Routine {
     const Dims index_strides = splice(Dims::filled(indexed.rank(), 0), index.strides);
     const Dims table_strides = splice(indexed.strides, Dims::filled(index.rank(), 0));
     const size_t width = width_of(indexed.dtype);
-    std::array<kernels::Axis, kMaxRank> axes;
+    std::array<kernels::TableAxis, kMaxRank> axes;
     for (size_t dim = 0; dim < shape.size(); ++dim) {
       const int64_t plain_stride = ordered.shape[dim] == 1 ? 0 : ordered.strides[dim];
       axes[dim] = {static_cast<size_t>(shape[dim]),

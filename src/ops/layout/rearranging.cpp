@@ -162,9 +162,10 @@ Results pad(Builder& b, const Arguments& args) {
 
 Results tile(Builder& b, const Arguments& args) {
   View tiled = args.input();
-  Dims times = args.ints("dims");
+  const char* const name = args.has("dims") ? "dims" : "repeats";
+  Dims times = args.ints(name);
   if (std::ranges::any_of(times, [](int64_t n) { return n < 0 || n > kMaxElements; })) {
-    fail(Status::kInvalidArgument, "'dims' is {}; expected counts from 0 to {}", times,
+    fail(Status::kInvalidArgument, "'{}' is {}; expected counts from 0 to {}", name, times,
          kMaxElements);
   }
   while (times.size() < tiled.rank()) times.insert(0, 1);

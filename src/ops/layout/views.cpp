@@ -9,26 +9,6 @@ namespace {
 // The size that stands for "whatever fits" in reshape, and for "unchanged" in expand.
 constexpr int64_t kOpen = -1;
 
-View reshaped(Builder& b, const View& input, const Dims& wanted) {
-  if (std::ranges::count(wanted, kOpen) > 1) {
-    fail(Status::kInvalidArgument, "'shape' is {}; expected at most one -1", wanted);
-  }
-  Dims shape = wanted;
-  const auto open = static_cast<size_t>(std::ranges::find(shape, kOpen) - shape.begin());
-  const bool is_open = open < shape.size();
-  if (is_open) shape[open] = 1;
-  check_shape(shape);
-  const int64_t known = shape.product();
-  if (is_open ? known == 0 || input.size() % known != 0 : known != input.size()) {
-    fail(Status::kShapeMismatch, "'shape' is {}; expected one that holds the {} elements of {}",
-         wanted, input.size(), input.shape);
-  }
-  if (is_open) shape[open] = input.size() / known;
-  const View result = b.reshape(input, shape);
-  if (input.late && result.late.dim != open) input.require_known_size(input.late.dim);
-  return result;
-}
-
 // The same bytes as `dtype`. The last dimension takes up the difference in width.
 View reinterpreted(const Builder& b, const View& input, DType dtype) {
   View view = input;
@@ -59,6 +39,26 @@ View reinterpreted(const Builder& b, const View& input, DType dtype) {
 }
 
 }  // namespace
+
+View reshaped(Builder& b, const View& input, const Dims& wanted) {
+  if (std::ranges::count(wanted, kOpen) > 1) {
+    fail(Status::kInvalidArgument, "'shape' is {}; expected at most one -1", wanted);
+  }
+  Dims shape = wanted;
+  const auto open = static_cast<size_t>(std::ranges::find(shape, kOpen) - shape.begin());
+  const bool is_open = open < shape.size();
+  if (is_open) shape[open] = 1;
+  check_shape(shape);
+  const int64_t known = shape.product();
+  if (is_open ? known == 0 || input.size() % known != 0 : known != input.size()) {
+    fail(Status::kShapeMismatch, "'shape' is {}; expected one that holds the {} elements of {}",
+         wanted, input.size(), input.shape);
+  }
+  if (is_open) shape[open] = input.size() / known;
+  const View result = b.reshape(input, shape);
+  if (input.late && result.late.dim != open) input.require_known_size(input.late.dim);
+  return result;
+}
 
 Results reshape(Builder& b, const Arguments& args) {
   return {reshaped(b, args.input(), args.ints("shape"))};

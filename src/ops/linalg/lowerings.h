@@ -9,7 +9,10 @@ inline constexpr DTypeSet kFactorised = {DType::kFloat32, DType::kFloat64, DType
                                          DType::kComplex128};
 
 // products.cpp
-Lowering matmul, dot;
+Lowering matmul, dot, bmm, mv, addmm, outer, kron, cross, vecdot, cdist;
+
+// einsum.cpp
+Lowering einsum, tensordot, inner;
 // factorisations.cpp
 Lowering cholesky, cholesky_ex, lu, lu_factor, qr, svd, svdvals, eigh, eigvalsh, eig, eigvals;
 // solving.cpp

@@ -1,4 +1,9 @@
 #include "lowering/delivery.h"
+#include "kernels/primitives.h"
+#include "ops/layout/concatenation.h"
+#include "ops/linalg/dense.h"
+#include "ops/reduce/norm.h"
+#include "ops/reduce/reduce.h"
 #include "ops/linalg/lowerings.h"
 #include "ops/linalg/matmul.h"
 
@@ -45,6 +50,19 @@ DType accumulator_for(DType input, DType result) {
   return promote_types(accumulator_of(input), real_of(result));
 }
 
+// Of two arguments of given ranks, without broadcasting. A vector counts as a column.
+View product_of(Builder& b, const Arguments& args, const char* first, size_t first_rank,
+                const char* second, size_t second_rank) {
+  const DType dtype = args.input().dtype;
+  for (const char* name : {first, second}) require_dtype(args.operand(name), {dtype});
+  const View left = of_rank(args, first_rank, first, first_rank);
+  const View right = Value(b, of_rank(args, second_rank, second, second_rank)).trailed(first_rank - second_rank);
+  if (columns_of(left) != rows_of(right) || batch_of(left) != batch_of(right)) {
+    refuse_shapes(args, first, second, "equal inner sizes, and any batches to be equal");
+  }
+  return multiply_matrices(b, left, right, accumulator_of(dtype));
+}
+
 }  // namespace
 
 Results matmul(Builder& b, const Arguments& args) {
@@ -86,6 +104,94 @@ Results dot(Builder& b, const Arguments& args) {
          input.shape, other.shape);
   }
   return matmul(b, args);
+}
+
+Results bmm(Builder& b, const Arguments& args) {
+  return {b.cast(product_of(b, args, "input", 3, "mat2", 3), args.input().dtype)};
+}
+
+Results mv(Builder& b, const Arguments& args) {
+  return {b.cast(product_of(b, args, "input", 2, "vec", 1).select(1, 0), args.input().dtype)};
+}
+
+Results addmm(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const auto scaled = [&](const View& x, const char* name) {
+    const Term factor = args.operand(name);
+    const DType wide = accumulator_of(input.dtype);
+    return factor.scalar().equals(1) ? b.cast(x, wide) : b.map(kernels::kMul, wide, {x, factor});
+  };
+  Value result(b, scaled(product_of(b, args, "mat1", 2, "mat2", 2), "alpha"));
+  if (!fits_within(input.shape, result.shape)) {
+    refuse_shapes(args, "input", "mat1", format("an input that broadcasts to {}", result.shape));
+  }
+  // With a factor of 0, not even a NaN in the input counts.
+  if (!args.scalar("beta").equals(0)) result = result + scaled(input, "beta");
+  return result_in(input.dtype, result);
+}
+
+Results outer(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  return {b.map(kernels::kMul, dtype, {of_rank(args, 1, "input", 1).unsqueeze(1), of_rank(args, 1, "vec2", 1)})};
+}
+
+Results kron(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const size_t rank = std::max(args.input().rank(), args.tensor("other").rank());
+  const std::array factors = {raised_to(args.input(), rank), raised_to(args.tensor("other"), rank)};
+  // The dimensions of the two alternate, but for those of size 1.
+  std::array<Dims, 2> spread;
+  Dims shape = Dims::filled(rank, 1);
+  for (size_t i = 0; i < 2 * rank; ++i) {
+    const int64_t size = factors[i % 2].shape[i / 2];
+    if (size == 1) continue;
+    spread[i % 2].push_back(size);
+    spread[1 - i % 2].push_back(1);
+    shape[i / 2] *= size;
+    check_shape(shape);
+  }
+  return {b.reshape(b.map(kernels::kMul, dtype, {b.reshape(factors[0], spread[0]), b.reshape(factors[1], spread[1])}), shape)};
+}
+
+Results cross(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const Value x = operand(b, args, "input", dtype);
+  const Value y = operand(b, args, "other", dtype);
+  const size_t dim = args.dim("dim", of_rank(args, 1).rank());
+  if (x.rank() != y.rank() || x.shape[dim] != 3 || y.shape[dim] != 3) {
+    refuse_shapes(args, "input", "other", "one rank, and a size of 3 along 'dim'");
+  }
+  const auto term = [&](int64_t i, int64_t j) {
+    return x.with(x.narrow(dim, i % 3, 1)) * y.narrow(dim, j % 3, 1);
+  };
+  std::vector<View> parts;
+  for (int64_t i = 1; i <= 3; ++i) parts.push_back((term(i, i + 1) - term(i + 1, i)).to(dtype));
+  return {concatenated(b, parts, dim)};
+}
+
+Results vecdot(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const Value products = operand(b, args, "x", dtype).conj() * operand(b, args, "y", dtype);
+  const size_t dim = args.dim("dim", products.rank());
+  const Dims dims = products.rank() == 0 ? Dims{} : Dims{static_cast<int64_t>(dim)};
+  return {b.cast(without_dims(sum(b, products, dims), dims), dtype)};
+}
+
+// The differences are computed as the norm reads them, and are never written out.
+Results cdist(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const double p = args.real("p");
+  if (!(p >= 0)) fail(Status::kInvalidArgument, "'p' is {}; expected 0 or more", p);
+  const View left = b.widen(b.cast(of_rank(args, 2, "x1"), dtype));
+  const View right = b.widen(b.cast(of_rank(args, 2, "x2"), dtype));
+  if (columns_of(left) != columns_of(right) || !can_broadcast(batch_of(left), batch_of(right))) {
+    refuse_shapes(args, "x1", "x2", "equal last sizes, and batch dimensions that broadcast");
+  }
+  const Value gaps = Value(b, left.unsqueeze(left.rank() - 1)) - right.unsqueeze(right.rank() - 2);
+  const Dims dims = {static_cast<int64_t>(gaps.rank()) - 1};
+  const bool counts = p == 0 || columns_of(left) == 0;
+  const View distances = counts ? sum(b, gaps.to(DType::kBool), dims) : vector_norm(b, gaps, p, dims);
+  return {b.cast(without_dims(distances, dims), dtype)};
 }
 
 }  // namespace oplane::ops

@@ -2,19 +2,6 @@
 
 namespace oplane::ops {
 
-void refuse_shapes(const Arguments& args, const char* name, const char* other,
-                   const Printable& expected) {
-  fail(Status::kShapeMismatch, "'{}' has shape {} and '{}' {}; expected {}", name,
-       args.tensor(name).shape, other, args.tensor(other).shape, expected);
-}
-
-View of_rank(const Arguments& args, size_t lowest, const char* name) {
-  const View tensor = args.tensor(name);
-  if (tensor.rank() >= lowest) return tensor;
-  fail(Status::kShapeMismatch, "'{}' has shape {}; expected a rank of {} or more", name,
-       tensor.shape, lowest);
-}
-
 View widened(Builder& b, const View& x) {
   return x.late ? b.widen(x) : b.widen(x.unexpanded()).expand(x.shape);
 }

@@ -6,13 +6,6 @@
 
 namespace oplane::ops {
 
-// Refuses a tensor whose shape does not suit that of another. `expected` follows "expected".
-[[noreturn]] void refuse_shapes(const Arguments& args, const char* name, const char* other,
-                                const Printable& expected);
-
-// Refuses a tensor with fewer dimensions.
-View of_rank(const Arguments& args, size_t lowest, const char* name = "input");
-
 // In the dtype that arithmetic is done in, without writing out what is expanded.
 View widened(Builder& b, const View& x);
 

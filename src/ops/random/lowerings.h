@@ -6,6 +6,6 @@
 namespace oplane::ops {
 
 // random.cpp
-Lowering rand, randn, randint;
+Lowering rand, randn, randint, normal, bernoulli, randperm, multinomial;
 
 }  // namespace oplane::ops

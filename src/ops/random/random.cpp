@@ -7,6 +7,11 @@
 #include <numbers>
 
 #include "ops/random/lowerings.h"
+#include "ops/reduce/checked.h"
+#include "ops/reduce/reduce.h"
+#include "ops/reduce/scans.h"
+#include "ops/sort/order.h"
+#include "ops/sort/search.h"
 
 namespace oplane::ops {
 namespace {
@@ -82,21 +87,8 @@ void require_exact(const char* name, const Scalar& bound, const Scalar& drawn, D
        name, bound.to_string(), dtype);
 }
 
-}  // namespace
-
-Results rand(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, conventions.default_float);
-  const Dims shape = args.ints("shape");
-  const View key = key_of(b, args);
-  if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.iota(shape), key, dtype), dtype)};
-  const Pairs parts(b, shape.product(), key, real_of(dtype));
-  return {b.reshape(b.cast(b.map(kernels::kComplex, {parts.first, parts.second}), dtype), shape)};
-}
-
 // The Box-Muller transform: two uniform numbers give a complex normal one, which is two real ones.
-Results randn(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, conventions.default_float);
-  const Dims shape = args.ints("shape");
+View standard_normal(Builder& b, const Arguments& args, const Dims& shape, DType dtype) {
   const bool is_real = kFloats.contains(dtype);
   const DType real = compute_type_of(real_of(dtype));
   const Pairs draws(b, divide_up<int64_t>(shape.product(), is_real ? 2 : 1), key_of(b, args), real);
@@ -108,7 +100,77 @@ Results randn(Builder& b, const Arguments& args) {
   View values = b.map(kernels::kComplex, {times(radius, b.map(kernels::kCos, {angle})),
                                           times(radius, b.map(kernels::kSin, {angle}))});
   if (is_real) values = View::dense(real, {shape.product()}, values.buffer);
-  return {b.reshape(b.cast(values, dtype), shape)};
+  return b.reshape(b.cast(values, dtype), shape);
+}
+
+}  // namespace
+
+Results rand(Builder& b, const Arguments& args) {
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
+  const Dims shape = args.ints("shape");
+  const View key = key_of(b, args);
+  if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.iota(shape), key, dtype), dtype)};
+  const Pairs parts(b, shape.product(), key, real_of(dtype));
+  return {b.reshape(b.cast(b.map(kernels::kComplex, {parts.first, parts.second}), dtype), shape)};
+}
+
+Results randn(Builder& b, const Arguments& args) {
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
+  return {standard_normal(b, args, args.ints("shape"), dtype)};
+}
+
+Results normal(Builder& b, const Arguments& args) {
+  const DType common = result_type({args.operand("mean"), args.operand("std")});
+  const DType dtype = args.result_dtype(at_least_float(common));
+  b.accept("dtype", dtype);
+  const Value mean = operand(b, args, "mean", dtype);
+  const Value deviation = operand(b, args, "std", dtype);
+  const Dims given = b.broadcast({mean, deviation})[0].shape;
+  const Dims shape = args.has("size") ? args.ints("size") : given;
+  check_shape(shape);
+  if (!fits_within(given, shape)) refuse_shapes(args, "mean", "std", "both to broadcast to 'size'");
+  const Value scale = checked(deviation, deviation >= 0, "'std' is negative or NaN; expected 0 or more");
+  return result_in(dtype, scale * standard_normal(b, args, shape, mean.dtype) + mean);
+}
+
+Results bernoulli(Builder& b, const Arguments& args) {
+  const Value p = operand(b, args).widened();
+  const Value draws(b, uniform(b, b.iota(p.shape), key_of(b, args), p.dtype));
+  return result_in(args.input().dtype,
+                   draws < checked(p, p >= 0 && p.map(kernels::kLe, 1), "'input' is out of range; expected probabilities in [0, 1]"));
+}
+
+// The order of random keys. Two of 64 bits are too seldom equal for the tie to matter.
+Results randperm(Builder& b, const Arguments& args) {
+  const DType dtype = args.result_dtype(DType::kInt64);
+  b.accept("dtype", dtype);
+  const int64_t n = args.integer("n", 0, kMaxElements);
+  require_exact("n", n, std::max<int64_t>(n - 1, 0), dtype);
+  const View keys = b.map(kernels::kRandomBits, DType::kUInt64, {b.iota({n}), key_of(b, args)});
+  return {b.cast(sorted_positions(b, keys), dtype)};
+}
+
+Results multinomial(Builder& b, const Arguments& args) {
+  constexpr DType kWide = DType::kFloat64;
+  const Value given = Value(b, of_rank(args, 1, "input", 2)).to(kWide);
+  const size_t last = given.rank() - 1;
+  const Dims dims = {static_cast<int64_t>(last)};
+  const bool replaces = args.flag("replacement");
+  const int64_t samples = args.integer("numSamples", 1, replaces ? kMaxElements : given.shape.back());
+  const Value has_enough = given.with(sum(b, given > 0, dims)) >= static_cast<double>(replaces ? 1 : samples);
+  const Value weights = checked(given / amax(b, given, dims), has_enough && given >= 0 && given.map(kernels::kIsFinite),
+                                "a row of 'input' has too few weights above 0, or one that is negative or not finite");
+  Dims shape = given.shape;
+  if (replaces) shape.back() = samples;
+  const Value draws(b, uniform(b, b.iota(shape), key_of(b, args), kWide));
+  if (!replaces) {
+    // The first to ring, of clocks with exponential waits at these rates.
+    const Value speeds = weights.map(kernels::kLog) - (0x1p-60 - (-draws).map(kernels::kLog1p)).map(kernels::kLog);
+    return {choose(b, speeds, {.descending = true, .count = samples}).indices};
+  }
+  const Value ends = weights.with(running_sum(b, weights, last));
+  const Value shares = ends / ends.narrow(last, given.shape.back() - 1, 1);
+  return {b.cast(search_keys(b, sort_keys(b, shares), sort_keys(b, draws), true), DType::kInt64)};
 }
 
 Results randint(Builder& b, const Arguments& args) {

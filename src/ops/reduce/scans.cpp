@@ -1,8 +1,11 @@
 #include <algorithm>
 
 #include "kernels/reduce/scan.h"
+#include "ops/index/indexing.h"
 #include "ops/reduce/lowerings.h"
+#include "ops/reduce/scans.h"
 #include "ops/reduce/reduce.h"
+#include "ops/sort/order.h"
 
 namespace oplane::ops {
 namespace {
@@ -100,23 +103,45 @@ class Scan final : public Routine {
   size_t steps_per_task_;
 };
 
-Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
-  const View input = accumulated_input(b, args);
-  const size_t dim = args.dim("dim", input.rank());
-  const DType dtype = accumulated_dtype(args);
-  if (input.rank() == 0) return {b.cast(input, dtype)};
-
+View scanned(Builder& b, kernels::ScanKernels table, const View& input, size_t dim) {
   const kernels::ScanKernel& kernel = kernel_for(table, input.dtype);
   const auto inner = static_cast<size_t>(input.shape.product(dim + 1));
   b.use_ai_cpu_unless(kernel.ai_core != nullptr);
   if (inner == 1) b.use_ai_cpu("each element waits for its neighbour");
-  const View result = b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, inner),
-                                {.feeds = {b.cast(input, kernel.input)},
-                                 .outputs = {b.temporary(kernel.result, input.shape, input.late)}});
-  return {b.cast(result, dtype)};
+  return b.routine(std::make_unique<Scan>(kernel, b.engine(), dim, inner),
+                   {.feeds = {b.cast(input, kernel.input)},
+                    .outputs = {b.temporary(kernel.result, input.shape, input.late)}});
+}
+
+Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
+  const View input = accumulated_input(b, args);
+  const size_t dim = args.dim("dim", input.rank());
+  return {b.cast(input.rank() == 0 ? input : scanned(b, table, input, dim), accumulated_dtype(args))};
+}
+
+Results running_extreme(Builder& b, const Arguments& args, bool is_least) {
+  const Value input = operand(b, args);
+  const size_t dim = args.dim("dim", input.rank());
+  const Value x = input.with(raised_to(input, 1));
+  // Negating a float, unlike reversing its key, leaves NaN the greatest.
+  const bool negates = is_least && kFloats.contains(x.dtype);
+  const View keys = sort_keys(b, negates ? -x : x, is_least && !negates);
+  const View indices = scanned(b, kernels::kRunningArgmax, keys, dim);
+  return {b.reshape(gathered(b, dim, indices, x), input.shape), b.reshape(indices, input.shape)};
 }
 
 }  // namespace
+
+View running_sum(Builder& b, const View& input, size_t dim) {
+  return scanned(b, kernels::kRunningSum, input, dim);
+}
+
+Results cummax(Builder& b, const Arguments& args) { return running_extreme(b, args, false); }
+Results cummin(Builder& b, const Arguments& args) { return running_extreme(b, args, true); }
+
+Results logcumsumexp(Builder& b, const Arguments& args) {
+  return scan(b, args, {&kernels::kRunningLogSumExp, 1});
+}
 
 Results cumsum(Builder& b, const Arguments& args) { return scan(b, args, kernels::kRunningSum); }
 

@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "lowering/delivery.h"
+#include "ops/layout/concatenation.h"
+#include "ops/signal/columns.h"
 #include "ops/signal/lowerings.h"
 #include "ops/signal/rows.h"
 
@@ -17,8 +19,9 @@ double scale_of(const Arguments& args, bool is_inverse, int64_t length) {
   return (norm == "backward") == is_inverse ? 1 / n : 1;
 }
 
-Results transform(Builder& b, const Arguments& args, Kind kind) {
-  const View input = args.input();
+// A Hermitian transform is the real one in the other direction, with its bins conjugated.
+Results transform(Builder& b, const Arguments& args, Kind kind, bool is_hermitian = false) {
+  const Value input = operand(b, args);
   if (input.rank() == 0) {
     fail(Status::kShapeMismatch, "'input' has shape []; expected at least one dimension");
   }
@@ -32,13 +35,81 @@ Results transform(Builder& b, const Arguments& args, Kind kind) {
          "'input' has size {} along dimension {}; expected at least {}, or the option 'n'",
          input.shape[dim], dim, gives_reals ? 2 : 1);
   }
-  const double scale = scale_of(args, gives_reals || kind == Kind::kInverse, length);
-  const View result = fourier::transformed(b, input.move_dim(dim, last), kind, length, scale);
+  const double scale = scale_of(args, (gives_reals || kind == Kind::kInverse) != is_hermitian, length);
+  const View rows = (is_hermitian ? input.conj() : input).move_dim(dim, last);
+  Value result(b, fourier::transformed(b, rows, kind, length, scale));
+  if (is_hermitian) result = result.conj();
   const DType dtype = delivered_dtype(args, fourier::result_dtype(input.dtype, !gives_reals));
   return {b.cast(result.move_dim(last, dim), dtype)};
 }
 
+// Over several dimensions. A real transform is along the last of them.
+Results transform_all(Builder& b, const Arguments& args, Kind kind) {
+  View x = of_rank(args, 1);
+  const bool is_real = kind == Kind::kForwardReal || kind == Kind::kInverseReal;
+  const bool is_inverse = kind == Kind::kInverse || kind == Kind::kInverseReal;
+  Dims dims = Dims::ascending(x.rank());
+  while (args.has("s") && dims.size() > args.ints("s").size()) dims.erase(0);
+  if (args.has("dim")) dims = args.dims("dim", x.rank());
+  Dims lengths = args.has("s") ? args.ints("s") : Dims::filled(dims.size(), -1);
+  if (lengths.size() != dims.size() || (is_real && dims.empty())) {
+    fail(Status::kInvalidArgument, "'s' is {} for dimensions {}; expected a length for each", lengths, dims);
+  }
+  const DType dtype = fourier::result_dtype(x.dtype, kind != Kind::kInverseReal);
+  if (dims.empty()) return {b.cast(x, dtype)};
+  const size_t last = dims.size() - 1;
+  for (size_t i = 0; i <= last; ++i) {
+    const int64_t size = x.shape[static_cast<size_t>(dims[i])];
+    const bool is_halved = i == last && kind == Kind::kInverseReal && !args.has("s");
+    if (lengths[i] == -1) lengths[i] = is_halved ? 2 * (size - 1) : size;
+    if (lengths[i] < 1) fail(Status::kInvalidArgument, "a length is {}; expected 1 or more", lengths[i]);
+  }
+  check_shape(lengths);
+
+  const auto along = [&](size_t i) {
+    const Kind complex = is_inverse ? Kind::kInverse : Kind::kForward;
+    const double scale = i == last ? scale_of(args, is_inverse, lengths.product()) : 1;
+    x = fourier::transformed_along(b, x, static_cast<size_t>(dims[i]), i == last ? kind : complex, lengths[i], scale);
+  };
+  if (kind != Kind::kInverseReal) along(last);
+  for (size_t i = 0; i < last; ++i) along(i);
+  if (kind == Kind::kInverseReal) along(last);
+  return {b.cast(x, delivered_dtype(args, dtype))};
+}
+
+Results frequencies(Builder& b, const Arguments& args, bool is_real) {
+  const DType dtype = args.result_dtype(conventions.default_float);
+  b.accept("dtype", dtype);
+  const int64_t n = args.integer("n", is_real ? 1 : 0, kMaxElements);
+  const auto length = static_cast<double>(n);
+  const Value bins = Value::positions(b, is_real ? n / 2 + 1 : n).to(DType::kFloat64);
+  return result_in(dtype, (is_real ? bins : bins.unless(bins >= length / 2, bins - length)) / (length * args.real("d")));
+}
+
+Results shifted(Builder& b, const Arguments& args, bool is_inverse) {
+  const View input = args.input();
+  Dims shifts = Dims::filled(input.rank(), 0);
+  for (const int64_t dim : args.has("dim") ? args.dims("dim", of_rank(args, 1).rank()) : Dims::ascending(input.rank())) {
+    const int64_t size = input.shape[static_cast<size_t>(dim)];
+    shifts[static_cast<size_t>(dim)] = size > 1 ? (size + (is_inverse ? 1 : 0)) / 2 : 0;
+  }
+  return {rolled(b, input, shifts)};
+}
+
 }  // namespace
+
+Results hfft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kInverseReal, true); }
+Results ihfft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kForwardReal, true); }
+
+Results fftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kForward); }
+Results ifftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kInverse); }
+Results rfftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kForwardReal); }
+Results irfftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kInverseReal); }
+
+Results fftfreq(Builder& b, const Arguments& args) { return frequencies(b, args, false); }
+Results rfftfreq(Builder& b, const Arguments& args) { return frequencies(b, args, true); }
+Results fftshift(Builder& b, const Arguments& args) { return shifted(b, args, false); }
+Results ifftshift(Builder& b, const Arguments& args) { return shifted(b, args, true); }
 
 Results fft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kForward); }
 

@@ -428,6 +428,7 @@ int64_t complex_length(const Problem& problem) {
 }  // namespace
 
 bool Problem::spreads() const {
+  if (has_many_signals) return false;
   const int64_t n = complex_length(*this);
   const auto lanes = static_cast<int64_t>(kernels::lane_stages(part, Engine::kAiCore).lanes);
   if (!is_smooth(n, kLargestScalarRadix)) return true;

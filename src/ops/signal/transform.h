@@ -49,6 +49,8 @@ struct Problem {
   int64_t length;
   // float32 or float64.
   DType part;
+  // They lie side by side, ready to be the lanes.
+  bool has_many_signals = false;
 
   // Whether one signal alone fills the lanes of a vector. Otherwise it takes a signal per lane.
   bool spreads() const;

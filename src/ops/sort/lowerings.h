@@ -8,6 +8,12 @@ namespace oplane::ops {
 // sorting.cpp
 Lowering sort, argsort, topk, median, quantile;
 
+// statistics.cpp
+Lowering nanmedian, nanquantile, kthvalue, mode;
+
+// membership.cpp
+Lowering isin, unique_consecutive;
+
 // search.cpp
 Lowering searchsorted;
 

@@ -2,38 +2,12 @@
 
 #include "kernels/primitives.h"
 #include "ops/sort/lowerings.h"
-#include "ops/sort/order.h"
+#include "ops/sort/population.h"
 #include "ops/sort/row_by_row.h"
 #include "simd/math/exact.h"
 
 namespace oplane::ops {
 namespace {
-
-// The input, with `dim` moved to the end, and the way back for results.
-struct Along {
-  Along(const View& input, const Arguments& args)
-      : dim(args.dim("dim", input.rank())),
-        is_scalar(input.rank() == 0),
-        rows(is_scalar ? input.unsqueeze(0) : input.move_dim(dim, input.rank() - 1)) {}
-
-  View restored(const View& result) const {
-    return is_scalar ? result.select(0, 0) : result.move_dim(result.rank() - 1, dim);
-  }
-  Results results(const Chosen& chosen) const {
-    return {restored(chosen.values), restored(chosen.indices)};
-  }
-
-  size_t dim;
-  bool is_scalar;
-  View rows;
-};
-
-// In the signature's order.
-enum class Interpolation : uint8_t { kLinear, kLower, kHigher, kMidpoint, kNearest };
-
-constexpr bool computes(Interpolation interpolation) {
-  return interpolation == Interpolation::kLinear || interpolation == Interpolation::kMidpoint;
-}
 
 // Inputs: a tensor of the rows' shape, and float64 quantiles. Outputs: a rank for each quantile,
 // and a weight for kBetween with its error. Where that computes, a second rank follows for each.
@@ -90,48 +64,21 @@ class Ranks final : public Routine {
   bool refuses_empty_;
 };
 
-// What a median or a quantile chooses from: rows along `dim`, or else one row of everything.
-struct Population {
-  Population(Builder& b, const Arguments& args)
-      : input(args.input()), dims(Dims::ascending(input.rank())), keepdim(args.flag("keepdim")) {
-    if (args.has("dim")) {
-      const Along along(input, args);
-      rows = along.rows;
-      if (!along.is_scalar) dims = {static_cast<int64_t>(along.dim)};
-    } else {
-      rows = flattened(b, input);
-    }
-  }
-
-  // Ranks's outputs. Rows of no elements are refused unless they `may_be_empty` and can give NaN.
-  Results ranks(Builder& b, const Term& q, Interpolation interpolation, bool may_be_empty) const {
-    const bool is_single = q.view != nullptr && q.view->width() < 8 && input.width() < 8;
-    const View fractions = b.contiguous(b.cast(q, DType::kFloat64));
-    const int64_t count = fractions.size();
-    Results outputs = {b.temporary(DType::kUInt32, {computes(interpolation) ? 2 * count : count}),
-                       b.temporary(DType::kFloat64, {2, count})};
-    // The rows themselves would have to be in memory.
-    View shape = b.constant(0, DType::kUInt8).expand(rows.shape);
-    shape.late = rows.late;
-    const bool refuses_empty = !may_be_empty || !kFloats.contains(input.dtype);
-    b.routine(std::make_unique<Ranks>(interpolation, is_single, refuses_empty),
-              {.inputs = {shape, fractions}, .outputs = outputs});
-    return outputs;
-  }
-
-  // From one result for each in the last dimension of `found` to one for each in the first.
-  View shaped(const View& found) const {
-    View result = found.move_dim(found.rank() - 1, 0);
-    if (!keepdim) return result;
-    for (const int64_t dim : dims) result = result.unsqueeze(static_cast<size_t>(dim) + 1);
-    return result;
-  }
-
-  View input;
-  Dims dims;
-  bool keepdim;
-  View rows;
-};
+// Ranks's outputs. Rows of no elements are refused unless they `may_be_empty` and can give NaN.
+Results ranks_in(Builder& b, const Population& all, const Term& q, Interpolation interpolation, bool may_be_empty) {
+  const bool is_single = q.view != nullptr && q.view->width() < 8 && all.input.width() < 8;
+  const View fractions = b.contiguous(b.cast(q, DType::kFloat64));
+  const int64_t count = fractions.size();
+  Results outputs = {b.temporary(DType::kUInt32, {computes(interpolation) ? 2 * count : count}),
+                     b.temporary(DType::kFloat64, {2, count})};
+  // The rows themselves would have to be in memory.
+  View shape = b.constant(0, DType::kUInt8).expand(all.rows.shape);
+  shape.late = all.rows.late;
+  const bool refuses_empty = !may_be_empty || !kFloats.contains(all.input.dtype);
+  b.routine(std::make_unique<Ranks>(interpolation, is_single, refuses_empty),
+            {.inputs = {shape, fractions}, .outputs = outputs});
+  return outputs;
+}
 
 }  // namespace
 
@@ -160,7 +107,7 @@ Results topk(Builder& b, const Arguments& args) {
 
 Results median(Builder& b, const Arguments& args) {
   const Population all(b, args);
-  const Results ranks = all.ranks(b, 0.5, Interpolation::kLower, !args.has("dim"));
+  const Results ranks = ranks_in(b, all, 0.5, Interpolation::kLower, !args.has("dim"));
   const Chosen middle = choose(b, all.rows, {.ranks = ranks.data()});
   Results results = {all.shaped(middle.values).select(0, 0)};
   if (args.has("dim")) results.push_back(all.shaped(middle.indices).select(0, 0));
@@ -179,7 +126,7 @@ Results quantile(Builder& b, const Arguments& args) {
   if (q_rank == 1) q.view->require_known_size(0);
 
   const Population all(b, args);
-  const Results ranks = all.ranks(b, q, interpolation, true);
+  const Results ranks = ranks_in(b, all, q, interpolation, true);
   View found = choose(b, all.rows, {.ranks = ranks.data()}).values;
   if (computes(interpolation)) {
     const View& weights = ranks[1];

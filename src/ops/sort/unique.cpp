@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "kernels/sort/groups.h"
+#include "ops/index/indexing.h"
 #include "ops/sort/lowerings.h"
 #include "ops/sort/order.h"
 
@@ -115,13 +116,17 @@ class Group final : public Thinning {
   Engine engine_;
 };
 
+bool needs_inverse(const Arguments& args) {
+  return args.flag("returnInverse") || args.flag("returnIndex");
+}
+
 // What is left of some slices when equal ones are merged. The two tables are empty unless asked
 // for.
 struct Merged {
   Merged(Builder& b, const Arguments& args, const View& slices, DType dtype)
       : kept(b.late_temporary(dtype, {slices.shape[0]})),
         counts(table(b, args.flag("returnCounts"), kept)),
-        inverse(table(b, args.flag("returnInverse"), slices)) {}
+        inverse(table(b, needs_inverse(args), slices)) {}
 
   static View table(Builder& b, bool is_wanted, const View& rows) {
     return b.temporary(DType::kUInt32, {is_wanted ? rows.shape[0] : 0},
@@ -157,7 +162,7 @@ Merged unique_elements(Builder& b, const Arguments& args, const View& vector) {
             {.inputs = {sorted.values, sorted.positions, sifted.counts},
              .outputs = {groups.kept, groups.counts, groups.inverse}});
   groups.kept = b.cast(take_from_rows(b, sifted.kept, groups.kept), vector.dtype);
-  if (args.flag("returnInverse"))
+  if (needs_inverse(args))
     groups.inverse = take_from_rows(b, groups.inverse, sifted.inverse);
   return groups;
 }
@@ -181,6 +186,14 @@ Results unique(Builder& b, const Arguments& args) {
     results.push_back(b.cast(has_dim ? inverse : b.reshape(inverse, input.shape), DType::kInt64));
   }
   if (args.flag("returnCounts")) results.push_back(b.cast(counts, DType::kInt64));
+  if (args.flag("returnIndex")) {
+    // Of the positions that are put in one place, the last stays.
+    const View positions = b.cast(b.iota(inverse.shape), DType::kInt64);
+    View firsts = scattered(b, kernels::Transfer::kPut, 0, b.cast(inverse.flip(0), DType::kInt64),
+                            positions.flip(0), positions);
+    firsts.late = values.late;
+    results.push_back(firsts);
+  }
   return results;
 }
 

@@ -37,7 +37,17 @@ describe('op.operators', () => {
 
   test('every operator has a fixture', () => {
     // These have no values for PyTorch to give, and have tests of their own.
-    const valueless = ['empty', 'rand', 'randn', 'randint'];
+    const valueless = [
+      'empty',
+      'emptyLike',
+      'rand',
+      'randn',
+      'randint',
+      'randperm',
+      'multinomial',
+      'bernoulli',
+      'normal',
+    ];
     const covered = new Set([...valueless, ...fixtures.map(({ name }) => name.replace(/_$/, ''))]);
     const missing = operators.filter(
       ({ name, view }) => !view && !covered.has(name.replace(/_$/, '')),
@@ -61,7 +71,7 @@ describe('op.operators', () => {
   test('no operator states a bound above the ceiling', () => {
     const ceilingOf = (name) => {
       // Not a function of one number: every bin sums the whole signal, in ULP of the largest bin.
-      if (/^i?(r?fft|stft)$/.test(name)) return 16;
+      if (/^i?([rh]?fft[2n]?|stft)$/.test(name)) return 16;
       return ['log1p', 'exp', 'log'].includes(name) ? 2 : 4;
     };
     const loose = operators.filter(({ name, maxUlp }) => !(maxUlp <= ceilingOf(name)));

@@ -6,23 +6,46 @@ import sys
 
 from ..fixture import encode
 from . import (
+    calculus,
+    contractions,
+    conveniences,
     creation,
     declared,
     dense,
     elementwise,
+    filters,
     indexing,
     layers,
     ordering,
     reductions,
     shapes,
     signals,
+    spectra,
+    statistics,
     subscripts,
 )
 from .catalog import Catalog
 from .draw import Draw
 
 BATCH = 250
-MODULES = (creation, dense, elementwise, indexing, layers, ordering, reductions, shapes, signals, subscripts)
+MODULES = (
+    calculus,
+    contractions,
+    conveniences,
+    creation,
+    dense,
+    elementwise,
+    filters,
+    indexing,
+    layers,
+    ordering,
+    reductions,
+    shapes,
+    signals,
+    spectra,
+    statistics,
+    subscripts,
+)
 
 
 def main():

@@ -1,0 +1,83 @@
+// Operators on how a number is written: its factors, its exponent and its last bit.
+#include "kernels/primitives.h"
+#include "ops/elementwise/lowerings.h"
+
+namespace oplane::ops {
+namespace {
+
+using namespace kernels;
+
+// The magnitudes of two integers, as unsigned ones of 32 bits or more.
+std::array<Value, 2> magnitudes(Builder& b, const Arguments& args, DType dtype) {
+  const DType wide = width_of(dtype) == 8 ? DType::kUInt64 : DType::kUInt32;
+  const auto of = [&](const char* name) {
+    const Value x = operand(b, args, name, dtype);
+    return x.to(width_of(dtype) < 4 ? DType::kInt32 : dtype).abs().to(wide);
+  };
+  return {of("input"), of("other")};
+}
+
+// The same bytes as another dtype of their width.
+Value seen_as(Value x, DType dtype) {
+  x.dtype = dtype;
+  return x;
+}
+
+Value bits_of(const Value& x) {
+  return seen_as(x, x.width() == 2 ? DType::kInt16 : x.width() == 4 ? DType::kInt32 : DType::kInt64);
+}
+
+}  // namespace
+
+Results gcd(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const auto [x, y] = magnitudes(b, args, dtype);
+  return result_in(dtype, x.map(kGcd, y));
+}
+
+Results lcm(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const auto [x, y] = magnitudes(b, args, dtype);
+  return result_in(dtype, x.map(kTruncDivide, x.map(kGcd, y)) * y);
+}
+
+// Floats of one sign are in the order of their bits.
+Results nextafter(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const Value from(b, b.cast(args.operand("input"), dtype));
+  const Value to(b, b.cast(args.operand("other"), dtype));
+  const Value bits = bits_of(from);
+  const Value moved = (bits - 1).unless((from < to).equals(from > 0), bits + 1);
+  const Value least = seen_as(bits.constant(1), dtype).map(kCopysign, to);
+  const Value next = seen_as(moved, dtype).unless(from.equals(0), least).unless(from.equals(to), to);
+  return {(from + to).unless(from.is_number() && to.is_number(), next)};
+}
+
+// The power is applied in three parts, each of which the dtype can hold.
+Results ldexp(Builder& b, const Arguments& args) {
+  const DType dtype = promote(b, args.operands());
+  const Value x = operand(b, args, "input", dtype);
+  const double limit = x.dtype == DType::kFloat64 ? 2200 : 300;
+  const Value exponent = operand(b, args, "other", x.dtype).clamped(-limit, limit);
+  const Value third = (exponent / 3).map(kTrunc);
+  const Value factor = third.map(kExp2);
+  return result_in(dtype, x * factor * factor * (exponent - third * 2).map(kExp2));
+}
+
+Results frexp(Builder& b, const Arguments& args) {
+  const Value input = operand(b, args);
+  const Value x = input.widened();
+  const bool is_double = x.dtype == DType::kFloat64;
+  const double fraction_bits = is_double ? 52 : 23;
+  const double of_a_half = is_double ? 1022 : 126;
+  // A subnormal is first made normal.
+  const Value is_small = x.abs() < 0x1p-100;
+  const Value bits = bits_of(x.unless(is_small, x * 0x1p64));
+  const Value exponent = bits.map(kRightShift, fraction_bits).map(kBitwiseAnd, 2 * of_a_half + 3) - of_a_half;
+  const Value mantissa = seen_as(bits - exponent.map(kLeftShift, fraction_bits), x.dtype);
+  const Value is_usual = x.map(kIsFinite) && x.map(kNe, 0);
+  return {x.unless(is_usual, mantissa).to(input.dtype),
+          exponent.constant(0).unless(is_usual, exponent.unless(is_small, exponent - 64)).to(DType::kInt32)};
+}
+
+}  // namespace oplane::ops

@@ -1,0 +1,139 @@
+// Indexing that is a gather or a scatter in another form.
+#include "kernels/primitives.h"
+#include "ops/index/indexing.h"
+#include "ops/index/lowerings.h"
+#include "ops/reduce/checked.h"
+#include "ops/reduce/reduce.h"
+#include "ops/reduce/scans.h"
+#include "ops/sort/order.h"
+#include "ops/sort/search.h"
+
+namespace oplane::ops {
+namespace {
+
+using namespace kernels;
+
+// Negative indices count from the end. One that is out of range stays as it is, to be refused.
+Value from_either_end(Builder& b, const Arguments& args, const char* name, int64_t size) {
+  Value index(b, args.tensor(name, kIndices));
+  if (size > INT32_MAX) index = index.to(DType::kInt64);
+  const Value wrapped = index + static_cast<double>(size);
+  return index.unless(index < 0 && wrapped >= 0, wrapped);
+}
+
+// Transfers a slice of `source` to the position along `dim` that each of a vector of indices names.
+Results scatter_slices(Builder& b, const Arguments& args, Transfer transfer, const Value& index,
+                       const View& source) {
+  const View input = args.input();
+  const View table = raised_to(input, 1);
+  const size_t dim = args.dim("dim", input.rank());
+  Dims shape = table.shape;
+  shape[dim] = index.size();
+  of_rank(args, 0, "index", 1);
+  if (args.has("source") && raised_to(source, 1).shape != shape) {
+    refuse_shapes(args, "input", "source", format("a source of {}, with a slice for each index", shape));
+  }
+  const View indices = index.reshaped({index.size()}).trailed(table.rank() - 1 - dim).expand(shape);
+  return {b.reshape(scattered(b, transfer, dim, indices, source.expand(shape), table), input.shape)};
+}
+
+}  // namespace
+
+Results take(Builder& b, const Arguments& args) {
+  const View elements = flattened(b, args.input());
+  const Value index = from_either_end(b, args, "index", elements.size());
+  return {b.reshape(selected(b, elements, 0, index.reshaped({index.size()})), index.shape)};
+}
+
+Results take_along_dim(Builder& b, const Arguments& args) {
+  View table = args.has("dim") ? args.input() : flattened(b, args.input());
+  const size_t dim = args.has("dim") ? args.dim("dim", of_rank(args, 1).rank()) : 0;
+  View index = from_either_end(b, args, "indices", table.shape[dim]);
+  if (!args.has("dim")) index = flattened(b, index);
+  Dims shape = table.shape;
+  shape[dim] = 1;
+  if (index.rank() != table.rank() || !can_broadcast(shape, index.shape)) {
+    refuse_shapes(args, "input", "indices", "one rank, and sizes that broadcast except along 'dim'");
+  }
+  shape = broadcast_shapes(shape, index.shape);
+  index = index.expand(shape);
+  shape[dim] = table.shape[dim];
+  return {gathered(b, dim, index, table.expand(shape))};
+}
+
+Results index_add(Builder& b, const Arguments& args) {
+  Value source(b, args.tensor("source", {args.input().dtype}));
+  const Term alpha = args.operand("alpha");
+  if (!alpha.scalar().equals(1)) source = source.with(b.map(kMul, compute_type_of(source.dtype), {source, alpha}));
+  return scatter_slices(b, args, Transfer::kAdd, {b, args.tensor("index", kIndices)}, source);
+}
+
+Results index_copy(Builder& b, const Arguments& args) {
+  return scatter_slices(b, args, Transfer::kPut, {b, args.tensor("index", kIndices)},
+                        args.tensor("source", {args.input().dtype}));
+}
+
+Results index_fill(Builder& b, const Arguments& args) {
+  const View input = args.input();
+  const int64_t size = raised_to(input, 1).shape[args.dim("dim", input.rank())];
+  of_rank(args, 0, "value", 0);
+  return scatter_slices(b, args, Transfer::kPut, from_either_end(b, args, "index", size),
+                        b.cast(args.operand("value"), input.dtype));
+}
+
+Results scatter_reduce(Builder& b, const Arguments& args) {
+  // In the signature's order.
+  constexpr std::array kTransfers = {Transfer::kAdd, Transfer::kMultiply, Transfer::kAdd,
+                                     Transfer::kGreatest, Transfer::kLeast};
+  const Transfer transfer = kTransfers[args.choice("reduce")];
+  const bool is_mean = args.text("reduce") == "mean";
+  const DType dtype = args.input().dtype;
+  if (transfer >= Transfer::kGreatest) require_dtype(args.operand("input"), kReals);
+  if (is_mean) require_dtype(args.operand("input"), kAllDTypes - kBools);
+  const Scattering call(b, args);
+  const auto scatter = [&](Transfer how, const View& source, const Value& table) {
+    return table.with(scattered(b, how, call.dim, call.index, source, table));
+  };
+  Value result = Value(b, call.table).widened();
+  const bool includes_self = args.flag("includeSelf");
+  if (!includes_self) {
+    // An extreme can start from any of its terms.
+    const Value identity = result.constant(transfer == Transfer::kMultiply ? 1 : 0);
+    result = scatter(Transfer::kPut, transfer >= Transfer::kGreatest ? call.source : identity, result);
+  }
+  result = scatter(transfer, call.source, result);
+  if (is_mean) {
+    const View start = b.constant(includes_self, DType::kInt64).expand(result.shape);
+    const Value counts = scatter(Transfer::kAdd, b.constant(1, DType::kInt64), result.with(start));
+    const DType wide = kIntegers.contains(dtype) && width_of(dtype) < 8 ? DType::kInt64 : result.dtype;
+    result = result.to(wide).map(kIntegers.contains(dtype) ? kFloorDivide : kDiv, counts.map(kMaximum, 1).to(wide));
+  }
+  return result_in(dtype, result.reshaped(args.input().shape));
+}
+
+Results repeat_interleave(Builder& b, const Arguments& args) {
+  const View input = args.has("dim") ? of_rank(args, 1) : flattened(b, args.input());
+  const size_t dim = args.has("dim") ? args.dim("dim", input.rank()) : 0;
+  const int64_t size = input.shape[dim];
+  const View given = args.tensor("repeats", kIntegers);
+  if (args.operand("repeats").view == nullptr) {
+    Dims shape = input.shape;
+    Dims spread = {shape.product(0, dim + 1), args.integer("repeats", 0, kMaxElements), shape.product(dim + 1)};
+    check_shape(spread);
+    shape[dim] *= spread[1];
+    if (args.has("outputSize")) args.integer("outputSize", shape[dim], shape[dim]);
+    return {b.reshape(b.reshape(input, {spread[0], 1, spread[2]}).expand(spread), shape)};
+  }
+  if (!fits_within(given.shape, {size})) refuse_shapes(args, "input", "repeats", "a count for each slice");
+  const int64_t total = args.integer("outputSize", 0, INT32_MAX);
+  const Value repeats = Value(b, given.expand({size})).to(DType::kInt64);
+  const Value wanted = Value::positions(b, total).to(DType::kInt64);
+  const Value ends = repeats.with(running_sum(b, repeats, 0));
+  const Value index = repeats.with(search_keys(b, sort_keys(b, ends), sort_keys(b, wanted), true));
+  const Value adds_up = repeats.with(sum(b, repeats, {0})).equals(static_cast<double>(total));
+  return {selected(b, input, dim,
+                   checked(index.to(DType::kInt32), adds_up && repeats >= 0,
+                           "'repeats' is negative or has another sum; expected counts that add up to 'outputSize'"))};
+}
+
+}  // namespace oplane::ops

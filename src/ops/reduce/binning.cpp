@@ -1,0 +1,103 @@
+// Histograms with their edges, in any number of dimensions.
+#include "kernels/primitives.h"
+#include "ops/index/indexing.h"
+#include "ops/reduce/checked.h"
+#include "ops/reduce/lowerings.h"
+#include "ops/reduce/reduce.h"
+#include "ops/sort/order.h"
+#include "ops/sort/search.h"
+
+namespace oplane::ops {
+namespace {
+
+using namespace kernels;
+
+constexpr DType kWide = DType::kFloat64;
+
+// Equal bins over the part of `range` for `dim`, or else over that of the coordinates.
+Value even_edges(const Arguments& args, const Value& coordinates, size_t dim, int64_t bins) {
+  if (bins < 1 || bins > INT32_MAX) {
+    fail(Status::kInvalidArgument, "'bins' has {}; expected 1 to {}", bins, INT32_MAX);
+  }
+  Builder& b = coordinates.builder();
+  const auto end = [&](size_t which) {
+    if (args.has("range")) return Value(b, b.constant(args.scalars("range")[2 * dim + which], kWide));
+    const Reduction extreme = {which == 0 ? kLeast : kGreatest, static_cast<double>(which)};
+    return Value(b, reduce(b, extreme, coordinates, {0})[0]).to(kWide);
+  };
+  const Value low = end(0);
+  const Value high = end(1);
+  const Value margin = low.equals(high).to(kWide) * 0.5;
+  const Value shares = Value::positions(b, bins + 1).to(kWide) / static_cast<double>(bins);
+  const Value edges(b, b.map(kLerp, {low - margin, high + margin, shares}));
+  return checked(edges, edges.map(kIsFinite) && low.map(kLe, high),
+                 "the range is not finite, or is reversed; expected 'range' to be a finite minimum and maximum");
+}
+
+// `points` is [count, dimensions]. `given` has the edges of each dimension, or is empty.
+Results binned(Builder& b, const Arguments& args, const View& points, const Dims& weights_shape,
+               List<View> given) {
+  const DType dtype = at_least_float(points.dtype);
+  const auto rank = static_cast<size_t>(points.shape[1]);
+  const std::vector<Scalar>& counts = args.scalars("bins");
+  const size_t listed = given.empty() ? counts.size() : given.size();
+  if (rank == 0 || rank > kMaxRank || (listed != rank && counts.size() != 1) ||
+      (args.has("range") && args.scalars("range").size() != 2 * rank)) {
+    fail(Status::kShapeMismatch,
+         "the points have {} coordinates; expected 1 to 8, and 'bins' and a pair in 'range' for each", rank);
+  }
+  Value weights(b, b.constant(1, kWide));
+  if (args.has("weight")) {
+    weights = weights.with(args.tensor("weight", kReals));
+    if (weights.shape != weights_shape) refuse_shapes(args, "input", "weight", "a weight for each point");
+    weights = weights.reshaped({points.shape[0]}).to(kWide);
+  }
+
+  Results results(1);
+  Dims shape;
+  Value places(b, b.constant(0, DType::kInt32));
+  Value volumes = weights.constant(1);
+  for (size_t dim = 0; dim < rank; ++dim) {
+    const Value x = Value(b, points.select(1, static_cast<int64_t>(dim))).to(dtype);
+    const Value edges = (given.empty() ? even_edges(args, x, dim, counts[dim % listed].integer())
+                                       : x.with(given[dim])).to(dtype);
+    const int64_t bins = edges.size() - 1;
+    if (edges.rank() != 1 || bins < 1) {
+      fail(Status::kShapeMismatch, "'bins' has shape {}; expected a vector of 2 edges or more", edges.shape);
+    }
+    const Value after = x.with(search_keys(b, sort_keys(b, edges), sort_keys(b, x), true));
+    places = places * static_cast<double>(bins) + (after.to(DType::kInt32) - 1).clamped(0, static_cast<double>(bins - 1));
+    const Value is_inside = x.with(edges.select(0, 0)).map(kLe, x) && x.map(kLe, edges.select(0, bins));
+    weights = weights.constant(0).unless(is_inside, weights);
+    volumes = volumes.trailed(1) * (edges.trimmed(0, 1, 0).to(kWide) - edges.trimmed(0, 0, 1));
+    shape.push_back(bins);
+    results.push_back(edges);
+  }
+  check_shape(shape);
+  const View nothing = b.constant(0, kWide).expand({shape.product()});
+  Value totals(b, scattered(b, Transfer::kAdd, 0, places, weights, nothing));
+  if (args.flag("density")) totals = totals / sum(b, totals, {0}) / volumes.reshaped(totals.shape);
+  results[0] = totals.reshaped(shape).to(dtype);
+  return results;
+}
+
+}  // namespace
+
+Results histogram(Builder& b, const Arguments& args) {
+  const Value input = operand(b, args);
+  const Term bins = args.operand("bins");
+  if (bins.view == nullptr) require_dtype(bins, kIntegers);
+  const View points = input.reshaped({input.size(), 1});
+  return bins.view == nullptr ? binned(b, args, points, input.shape, {})
+                              : binned(b, args, points, input.shape, {*bins.view});
+}
+
+Results histogramdd(Builder& b, const Arguments& args) {
+  const Value input(b, of_rank(args, 2));
+  Dims each = input.shape;
+  each.erase(input.rank() - 1);
+  const View points = input.reshaped({each.product(), input.shape.back()});
+  return binned(b, args, points, each, args.has_tensors("bins") ? args.tensors("bins") : List<View>{});
+}
+
+}  // namespace oplane::ops

@@ -1,0 +1,7 @@
+"""Differences, integrals and interpolation."""
+
+from .catalog import Catalog
+
+
+def declare(catalog: Catalog) -> None:
+    pass

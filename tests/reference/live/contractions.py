@@ -1,0 +1,7 @@
+"""Products, einsum and distances."""
+
+from .catalog import Catalog
+
+
+def declare(catalog: Catalog) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""Windows, filters and resampling."""
+
+from .catalog import Catalog
+
+
+def declare(catalog: Catalog) -> None:
+    pass
