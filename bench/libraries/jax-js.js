@@ -18,7 +18,7 @@ export async function load() {
   return {
     name: 'jax-js',
     key: 'jax',
-    api: { np: jax.numpy, nn: jax.nn, lax: jax.lax, jitted, realised },
+    api: { np: jax.numpy, nn: jax.nn, lax: jax.lax, special: jax.scipySpecial, jitted, realised },
     // It keeps a bool in 32 bits.
     upload: ({ data, dtype, shape }) =>
       jax.numpy.array(dtype === 'bool' ? Int32Array.from(data) : data, { dtype, shape }),

@@ -4,9 +4,11 @@ import { ENTRIES } from './operators.js';
 /** The operators that the sweep leaves out, by reason. */
 const LEFT_OUT = {
   'no peer has it': `aminmax maskedScatter viewAsReal viewAsComplex narrow unfold asStrided istft
-    batchedNms`,
+    batchedNms cdist indexFill uniqueConsecutive mode cummax cummin logcumsumexp cumulativeTrapezoid
+    kaiserWindow lfilter resample melscaleFbanks`,
   'no peer has it for real input, other than as a copy or a view': 'conj real imag',
-  'it is another form of one that is swept': 'to contiguous copy broadcastTo split bucketize view',
+  'it is another form of one that is swept': `to contiguous copy broadcastTo split view unflatten
+    broadcastTensors stdMean`,
   'its input is no array of random numbers': 'nms hannWindow',
   'its kind of work is in bench/workloads/linear-algebra.js': `cholesky choleskyEx choleskySolve lu
     luFactor luSolve qr svd svdvals eigh eigvalsh eig eigvals solve solveEx solveTriangular lstsq inv
@@ -18,7 +20,7 @@ const LEFT_OUT = {
   'it is a few operators that are swept': `normalize cosineSimilarity embedding oneHot affineGrid
     pixelShuffle pixelUnshuffle`,
   'it is a sum or a norm, which are swept': 'trace matrixNorm vectorNorm',
-  'it computes nothing': 'empty',
+  'it computes nothing': 'empty emptyLike',
   'its only peer, numpy-ts, gave twice the true counts': 'bincount',
   'it has workloads in the main benchmark': 'complex fill interpolate fft ifft rfft irfft stft',
 };

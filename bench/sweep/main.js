@@ -13,7 +13,7 @@ import { CAREFUL, QUICK, sprint } from './sprint.js';
 const WORST = 10;
 const MOST_REMEASURED = 150;
 // Wide enough for a peer's running float32 sum. Accuracy is the tests' business.
-const TOLERANCES = { tolerance: 5e-3, absoluteTolerance: 1e-4 };
+const [TOLERANCE, ABSOLUTE_TOLERANCE] = [5e-3, 1e-4];
 // At 4,096 elements: more than any peer's cost per call, so it is the peer's loop that is slow.
 const SLOW_MICROS = 100;
 
@@ -37,6 +37,7 @@ const isRaced = (row) => Object.keys(row.peers).length > 0;
 /** Races the candidates that take the case and agree with oplane; the rest are `refused` or `differ`. */
 async function measure(testCase, size, candidates, effort) {
   const { entry } = testCase;
+  const { absoluteTolerance = ABSOLUTE_TOLERANCE } = entry;
   const context = testCase.context(size);
   const inputs = inputsOf(entry, context);
   const ours = await enter(oplane, entry, context, inputs);
@@ -49,7 +50,10 @@ async function measure(testCase, size, candidates, effort) {
       refused[peer.name] = String(error.message ?? error);
     });
     if (!theirs) continue;
-    const reason = disagreement(compared(theirs), compared(ours), TOLERANCES);
+    const reason = disagreement(compared(theirs), compared(ours), {
+      tolerance: TOLERANCE,
+      absoluteTolerance,
+    });
     if (reason) {
       differ[peer.name] = reason;
       await theirs.dispose();

@@ -1,4 +1,6 @@
 // The operators that need more than their description: a domain, or what the peers call them.
+import { analysis } from './analysis.js';
+import { composites } from './composites.js';
 import { BINARY, REDUCED, SCANNED, UNARY } from './layouts.js';
 import { reducingNodes, scanningNodes } from './onnx-nodes.js';
 import { spelledOut, views } from './spelled-out.js';
@@ -10,6 +12,7 @@ import { spelledOut, views } from './spelled-out.js';
  * @property {import('./layouts.js').Layouts} layouts
  * @property {string[]} [dtypes] Those to sweep, if not all that the operator accepts.
  * @property {boolean} [random] The values cannot be compared, only their number.
+ * @property {number} [absoluteTolerance] For results that cancel.
  * @property {boolean} [mayLackPeers] If no peer takes it and agrees, it is timed alone.
  * @property {Record<string, Call>} calls By library; `ort` gives the nodes of a model instead.
  *
@@ -93,12 +96,20 @@ const MAPS = `
   bitwiseXor        any,any          bitwise_xor    -             =             BitwiseXor
   bitwiseLeftShift  any,small        left_shift     -             leftShift     -
   bitwiseRightShift any,small        right_shift    -             rightShift    -
+  gcd               any,any          =              -             -             -
+  lcm               any,any          =              -             -             -
+  ldexp             any,small        =              -             =             -
+  logit             fraction         -              -             special.logit -
   where             mask,any,any     =              =             =             Where`;
 
 // Each of these takes a tensor and a dim.
 const REDUCTIONS = `
   sum               positive         =              =             =             ReduceSum
   nansum            positive         =              -             =             -
+  nanmean           positive         =              -             =             -
+  nanmax            any              =              -             =             -
+  nanmin            any              =              -             =             -
+  nanstd            any              =              -             =             -
   prod              nearOne          =              =             =             ReduceProd
   mean              positive         =              =             =             ReduceMean
   var               any              =              -             var_          -
@@ -118,7 +129,7 @@ const SCANS = `
   logSoftmax        any              -              =             nn.logSoftmax LogSoftmax`;
 
 // For integers the peers mean something else by these, or have nothing that broadcasts rightly.
-const FLOAT_ONLY = ['reciprocal', 'rsqrt', 'erfc', 'sigmoid', 'atan2'];
+const FLOAT_ONLY = ['reciprocal', 'rsqrt', 'erfc', 'sigmoid', 'atan2', 'logit'];
 
 const jaxFunction = (api, path) => {
   const [name, module = 'np'] = path.split('.').reverse();
@@ -179,4 +190,4 @@ const tabled = [
 ];
 
 /** @type {Entry[]} */
-export const ENTRIES = [...tabled, ...spelledOut, ...views];
+export const ENTRIES = [...tabled, ...spelledOut, ...views, ...composites, ...analysis];

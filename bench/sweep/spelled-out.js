@@ -1,4 +1,5 @@
 // The operators that each library calls in its own way. See operators.js for the form.
+import { entry, firstOf, FLOAT, RANDOM, renamed } from './entry.js';
 import {
   BINARY,
   count,
@@ -15,25 +16,6 @@ import {
 } from './layouts.js';
 import { reducingNodes } from './onnx-nodes.js';
 
-const entry = (name, domains, layouts, calls, more) => ({
-  name,
-  operands: domains ? domains.split(',') : [],
-  layouts,
-  calls,
-  ...more,
-});
-
-const renamed = (layouts, word) =>
-  Object.fromEntries(Object.entries(layouts).map(([name, at]) => [`${word} ${name}`, at]));
-
-function valuesOf(results) {
-  const { values = results, indices } = results;
-  indices?.dispose();
-  return values;
-}
-
-const FLOAT = { dtypes: ['float32'] };
-const RANDOM = { dtypes: ['float32'], random: true };
 const WHOLE = { whole: REDUCED.whole };
 // prettier-ignore
 const MARGINS = [[1, 1], [2, 2]];
@@ -160,7 +142,7 @@ export const spelledOut = [
       ort: (names, { dim }) => ({ y: ['ScatterElements', names, { axis: dim, reduction }] }),
     })),
   entry('sort', 'any', SORTED, {
-    oplane: (op, [x], { dim }) => valuesOf(op.sort(x, { dim })),
+    oplane: (op, [x], { dim }) => firstOf(op.sort(x, { dim })),
     numpy: (np, [x], { dim }) => np.sort(x, dim),
   }),
   entry('argsort', 'any', SORTED, {
@@ -168,8 +150,8 @@ export const spelledOut = [
     numpy: (np, [x], { dim }) => np.argsort(x, dim),
   }),
   entry('topk', 'any', UNARY, {
-    oplane: (op, [x]) => valuesOf(op.topk(x, 5)),
-    tfjs: (tf, [x]) => valuesOf(tf.topk(x, 5)),
+    oplane: (op, [x]) => firstOf(op.topk(x, 5)),
+    tfjs: (tf, [x]) => firstOf(tf.topk(x, 5)),
   }),
   entry('median', 'any', ODD, {
     oplane: (op, [x]) => op.median(x),
@@ -180,7 +162,7 @@ export const spelledOut = [
     numpy: (np, [x]) => np.quantile(x, 0.9),
   }, FLOAT),
   entry('unique', 'any', VECTORS, {
-    oplane: (op, [x]) => valuesOf(op.unique(x)),
+    oplane: (op, [x]) => firstOf(op.unique(x)),
     numpy: (np, [x]) => np.unique(x),
   }),
   entry('searchsorted', 'sorted,any', VECTORS, {

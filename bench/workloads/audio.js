@@ -1,14 +1,16 @@
 // 30 s of 16 kHz audio to Whisper's log-mel spectrogram. No dedicated FFT peer takes a length of 400.
-import { melWeight, planLogMel } from '../../js/examples/log-mel.mjs';
+import { createRuntime } from '../../dist/oplane.js';
+import { planLogMel } from '../../js/examples/log-mel.mjs';
 import { uniform } from '../harness/inputs.js';
 import { realFft } from '../plain/real-fft.js';
 
 const [LENGTH, HOP, BINS, BANDS] = [400, 160, 201, 80];
 
 const hann = Float32Array.from({ length: LENGTH }, (_, i) => Math.sin((Math.PI * i) / LENGTH) ** 2);
-const filters = Array.from({ length: BANDS }, (_, band) =>
-  Float32Array.from({ length: BINS }, (_, bin) => melWeight(band, 40 * bin)),
-);
+const filters = (await createRuntime())
+  .melscaleFbanks(BINS, 0, 8000, BANDS, 16000, { norm: 'slaney', melScale: 'slaney' })
+  .T.toNumbers()
+  .map((row) => Float32Array.from(row));
 
 /** One frame at a time, visiting only the weights that are not zero. */
 function plainLogMel({ audio }) {

@@ -8,28 +8,17 @@ const BANDS = 80;
 const HIGHEST_HERTZ = 8000;
 const BANDS_PER_BLOCK = 8;
 
-// Slaney's mel scale is linear up to 1 kHz, which is 15 mels, and logarithmic above.
-const LOG_STEP = Math.log(6.4) / 27;
-const HIGHEST_MEL = 15 + Math.log(HIGHEST_HERTZ / 1000) / LOG_STEP;
-const hertzOf = (mel) => 1000 * (mel < 15 ? mel / 15 : Math.exp((mel - 15) * LOG_STEP));
-const edge = (index) => hertzOf((HIGHEST_MEL * index) / (BANDS + 1));
-
-/** The weight of a frequency in a band: a triangle of unit area. */
-export function melWeight(band, hertz) {
-  const [low, peak, high] = [edge(band), edge(band + 1), edge(band + 2)];
-  const height = Math.min((hertz - low) / (peak - low), (high - hertz) / (high - peak));
-  return (Math.max(height, 0) * 2) / (high - low);
-}
-
 /** A band covers few bins, so the filter bank is cut into blocks that leave out most of its zeros. */
-function filterBlocks(op, bins, hertzPerBin) {
-  return Array.from({ length: BANDS / BANDS_PER_BLOCK }, (_, block) => {
-    const band = block * BANDS_PER_BLOCK;
-    const binOf = (index) => Math.min(Math.ceil(edge(index) / hertzPerBin), bins);
-    const [first, end] = [binOf(band), binOf(band + BANDS_PER_BLOCK + 1)];
-    const row = (i) =>
-      Array.from({ length: end - first }, (_, k) => melWeight(band + i, (first + k) * hertzPerBin));
-    return [op.tensor([...Array(BANDS_PER_BLOCK).keys()].map(row)), `${first}:${end}`];
+function filterBlocks(op, nFft, sampleRate) {
+  const bins = (nFft >> 1) + 1;
+  // The last bin of an odd length lies a little below half the rate.
+  const rate = 2 * Math.round(((bins - 1) * sampleRate) / nFft);
+  const slaney = { norm: 'slaney', melScale: 'slaney' };
+  const filters = op.melscaleFbanks(bins, 0, HIGHEST_HERTZ, BANDS, rate, slaney).T;
+  return filters.split(BANDS_PER_BLOCK).map((block) => {
+    const used = block.any({ dim: 0 }).nonzero().flatten().toNumbers();
+    const span = `${used[0] ?? 0}:${(used.at(-1) ?? -1) + 1}`;
+    return [block.index(':', span).clone(), span];
   });
 }
 
@@ -42,7 +31,7 @@ export function planLogMel(op, samples, sampleRate = 16000) {
   return op.scope(() => {
     // A longer frame sums more samples, so its window is lower.
     const window = op.hannWindow(nFft).mul(400 / nFft);
-    const blocks = filterBlocks(op, (nFft >> 1) + 1, sampleRate / nFft);
+    const blocks = filterBlocks(op, nFft, sampleRate);
 
     const logMel = (audio) => {
       const mono = audio.ndim === 1 ? audio : audio.mean({ dim: 1 });

@@ -5,11 +5,6 @@ import { createRuntime } from 'oplane';
 import { isNpy, readNpyFile } from './npy-file.mjs';
 import { readFloat32, runAsProgram } from './program.mjs';
 
-/** Each row at length 1. Do this once to the stored embeddings, and a dot product is a cosine. */
-export function normalise(rows) {
-  return rows.div(rows.norm({ dim: -1, keepdim: true }).clamp({ min: 1e-12 }));
-}
-
 /**
  * Plans a search of `index`, [count, width] and normalised, for `tokens`, [length, width], whose
  * `mask` is 0 at padding. A run gives the best scores as `values`, and their rows as `indices`.
@@ -20,7 +15,7 @@ export function planSearch(op, index, tokens, mask, { k = 10 } = {}) {
       const mean = tokens.T.mul(mask)
         .sum({ dim: 1 })
         .div(mask.sum().clamp({ min: 1 }));
-      return index.matmul(normalise(mean)).topk(Math.min(k, index.shape[0]));
+      return index.matmul(mean.normalize({ dim: 0 })).topk(Math.min(k, index.shape[0]));
     },
     [tokens, mask],
   );
@@ -39,7 +34,8 @@ function readRows(op, path, rawWidth) {
 await runAsProgram(import.meta.url, async (path, queryPath, width = '384') => {
   if (queryPath === undefined) throw new Error('expected the path of a query too');
   const op = await createRuntime();
-  const index = normalise(readRows(op, path, Number(width)));
+  // With rows of length 1, a dot product is a cosine.
+  const index = readRows(op, path, Number(width)).normalize();
   const tokens = readRows(op, queryPath, index.shape[1]);
   if (tokens.shape[1] !== index.shape[1]) {
     throw new Error(`the query has width ${tokens.shape[1]}; expected ${index.shape[1]}`);

@@ -1,5 +1,5 @@
 // What can be said of dtypes and shapes without a tensor.
-import { checkChoice, checkInteger, refuse, refuseValue } from './checks.ts';
+import { checkChoice, refuseValue } from './checks.ts';
 import { OplaneError } from './errors.ts';
 import type { OperatorFunctions } from './operators.generated.ts';
 import { type Operand, Tensor } from './tensor.ts';
@@ -40,14 +40,27 @@ export interface Facts {
   broadcastShapes(shapes: readonly (number | readonly number[])[]): number[];
 }
 
-const FRACTION_BITS: Partial<Record<DType, number>> = { float16: 10, bfloat16: 7, float32: 23, float64: 52 };
+type Runtime = OperatorFunctions & { scope<T>(fn: () => T): T };
+type Shapes = Parameters<Facts['broadcastShapes']>[0];
+
+const FRACTION_BITS: Partial<Record<DType, number>> = {
+  float16: 10,
+  bfloat16: 7,
+  float32: 23,
+  float64: 52,
+};
 const KINDS = ['bool', 'int', 'float', 'complex'];
 
 const bitsOf = (dtype: DType) => 8 * storageOf(dtype).BYTES_PER_ELEMENT;
 
 function kindOf(caller: string, name: string, dtype: DType, allowed = KINDS): number {
   const kind = (each: string) => KINDS.findIndex((word) => each.includes(word));
-  checkChoice(caller, name, dtype, DTYPES.filter((each) => allowed.includes(KINDS[kind(each)])));
+  checkChoice(
+    caller,
+    name,
+    dtype,
+    DTYPES.filter((each) => allowed.includes(KINDS[kind(each)])),
+  );
   return kind(dtype);
 }
 
@@ -71,45 +84,45 @@ function iinfo(dtype: DType): IntegerInfo {
   return { dtype, bits, max: asValue(min + (1n << BigInt(bits)) - 1n), min: asValue(min) };
 }
 
-function broadcastShapes(shapes: readonly (number | readonly number[])[]): number[] {
-  const caller = 'broadcastShapes';
-  if (!Array.isArray(shapes)) refuseValue(caller, 'shapes', shapes, 'an array of shapes');
-  const sizes: number[] = [];
-  for (const each of shapes) {
-    const shape: number[] = [each].flat();
-    shape.reverse().forEach((size, back) => {
-      checkInteger(caller, 'shapes', size, 0);
-      const known = sizes[back] ?? 1;
-      if (size !== 1 && known !== 1 && size !== known) {
-        const problem = `[${shape.reverse().join(', ')}] meets a size of ${known}`;
-        throw new OplaneError('SHAPE_MISMATCH', `${caller}: ${problem}; expected trailing sizes that are equal or 1`);
-      }
-      sizes[back] = size === 1 ? known : size;
-    });
+/** What `question` finds from stand-ins for tensors. The module has the rules, and its refusals. */
+function ask<Answer>(op: Runtime, caller: string, question: () => Answer): Answer {
+  try {
+    return op.scope(question);
+  } catch (error) {
+    if (error instanceof OplaneError) error.message = error.message.replace(/\w+/, caller);
+    throw error;
   }
-  return sizes.reverse();
 }
 
-/** `operators` is asked for them when they are needed. */
-export function factsOf(operators: () => OperatorFunctions & { scope<T>(fn: () => T): T }): Facts {
-  // The module has the rules of promotion, so it is given stand-ins to choose between.
-  function resultType(...operands: (Operand | DType)[]): DType {
-    if (operands.length === 0) refuse('resultType', 'got no operands; expected at least one');
-    const op = operators();
-    const standIn = (operand: Operand | DType) => {
-      if (operand instanceof Tensor) return op.empty(operand.ndim > 0 ? [0] : [], { dtype: operand.dtype });
-      if (typeof operand !== 'string') return operand;
-      kindOf('resultType', 'operands', operand);
-      return op.empty([0], { dtype: operand });
-    };
-    return op.scope(() => {
-      const tier = (operand: Operand) => (operand instanceof Tensor ? -operand.ndim : 1);
-      const sorted = operands.map(standIn).sort((a, b) => tier(a) - tier(b));
-      // A whole number may be too large for the dtype, and only its kind counts.
-      const small = sorted.map((each) => (typeof each === 'bigint' ? 0n : Number.isSafeInteger(each) && !Object.is(each, -0) ? 0 : each));
-      return small.reduce((sum: Tensor, each) => op.add(sum, each), op.add(small[0], false)).dtype;
-    });
+function resultType(op: Runtime, operands: (Operand | DType)[]): DType {
+  if (operands.length === 0) refuseValue('resultType', 'operands', operands, 'at least one');
+  const empty = (dtype: DType, rank = 0) => op.empty(rank ? [0] : [], { dtype });
+  const sum = (terms: Operand[]) => terms.reduce<Tensor>((a, b) => op.add(a, b, {}), empty('bool'));
+  // Each kind gives way to the one before it.
+  const [arrays, points, scalars]: Operand[][] = [[], [], []];
+  for (const each of operands) {
+    if (typeof each === 'string') arrays.push(empty(each, 1));
+    else if (each instanceof Tensor)
+      (each.ndim ? arrays : points).push(empty(each.dtype, each.ndim));
+    // Only a whole number's kind counts, and its value may not fit the dtype.
+    else if (typeof each === 'bigint') scalars.push(1n);
+    else scalars.push(each && Number.isSafeInteger(each) ? 1 : each);
   }
-  const canCast = (from: DType, to: DType) => kindOf('canCast', 'from', from) <= kindOf('canCast', 'to', to);
-  return { finfo, iinfo, resultType, canCast, broadcastShapes };
+  return sum([sum(arrays), sum([...points, ...scalars])]).dtype;
 }
+
+function broadcastShapes(op: Runtime, shapes: Shapes): number[] {
+  if (!Array.isArray(shapes)) refuseValue('broadcastShapes', 'shapes', shapes, 'an array');
+  const point = op.empty([], { dtype: 'bool' });
+  return [...op.broadcastTensors([point, ...shapes.map((shape) => point.expand(shape))])[0].shape];
+}
+
+/** `runtime` is called only when it is needed. */
+export const factsOf = (runtime: () => Runtime): Facts => ({
+  finfo,
+  iinfo,
+  canCast: (from, to) => kindOf('canCast', 'from', from) <= kindOf('canCast', 'to', to),
+  resultType: (...operands) => ask(runtime(), 'resultType', () => resultType(runtime(), operands)),
+  broadcastShapes: (shapes) =>
+    ask(runtime(), 'broadcastShapes', () => broadcastShapes(runtime(), shapes)),
+});

@@ -142,6 +142,14 @@ ${membersOf('method', 'inPlace')}
 }`;
 }
 
+/** The declarations in fewer bytes: for each set of forms, the names with spaces between them. */
+function namesByForms(declarations) {
+  const names = {};
+  for (const [name, forms] of declarations)
+    names[forms] = [names[forms] ?? [], name].flat().join(' ');
+  return names;
+}
+
 /** Both are as the module gave them. */
 export function operatorTypes({ operators, declarations }) {
   return `// Written by scripts/generate-operators.mjs from the declarations in src/ops.
@@ -152,9 +160,8 @@ import type { IndexArray, Subscript, ValueArray } from './shorthands.ts';
 import type { Operand, Releasable, Tensor } from './tensor.ts';
 
 /** @internal Those of the package's own module, whose methods exist before any runtime does. */
-export const DECLARATIONS: Declaration[] = [
-${declarations.map((declaration) => `  ${JSON.stringify(declaration)},`).join('\n')}
-];
+export const DECLARATIONS: Declaration[] = Object.entries(${JSON.stringify(namesByForms(declarations), null, 2)})
+  .flatMap(([forms, names]) => names.split(' ').map((name): Declaration => [name, forms]));
 
 ${operatorInterfaces(operators)}
 

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { createRuntime } from 'oplane';
-import { normalise, planSearch } from '../../js/examples/search-embeddings.mjs';
+import { planSearch } from '../../js/examples/search-embeddings.mjs';
 import { heatColours, planView } from '../../js/examples/view-volume.mjs';
 import { root } from '../../scripts/lib/process.mjs';
 import { temporaryFolder } from '../support/temporary-folder.js';
@@ -22,7 +22,7 @@ describe.each(['simd128', 'scalar'])('on %s', (platform) => {
   test('a search finds the ten nearest embeddings', () => {
     const data = noise(150 * 384).map((value) => value / 65536 - 0.5);
     const rows = op.tensor(data, { shape: [150, 384] });
-    const index = normalise(rows.slice(0, 0, 138));
+    const index = rows.slice(0, 0, 138).normalize();
     const { values, indices } = planSearch(
       op,
       index,
