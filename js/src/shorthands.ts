@@ -138,12 +138,19 @@ export class Expansion {
   /** Sets the option `name` to the sum of the last argument, if that can be known. */
   private countRepeats(name: string): void {
     const { last } = this;
-    if (last instanceof Tensor ? this.context.planning : !isArray(last)) return;
-    const counts = Array.from<unknown>(last instanceof Tensor ? last.toTypedArray() : (last as unknown[]));
-    const total = counts.reduce((sum: number, count) => sum + Number(count), 0);
+    const isTensor = last instanceof Tensor;
+    if (isTensor && (this.context.planning || !last.dtype.includes('int'))) return;
+    if (!isTensor && !isArray(last)) return;
+    const counts = isTensor ? last.toTypedArray() : (last as unknown[]);
+    let total = 0;
+    for (const count of counts) {
+      if (Number(count) < 0) refuse(this.caller, `'repeats' holds ${count}; expected 0 or more`);
+      total += Number(count);
+    }
     // One count is for every slice.
-    if (counts.length === 1) this.args[this.args.length - 1] = total;
-    else this.options = { ...this.options, [name]: total };
+    const isOne = counts.length === 1 && (isTensor ? last.ndim < 2 : !isArray(counts[0]));
+    if (isOne) this.args[this.args.length - 1] = total;
+    else this.options = { ...this.options, [name]: total || 0 };
   }
 
   /** One more than the greatest index, if that can be known. */

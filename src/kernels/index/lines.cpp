@@ -146,7 +146,8 @@ template <bool kIsGreatest>
 LineFunction keeper(DType dtype) {
   if (dtype == DType::kFloat32) return keep_extreme<kIsGreatest, float>;
   if (dtype == DType::kFloat64) return keep_extreme<kIsGreatest, double>;
-  return dtype == DType::kInt64 ? keep_extreme<kIsGreatest, int64_t> : keep_extreme<kIsGreatest, uint64_t>;
+  return dtype == DType::kInt64 ? keep_extreme<kIsGreatest, int64_t>
+                                : keep_extreme<kIsGreatest, uint64_t>;
 }
 
 template <class T>

@@ -90,17 +90,25 @@ struct LastGreatest {
   }
 };
 
-// The sum is relative to the greatest term so far, so only the result's logarithm rounds.
+// The sum is relative to a term near the greatest. Each change of that term rounds the sum, so a
+// slowly rising line must not change it at every step.
 template <class T>
 struct LogSumExp {
-  T greatest = -simd::Limits<T>::infinity();
+  T base = -simd::Limits<T>::infinity();
   T others = 0;
+  T lost = 0;
 
   T take(T x) {
-    const T share = x == greatest ? 1 : scalar::exp(-std::abs(x - greatest));
-    others = x > greatest ? (others + 1) * share : others + share;
-    greatest = std::max(greatest, x);
-    return greatest + scalar::log1p(others);
+    const bool rises = x > base + 0.5;
+    const T share = x == base ? 1 : scalar::exp(rises ? base - x : x - base);
+    if (rises) {
+      *this = {x, (others + lost + 1) * share, 0};
+    } else {
+      const auto next = simd::exact_sum(others, share);
+      others = next.rounded;
+      lost += next.error;
+    }
+    return base + scalar::log1p(others + lost);
   }
 };
 

@@ -2,6 +2,7 @@
 #include "kernels/primitives.h"
 #include "ops/index/indexing.h"
 #include "ops/index/lowerings.h"
+#include "ops/index/picking.h"
 #include "ops/reduce/checked.h"
 #include "ops/reduce/reduce.h"
 #include "ops/reduce/scans.h"
@@ -14,71 +15,85 @@ namespace {
 using namespace kernels;
 
 // Negative indices count from the end. One that is out of range stays as it is, to be refused.
-Value from_either_end(Builder& b, const Arguments& args, const char* name, int64_t size) {
-  Value index(b, args.tensor(name, kIndices));
+Value from_either_end(Value index, int64_t size) {
   if (size > INT32_MAX) index = index.to(DType::kInt64);
   const Value wrapped = index + static_cast<double>(size);
   return index.unless(index < 0 && wrapped >= 0, wrapped);
 }
 
+Picking along(size_t dim, const View& index) {
+  const Dims dims = {static_cast<int64_t>(dim)};
+  return {.indices = {index}, .dims = dims, .input_dims = dims, .place = dim, .mask_lengths = {}};
+}
+
+Value slice_indices(Builder& b, const Arguments& args) {
+  require_dtype(args.operand("index"), kIndices);
+  return {b, raised_to(of_rank(args, 0, "index", 1), 1)};
+}
+
 // Transfers a slice of `source` to the position along `dim` that each of a vector of indices names.
-Results scatter_slices(Builder& b, const Arguments& args, Transfer transfer, const Value& index,
-                       const View& source) {
+Results scatter_slices(Builder& b, const Arguments& args, Transfer transfer, const View& source) {
+  const Value index = slice_indices(b, args);
   const View input = args.input();
   const View table = raised_to(input, 1);
   const size_t dim = args.dim("dim", input.rank());
   Dims shape = table.shape;
   shape[dim] = index.size();
-  of_rank(args, 0, "index", 1);
-  if (args.has("source") && raised_to(source, 1).shape != shape) {
-    refuse_shapes(args, "input", "source", format("a source of {}, with a slice for each index", shape));
+  if (raised_to(source, 1).shape != shape) {
+    refuse_shapes(args, "input", "source",
+                  format("a source of {}, with a slice for each index", shape));
   }
-  const View indices = index.reshaped({index.size()}).trailed(table.rank() - 1 - dim).expand(shape);
-  return {b.reshape(scattered(b, transfer, dim, indices, source.expand(shape), table), input.shape)};
+  const View indices = index.trailed(table.rank() - 1 - dim).expand(shape);
+  return {
+      b.reshape(scattered(b, transfer, dim, indices, source.expand(shape), table), input.shape)};
 }
 
 }  // namespace
 
 Results take(Builder& b, const Arguments& args) {
-  const View elements = flattened(b, args.input());
-  const Value index = from_either_end(b, args, "index", elements.size());
-  return {b.reshape(selected(b, elements, 0, index.reshaped({index.size()})), index.shape)};
+  return {picked(b, flattened(b, args.input()), along(0, args.tensor("index", kIndices)))};
 }
 
 Results take_along_dim(Builder& b, const Arguments& args) {
   View table = args.has("dim") ? args.input() : flattened(b, args.input());
   const size_t dim = args.has("dim") ? args.dim("dim", of_rank(args, 1).rank()) : 0;
-  View index = from_either_end(b, args, "indices", table.shape[dim]);
+  View index = from_either_end({b, args.tensor("indices", kIndices)}, table.shape[dim]);
   if (!args.has("dim")) index = flattened(b, index);
   Dims shape = table.shape;
   shape[dim] = 1;
   if (index.rank() != table.rank() || !can_broadcast(shape, index.shape)) {
-    refuse_shapes(args, "input", "indices", "one rank, and sizes that broadcast except along 'dim'");
+    refuse_shapes(args, "input", "indices",
+                  "one rank, and sizes that broadcast except along 'dim'");
   }
   shape = broadcast_shapes(shape, index.shape);
   index = index.expand(shape);
   shape[dim] = table.shape[dim];
-  return {gathered(b, dim, index, table.expand(shape))};
+  return {
+      gathered(b, dim, index, table.expand(shape), {.name = "indices", .counts_from_end = true})};
 }
 
 Results index_add(Builder& b, const Arguments& args) {
   Value source(b, args.tensor("source", {args.input().dtype}));
   const Term alpha = args.operand("alpha");
-  if (!alpha.scalar().equals(1)) source = source.with(b.map(kMul, compute_type_of(source.dtype), {source, alpha}));
-  return scatter_slices(b, args, Transfer::kAdd, {b, args.tensor("index", kIndices)}, source);
+  if (kIntegral.contains(source.dtype)) require_dtype(alpha, kIntegral);
+  if (!alpha.scalar().equals(1))
+    source = source.with(b.map(kMul, compute_type_of(source.dtype), {source, alpha}));
+  return scatter_slices(b, args, Transfer::kAdd, source);
 }
 
 Results index_copy(Builder& b, const Arguments& args) {
-  return scatter_slices(b, args, Transfer::kPut, {b, args.tensor("index", kIndices)},
-                        args.tensor("source", {args.input().dtype}));
+  return scatter_slices(b, args, Transfer::kPut, args.tensor("source", {args.input().dtype}));
 }
 
 Results index_fill(Builder& b, const Arguments& args) {
   const View input = args.input();
-  const int64_t size = raised_to(input, 1).shape[args.dim("dim", input.rank())];
-  of_rank(args, 0, "value", 0);
-  return scatter_slices(b, args, Transfer::kPut, from_either_end(b, args, "index", size),
-                        b.cast(args.operand("value"), input.dtype));
+  const Picking slices = along(args.dim("dim", input.rank()), slice_indices(b, args));
+  const Term value = args.operand("value");
+  if (value.view != nullptr) of_rank(args, 0, "value", 0);
+  if (!kComplexes.contains(input.dtype)) require_dtype(value, kReals);
+  const View filled =
+      updated(b, Transfer::kPut, raised_to(input, 1), slices, b.cast(value, input.dtype));
+  return {b.reshape(filled, input.shape)};
 }
 
 Results scatter_reduce(Builder& b, const Arguments& args) {
@@ -99,14 +114,17 @@ Results scatter_reduce(Builder& b, const Arguments& args) {
   if (!includes_self) {
     // An extreme can start from any of its terms.
     const Value identity = result.constant(transfer == Transfer::kMultiply ? 1 : 0);
-    result = scatter(Transfer::kPut, transfer >= Transfer::kGreatest ? call.source : identity, result);
+    result =
+        scatter(Transfer::kPut, transfer >= Transfer::kGreatest ? call.source : identity, result);
   }
   result = scatter(transfer, call.source, result);
   if (is_mean) {
     const View start = b.constant(includes_self, DType::kInt64).expand(result.shape);
     const Value counts = scatter(Transfer::kAdd, b.constant(1, DType::kInt64), result.with(start));
-    const DType wide = kIntegers.contains(dtype) && width_of(dtype) < 8 ? DType::kInt64 : result.dtype;
-    result = result.to(wide).map(kIntegers.contains(dtype) ? kFloorDivide : kDiv, counts.map(kMaximum, 1).to(wide));
+    // Narrow integers may not hold the counts.
+    if (kIntegers.contains(dtype) && width_of(dtype) < 8) result = result.to(DType::kInt64);
+    result = result.unless(counts > 1, result.map(kIntegers.contains(dtype) ? kFloorDivide : kDiv,
+                                                  counts.to(result.dtype)));
   }
   return result_in(dtype, result.reshaped(args.input().shape));
 }
@@ -118,13 +136,16 @@ Results repeat_interleave(Builder& b, const Arguments& args) {
   const View given = args.tensor("repeats", kIntegers);
   if (args.operand("repeats").view == nullptr) {
     Dims shape = input.shape;
-    Dims spread = {shape.product(0, dim + 1), args.integer("repeats", 0, kMaxElements), shape.product(dim + 1)};
+    Dims spread = {shape.product(0, dim + 1),
+                   args.integer("repeats", 0, kMaxElements / std::max<int64_t>(size, 1)),
+                   shape.product(dim + 1)};
     check_shape(spread);
     shape[dim] *= spread[1];
     if (args.has("outputSize")) args.integer("outputSize", shape[dim], shape[dim]);
     return {b.reshape(b.reshape(input, {spread[0], 1, spread[2]}).expand(spread), shape)};
   }
-  if (!fits_within(given.shape, {size})) refuse_shapes(args, "input", "repeats", "a count for each slice");
+  if (!fits_within(given.shape, {size}))
+    refuse_shapes(args, "input", "repeats", "a count for each slice");
   const int64_t total = args.integer("outputSize", 0, INT32_MAX);
   const Value repeats = Value(b, given.expand({size})).to(DType::kInt64);
   const Value wanted = Value::positions(b, total).to(DType::kInt64);
@@ -133,7 +154,8 @@ Results repeat_interleave(Builder& b, const Arguments& args) {
   const Value adds_up = repeats.with(sum(b, repeats, {0})).equals(static_cast<double>(total));
   return {selected(b, input, dim,
                    checked(index.to(DType::kInt32), adds_up && repeats >= 0,
-                           "'repeats' is negative or has another sum; expected counts that add up to 'outputSize'"))};
+                           "'repeats' has a negative count or another sum; expected counts that "
+                           "add up to 'outputSize'"))};
 }
 
 }  // namespace oplane::ops

@@ -35,8 +35,13 @@ void require_within(const View& index, const char* name, const View& tensor, siz
 // otherwise the output is. The other of the two has the shape that `index_strides` go over.
 class Indexed final : public Routine {
  public:
-  Indexed(Transfer transfer, size_t dim, const Dims& index_strides, Engine engine)
-      : transfer_(transfer), engine_(engine), dim_(dim), index_strides_(index_strides) {}
+  Indexed(Transfer transfer, size_t dim, const Dims& index_strides, Engine engine,
+          IndexParameter parameter)
+      : transfer_(transfer),
+        engine_(engine),
+        dim_(dim),
+        index_strides_(index_strides),
+        parameter_(parameter) {}
 
   const char* name() const override { return transfer_ == Transfer::kTake ? "gather" : "scatter"; }
   bool updates_any_view() const override { return transfer_ != Transfer::kTake; }
@@ -76,9 +81,10 @@ class Indexed final : public Routine {
                                                    static_cast<uint32_t>(bound), engine_);
     if (stray == count) return;
     fail(Status::kIndexOutOfRange,
-         "'index' holds {}; expected 0 or more and below {}, the size of dimension {}",
+         "'{}' holds {}; expected {} or more and below {}, the size of dimension {}",
+         parameter_.name,
          width == sizeof(int64_t) ? indices.as<int64_t>()[stray] : indices.as<int32_t>()[stray],
-         bound, dim_);
+         parameter_.counts_from_end ? -bound : 0, bound, dim_);
   }
 
   kernels::Tiling tiling(const Frame& frame) const {
@@ -103,6 +109,7 @@ class Indexed final : public Routine {
   Engine engine_;
   size_t dim_;
   Dims index_strides_;
+  IndexParameter parameter_;
 };
 
 // From memory rather than a feed, which would be computed twice: to check and to use. A late
@@ -114,10 +121,10 @@ View dense_indices(Builder& b, const View& index) {
 
 // `indices` are dense, and broadcast to the shape of the tensor that is taken in order.
 View record(Builder& b, Transfer transfer, size_t dim, const View& indices, const View& source,
-            const View& result) {
+            const View& result, IndexParameter parameter = {}) {
   Dims strides = indices.strides;
   for (size_t i = 0; i < indices.rank(); ++i) strides[i] = indices.shape[i] == 1 ? 0 : strides[i];
-  return b.routine(std::make_unique<Indexed>(transfer, dim, strides, b.engine()),
+  return b.routine(std::make_unique<Indexed>(transfer, dim, strides, b.engine(), parameter),
                    {.inputs = {indices, source},
                     .outputs = {result},
                     .updates_outputs = transfer != Transfer::kTake});
@@ -173,9 +180,10 @@ Scattering::Scattering(Builder& b, const Arguments& args)
   source.shape = index.shape;
 }
 
-View gathered(Builder& b, size_t dim, const View& index, const View& table) {
+View gathered(Builder& b, size_t dim, const View& index, const View& table,
+              IndexParameter parameter) {
   return record(b, Transfer::kTake, dim, dense_indices(b, index), table,
-                b.temporary(table.dtype, index.shape, index.late));
+                b.temporary(table.dtype, index.shape, index.late), parameter);
 }
 
 View scattered(Builder& b, Transfer transfer, size_t dim, const View& index, const View& source,
@@ -236,7 +244,8 @@ Results gather(Builder& b, const Arguments& args) {
 
 Results scatter(Builder& b, const Arguments& args) {
   if (!args.has("reduce")) return lower_scatter(b, args, Transfer::kPut);
-  return lower_scatter(b, args, args.text("reduce") == "add" ? Transfer::kAdd : Transfer::kMultiply);
+  return lower_scatter(b, args,
+                       args.text("reduce") == "add" ? Transfer::kAdd : Transfer::kMultiply);
 }
 
 Results scatter_add(Builder& b, const Arguments& args) {

@@ -9,10 +9,18 @@ namespace oplane::ops {
 
 inline constexpr DTypeSet kIndices = {DType::kInt32, DType::kInt64};
 
-// For each of `index`, the element of `table` at that position along `dim`.
-View gathered(Builder& b, size_t dim, const View& index, const View& table);
+// How a refusal describes the indices that the caller gave.
+struct IndexParameter {
+  const char* name = "index";
+  bool counts_from_end = false;
+};
 
-// A copy of `table`, after each element of `source` has gone where `index`, of the same shape, says.
+// For each of `index`, the element of `table` at that position along `dim`.
+View gathered(Builder& b, size_t dim, const View& index, const View& table,
+              IndexParameter parameter = {});
+
+// A copy of `table`, after each element of `source` has gone where `index`, of the same shape,
+// says.
 View scattered(Builder& b, kernels::Transfer transfer, size_t dim, const View& index,
                const View& source, const View& table);
 

@@ -3,6 +3,7 @@
 #include "ops/layout/concatenation.h"
 #include "ops/layout/lowerings.h"
 #include "ops/layout/slices.h"
+#include "ops/layout/spacing.h"
 
 namespace oplane::ops {
 namespace {
@@ -13,7 +14,9 @@ constexpr int64_t kMostParts = 1 << 20;
 // The input, and the dimension to cut.
 struct Cutting {
   explicit Cutting(const Arguments& args)
-      : input(of_rank(args, 1)), dim(args.dim("dim", input.rank())), size(input.shape[dim]) {}
+      : input(of_rank(args, 1)), dim(args.dim("dim", input.rank())), size(input.shape[dim]) {
+    input.require_known_size(dim);
+  }
 
   View input;
   size_t dim;
@@ -21,7 +24,8 @@ struct Cutting {
 };
 
 // Joins the tensors along `dim`, once each has been given `rank` dimensions or more.
-Results joined(Builder& b, const Arguments& args, size_t rank, size_t dim, bool as_columns = false) {
+Results joined(Builder& b, const Arguments& args, size_t rank, size_t dim,
+               bool as_columns = false) {
   std::vector<View> parts = args.tensors("tensors");
   for (View& part : parts) {
     part = raised_to(as_columns && part.rank() == 1 ? part.unsqueeze(1) : part, rank);
@@ -30,7 +34,8 @@ Results joined(Builder& b, const Arguments& args, size_t rank, size_t dim, bool 
 }
 
 View embedded(Builder& b, const View& input, int64_t offset, size_t rows, size_t columns) {
-  if (rows == columns) fail(Status::kInvalidArgument, "'dim1' and 'dim2' are both {}; expected two", rows);
+  if (rows == columns)
+    fail(Status::kInvalidArgument, "'dim1' and 'dim2' are both {}; expected two dimensions", rows);
   const int64_t side = input.shape.back() + std::abs(offset);
   Dims shape = input.shape;
   shape.erase(input.rank() - 1);
@@ -42,6 +47,15 @@ View embedded(Builder& b, const View& input, int64_t offset, size_t rows, size_t
 }
 
 }  // namespace
+
+Value evenly_spaced(const Value& start, const Value& end, int64_t count) {
+  const Value positions = Value::positions(start.builder(), count).to(DType::kFloat64);
+  const auto gaps = static_cast<double>(std::max<int64_t>(count - 1, 1));
+  // Dividing last keeps whole values whole, and the scale keeps the product before it finite.
+  const Value scale = start.constant(0x1p-34).unless((end - start).abs() < 0x1p990, 1);
+  const Value values = (start * scale + positions * (end * scale - start * scale) / gaps) / scale;
+  return values.unless(positions.equals(0), start).unless(positions.equals(gaps), end);
+}
 
 Results chunk(Builder& /*b*/, const Arguments& args) {
   const auto [input, dim, size] = Cutting(args);
@@ -68,7 +82,8 @@ Results tensor_split(Builder& /*b*/, const Arguments& args) {
   constexpr const char* kCuts = "indicesOrSections";
   const auto [input, dim, size] = Cutting(args);
   const bool is_listed = args.is_list(kCuts);
-  const int64_t count = is_listed ? std::ssize(args.scalars(kCuts)) + 1 : args.integer(kCuts, 1, kMostParts);
+  const int64_t count =
+      is_listed ? std::ssize(args.scalars(kCuts)) + 1 : args.integer(kCuts, 1, kMostParts);
   Results parts;
   for (int64_t i = 1, start = 0; i <= count; ++i) {
     int64_t end = i * (size / count) + std::min(i, size % count);
@@ -80,8 +95,10 @@ Results tensor_split(Builder& /*b*/, const Arguments& args) {
 
 Results unflatten(Builder& b, const Arguments& args) {
   const auto [input, dim, size] = Cutting(args);
-  const Dims sizes = reshaped(b, View::dense(DType::kBool, {size}), args.ints("sizes")).shape;
-  if (sizes.empty()) fail(Status::kInvalidArgument, "'sizes' is empty; expected at least one");
+  if (args.ints("sizes").empty())
+    fail(Status::kInvalidArgument, "'sizes' is empty; expected at least one");
+  const Dims sizes =
+      reshaped(b, View::dense(DType::kBool, {size}), args.ints("sizes"), "sizes").shape;
   Dims shape = input.shape;
   shape.erase(dim);
   for (size_t i = 0; i < sizes.size(); ++i) shape.insert(dim + i, sizes[i]);
@@ -110,17 +127,24 @@ Results vstack(Builder& b, const Arguments& args) { return joined(b, args, 2, 0)
 Results column_stack(Builder& b, const Arguments& args) { return joined(b, args, 2, 1, true); }
 
 Results repeat(Builder& b, const Arguments& args) {
-  of_rank(args, 0, "input", args.ints("repeats").size());
+  const Dims repeats = args.ints("repeats");
+  if (repeats.size() < args.input().rank()) {
+    fail(Status::kInvalidArgument, "'repeats' is {}; expected a count for each dimension of {}",
+         repeats, args.input().shape);
+  }
   return tile(b, args);
 }
 
 Results rot90(Builder& /*b*/, const Arguments& args) {
   View view = of_rank(args, 2);
-  const Dims dims = args.dims("dims", view.rank());
-  if (dims.size() != 2) fail(Status::kInvalidArgument, "'dims' is {}; expected two", dims);
+  Dims dims = args.ints("dims");
+  for (int64_t& dim : dims) dim = wrap_position("dims", dim, static_cast<int64_t>(view.rank()));
+  if (dims.size() != 2 || dims[0] == dims[1])
+    fail(Status::kInvalidArgument, "'dims' is {}; expected two dimensions", dims);
   const auto from = static_cast<size_t>(dims[0]);
   const auto to = static_cast<size_t>(dims[1]);
-  for (int64_t turns = args.integer("k") & 3; turns > 0; --turns) view = view.flip(to).transpose(from, to);
+  for (int64_t turns = args.integer("k") & 3; turns > 0; --turns)
+    view = view.flip(to).transpose(from, to);
   return {view};
 }
 
@@ -138,18 +162,16 @@ Results diag_embed(Builder& b, const Arguments& args) {
 
 Results empty_like(Builder& b, const Arguments& args) {
   const View input = args.input();
-  return {b.temporary(args.dtype_or("dtype", input.dtype), input.shape)};
+  return {b.temporary(args.dtype_or("dtype", input.dtype), input.shape, input.late)};
 }
 
 Results logspace(Builder& b, const Arguments& args) {
   const DType dtype = args.result_dtype(conventions.default_float);
   b.accept("dtype", dtype);
-  const int64_t steps = args.integer("steps", 0, kMaxElements);
-  const auto gaps = static_cast<double>(std::max<int64_t>(steps - 1, 1));
-  const Value positions = Value::positions(b, steps).to(DType::kFloat64);
-  // Dividing last keeps whole exponents whole.
-  const Value exponents = ((gaps - positions) * args.real("start") + positions * args.real("end")) / gaps;
-  return result_in(dtype, positions.constant(args.real("base")).map(kernels::kPow, exponents));
+  const auto number = [&](const char* name) { return operand(b, args, name, DType::kFloat64); };
+  const Value exponents =
+      evenly_spaced(number("start"), number("end"), args.integer("steps", 0, kMaxElements));
+  return result_in(dtype, number("base").map(kernels::kPow, exponents));
 }
 
 }  // namespace oplane::ops

@@ -17,13 +17,6 @@ Results filled_like(Builder& b, const Arguments& args, const Term& value) {
   return {b.full(input.shape, value, args.dtype_or("dtype", input.dtype), input.late)};
 }
 
-// 0, 1, 2, ..., as int32 where they fit, which converts to floats faster than uint32 does.
-View positions(Builder& b, int64_t count) {
-  View iota = b.iota({count});
-  if (count <= INT32_MAX) iota.dtype = DType::kInt32;
-  return iota;
-}
-
 // (start + steps * step) / scale, computed in `exact` and given in `dtype`.
 View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType exact, DType dtype,
           double scale = 1) {
@@ -66,7 +59,7 @@ void space_integers(Builder& b, const View& result, const Scalar& start, const S
       to_zero > 0 ? static_cast<int64_t>(std::min(std::ceil(to_zero), static_cast<double>(count)))
                   : 0;
   const auto fill = [&](int64_t first, int64_t last, double bias) {
-    const View steps = positions(b, count).narrow(0, first, last - first);
+    const View steps = Value::positions(b, count).narrow(0, first, last - first);
     const double fraction = static_cast<double>(span % gaps) * unit;
     b.copy_into(
         result.narrow(0, first, last - first),
@@ -145,7 +138,7 @@ Results arange(Builder& b, const Arguments& args) {
   }
   if (count < 0) refuse_range(args, "a step that leads from start to end");
   if (count > kMaxElements) refuse_range(args, "fewer than 2^32 elements");
-  const View steps = positions(b, static_cast<int64_t>(std::ceil(count)));
+  const View steps = Value::positions(b, static_cast<int64_t>(std::ceil(count)));
 
   const double reach = std::abs(start.real()) + std::abs(end.real()) + std::abs(step.real());
   DType exact = is_whole && reach <= INT32_MAX ? DType::kInt32 : DType::kFloat64;
@@ -201,9 +194,9 @@ Results linspace(Builder& b, const Arguments& args) {
     return ramp(b, steps, origin, step, exact, dtype, scale);
   };
   const int64_t half = count / 2;
-  b.copy_into(result.narrow(0, 0, half), half_from(start, end, positions(b, half)));
+  b.copy_into(result.narrow(0, 0, half), half_from(start, end, Value::positions(b, half)));
   b.copy_into(result.narrow(0, half, count - half),
-              half_from(end, start, positions(b, count - half).flip(0)));
+              half_from(end, start, Value::positions(b, count - half).flip(0)));
   return {result};
 }
 

@@ -16,10 +16,11 @@ Lowering reshape, view, flatten, permute, transpose, movedim, squeeze, unsqueeze
     as_strided;
 
 // To a shape in which one size may be -1.
-View reshaped(Builder& b, const View& input, const Dims& wanted);
+View reshaped(Builder& b, const View& input, const Dims& wanted, const char* name = "shape");
 
 // conveniences.cpp
-Lowering chunk, unbind, tensor_split, unflatten, broadcast_tensors, meshgrid, hstack, vstack, column_stack, repeat, rot90, diag, diag_embed, empty_like, logspace;
+Lowering chunk, unbind, tensor_split, unflatten, broadcast_tensors, meshgrid, hstack, vstack,
+    column_stack, repeat, rot90, diag, diag_embed, empty_like, logspace;
 
 // slices.cpp
 Lowering slice, select, narrow, unfold, diagonal;

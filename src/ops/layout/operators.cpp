@@ -17,6 +17,8 @@ constexpr const char* kOfMatrices = "input: Tensor, *, diagonal: Int = 0 -> Tens
 
 constexpr const char* kOfTensors = "tensors: Tensor[] -> Tensor";
 constexpr Composite kViews = {.traits = kFixedView | kOptional};
+constexpr Composite kParts = {.traits = kAnyView | kOptional};
+constexpr Composite kJoining = {.traits = kFunction | kTakesLate};
 
 constexpr Operator kOperators[] = {
     // ---- Creation ----
@@ -242,29 +244,47 @@ constexpr Operator kOperators[] = {
      .traits = kFunction | kMethod | kInPlace},
 
     // ---- Shorter ways to say those ----
-    composite("emptyLike", kLike, empty_like, "An uninitialised tensor, in the shape and by default the dtype of a tensor.", {.traits = kFunction}),
-    composite("logspace", "start: Float, end: Float, steps: Int, *, base: Float = 10, dtype?: DType -> Tensor", logspace,
-              "The base to the power of evenly spaced values from start to end.",
-              {.dtypes = kIntegers | kFloats, .rule = Rule::kOwn, .max_ulp = 4, .traits = kFunction | kErrorGrows}),
+    composite("emptyLike", kLike, empty_like,
+              "An uninitialised tensor, in the shape and by default the dtype of a tensor.",
+              {.traits = kFunction | kTakesLate}),
+    composite("logspace",
+              "start: Float, end: Float, steps: Int, *, base: Float = 10, dtype?: DType -> Tensor",
+              logspace, "The base to the power of evenly spaced values from start to end.",
+              {.dtypes = kIntegers | kFloats,
+               .rule = Rule::kOwn,
+               .max_ulp = 4,
+               .traits = kFunction | kErrorGrows}),
     composite("chunk", "input: Tensor, chunks: Int, *, dim: Int = 0 -> Tensor[]", chunk,
-              "Views of at most that many consecutive parts, of one size but for the last.", kViews),
-    composite("tensorSplit", "input: Tensor, indicesOrSections: Ints, *, dim: Int = 0 -> Tensor[]", tensor_split,
-              "Views of a number of nearly equal parts, or of those between the indices listed.", kViews),
-    composite("unbind", "input: Tensor, *, dim: Int = 0 -> Tensor[]", unbind, "A view of each position along a dimension.", kViews),
+              "Views of at most that many consecutive parts, of one size but for the last.",
+              kParts),
+    composite("tensorSplit", "input: Tensor, indicesOrSections: Ints, *, dim: Int = 0 -> Tensor[]",
+              tensor_split,
+              "Views of a number of nearly equal parts, or of those between the indices listed.",
+              kParts),
+    composite("unbind", "input: Tensor, *, dim: Int = 0 -> Tensor[]", unbind,
+              "A view of each position along a dimension.", kParts),
     composite("unflatten", "input: Tensor, dim: Int, sizes: Ints -> Tensor", unflatten,
               "A view with a dimension split into several, of which one size may be -1.", kViews),
-    composite("broadcastTensors", "tensors: Tensor[] -> Tensor[]", broadcast_tensors, "Views of the tensors, broadcast to one shape.", kViews),
+    composite("broadcastTensors", "tensors: Tensor[] -> Tensor[]", broadcast_tensors,
+              "Views of the tensors, broadcast to one shape.", kViews),
     composite("meshgrid", "tensors: Tensor[], *, indexing: 'ij'|'xy' = 'ij' -> Tensor[]", meshgrid,
               "Views of the vectors, each along its own dimension of a grid.", kViews),
-    composite("hstack", kOfTensors, hstack, "The tensors joined along their second dimension, or their only one."),
-    composite("vstack", kOfTensors, vstack, "The tensors joined along their first dimension, with vectors as rows."),
-    composite("columnStack", kOfTensors, column_stack, "The tensors joined along their second dimension, with vectors as columns."),
-    composite("repeat", "input: Tensor, repeats: Ints -> Tensor", repeat, "tile, with a count for every dimension."),
+    composite("hstack", kOfTensors, hstack,
+              "The tensors joined along their second dimension, or their only one.", kJoining),
+    composite("vstack", kOfTensors, vstack,
+              "The tensors joined along their first dimension, with vectors as rows.", kJoining),
+    composite("columnStack", kOfTensors, column_stack,
+              "The tensors joined along their second dimension, with vectors as columns.",
+              kJoining),
+    composite("repeat", "input: Tensor, repeats: Ints -> Tensor", repeat,
+              "tile, with a count for every dimension."),
     composite("rot90", "input: Tensor, *, k: Int = 1, dims: Ints = [0, 1] -> Tensor", rot90,
               "The tensor turned k times from one dimension towards another."),
-    composite("diag", "input: Tensor, *, diagonal: Int = 0 -> Tensor", diag, "A diagonal of a matrix, or the matrix with a vector as that diagonal."),
-    composite("diagEmbed", "input: Tensor, *, offset: Int = 0, dim1: Int = -2, dim2: Int = -1 -> Tensor", diag_embed,
-              "Matrices with the last dimension as a diagonal."),
+    composite("diag", "input: Tensor, *, diagonal: Int = 0 -> Tensor", diag,
+              "A diagonal of a matrix, or the matrix with a vector as that diagonal."),
+    composite("diagEmbed",
+              "input: Tensor, *, offset: Int = 0, dim1: Int = -2, dim2: Int = -1 -> Tensor",
+              diag_embed, "Matrices with the last dimension as a diagonal."),
 };
 
 }  // namespace

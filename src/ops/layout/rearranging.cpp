@@ -8,12 +8,6 @@
 namespace oplane::ops {
 namespace {
 
-void require_rank(const char* name, const View& tensor, size_t lowest) {
-  if (tensor.rank() >= lowest) return;
-  fail(Status::kShapeMismatch, "'{}' has shape {}; expected a rank of {} or more", name,
-       tensor.shape, lowest);
-}
-
 // A view with a new dimension at `dim`, along which it repeats.
 View repeated(const View& view, size_t dim, int64_t times) {
   Dims shape = view.shape;
@@ -32,7 +26,6 @@ View copies_of(Builder& b, const View& block, int64_t times) {
 
 // Keeps the elements on one side of the line where column - row reaches `boundary`.
 Results triangle(Builder& b, const View& input, int64_t boundary, bool keeps_upper) {
-  require_rank("input", input, 2);
   const View result = b.temporary(input.dtype, input.shape);
   if (result.empty()) return {result};
   const size_t dim = input.rank() - 2;
@@ -74,7 +67,8 @@ Results cat(Builder& b, const Arguments& args) {
   const Dims nothing = {0};
   View model = parts.front();
   for (const View& part : parts) {
-    require_rank("tensors", part, 1);
+    if (part.rank() == 0)
+      fail(Status::kShapeMismatch, "'tensors' has shape []; expected a rank of 1 or more");
     if (model.shape == nothing) model = part;
   }
   const size_t dim = args.dim("dim", model.rank());
@@ -106,8 +100,7 @@ Results stack(Builder& b, const Arguments& args) {
 
 Results split(Builder& /*b*/, const Arguments& args) {
   constexpr const char* kSizes = "splitSizeOrSections";
-  const View input = args.input();
-  require_rank("input", input, 1);
+  const View input = of_rank(args, 1);
   const size_t dim = args.dim("dim", input.rank());
   input.require_known_size(dim);
   const int64_t size = input.shape[dim];
@@ -213,11 +206,11 @@ Results roll(Builder& b, const Arguments& args) {
 }
 
 Results tril(Builder& b, const Arguments& args) {
-  return triangle(b, args.input(), args.integer("diagonal") + 1, /*keeps_upper=*/false);
+  return triangle(b, of_rank(args, 2), args.integer("diagonal") + 1, /*keeps_upper=*/false);
 }
 
 Results triu(Builder& b, const Arguments& args) {
-  return triangle(b, args.input(), args.integer("diagonal"), /*keeps_upper=*/true);
+  return triangle(b, of_rank(args, 2), args.integer("diagonal"), /*keeps_upper=*/true);
 }
 
 }  // namespace oplane::ops

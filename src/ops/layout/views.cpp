@@ -40,9 +40,9 @@ View reinterpreted(const Builder& b, const View& input, DType dtype) {
 
 }  // namespace
 
-View reshaped(Builder& b, const View& input, const Dims& wanted) {
+View reshaped(Builder& b, const View& input, const Dims& wanted, const char* name) {
   if (std::ranges::count(wanted, kOpen) > 1) {
-    fail(Status::kInvalidArgument, "'shape' is {}; expected at most one -1", wanted);
+    fail(Status::kInvalidArgument, "'{}' is {}; expected at most one -1", name, wanted);
   }
   Dims shape = wanted;
   const auto open = static_cast<size_t>(std::ranges::find(shape, kOpen) - shape.begin());
@@ -51,7 +51,7 @@ View reshaped(Builder& b, const View& input, const Dims& wanted) {
   check_shape(shape);
   const int64_t known = shape.product();
   if (is_open ? known == 0 || input.size() % known != 0 : known != input.size()) {
-    fail(Status::kShapeMismatch, "'shape' is {}; expected one that holds the {} elements of {}",
+    fail(Status::kShapeMismatch, "'{}' is {}; expected one that holds the {} elements of {}", name,
          wanted, input.size(), input.shape);
   }
   if (is_open) shape[open] = input.size() / known;

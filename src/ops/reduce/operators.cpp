@@ -36,11 +36,16 @@ constexpr const char* kRunningExtreme = "input: Tensor, dim: Int -> {values, ind
 constexpr const char* kOfSamples = "y: Tensor, *, x?: Tensor, dx?: Float, dim: Int = -1 -> Tensor";
 constexpr DTypeSet kNumbers = kAllDTypes - kBools;
 constexpr uint16_t kGrowing = kFunction | kMethod | kErrorGrows;
-constexpr Composite kExtremeNumber = {.dtypes = kReals, .on_ai_core = reduces_on_ai_core<kernels::kGreatest>};
-constexpr Composite kWithMean = {.dtypes = kInexact, .max_ulp = 4, .traits = kGrowing};
+constexpr Composite kExtremeNumber = {
+    .dtypes = kReals, .traits = kUsual, .on_ai_core = reduces_on_ai_core<kernels::kGreatest>};
+constexpr Composite kWithMean = {.dtypes = kInexact, .max_ulp = 4, .traits = kUsual | kErrorGrows};
 constexpr Composite kOfVariables = {.dtypes = kNumbers, .max_ulp = 4, .traits = kGrowing};
-constexpr Composite kScalarScan = {.dtypes = kReals, .on_ai_core = never_on_ai_core};
-constexpr Composite kBinning = {.dtypes = kIntegers | kFloats, .max_ulp = 4, .on_ai_core = never_on_ai_core};
+constexpr Composite kScalarScan = {
+    .dtypes = kReals, .traits = kUsual, .on_ai_core = never_on_ai_core};
+constexpr Composite kBinning = {.dtypes = kIntegers | kFloats,
+                                .max_ulp = 4,
+                                .traits = kGrowing,
+                                .on_ai_core = never_on_ai_core};
 
 constexpr Operator kOperators[] = {
     {.name = "sum",
@@ -222,46 +227,73 @@ constexpr Operator kOperators[] = {
      .traits = kUsual,
      .on_ai_core = reduces_on_ai_core<kernels::kGreatest>},
     composite("histogram",
-              "input: Tensor, bins: Tensor+Floats, *, range?: Floats, weight?: Tensor, density: Bool = false -> {hist, binEdges}",
+              "input: Tensor, bins: Tensor+Floats, *, range?: Floats, weight?: Tensor, density: "
+              "Bool = false -> {hist, binEdges}",
               histogram, "Counts in a number of equal bins, or between given edges.", kBinning),
     composite("histogramdd",
-              "input: Tensor, bins: Ints|Tensor[], *, range?: Floats, weight?: Tensor, density: Bool = false -> {hist, binEdges[]}",
-              histogramdd, "The histogram of points whose coordinates are the last dimension.", kBinning),
+              "input: Tensor, bins: Ints|Tensor[], *, range?: Floats, weight?: Tensor, density: "
+              "Bool = false -> {hist, binEdges[]}",
+              histogramdd, "The histogram of points whose coordinates are the last dimension.",
+              kBinning),
 
     composite("nanmean", kWithDType, nanmean, "The mean, without NaN.",
-              {.dtypes = kFloats, .max_ulp = 4}),
+              {.dtypes = kInexact, .max_ulp = 4, .traits = kUsual}),
     composite("nanmax", kOfNumbers, nanmax, "The greatest element, without NaN.", kExtremeNumber),
     composite("nanmin", kOfNumbers, nanmin, "The least element, without NaN.", kExtremeNumber),
     composite("nanstd",
-              "input: Tensor, *, dim?: Ints, ddof: Float = 0, correction?: Float, keepdim: Bool = false, keepdims?: Bool -> Tensor",
+              "input: Tensor, *, dim?: Ints, ddof: Float = 0, correction?: Float, keepdim: Bool = "
+              "false, keepdims?: Bool -> Tensor",
               nanstd, "The standard deviation without NaN, dividing by the count less `ddof`.",
-              {.dtypes = kReals, .max_ulp = 4, .traits = kGrowing}),
+              {.max_ulp = 4, .traits = kUsual}),
     composite("varMean",
-              "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, unbiased?: Bool -> {var, mean}",
+              "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, "
+              "unbiased?: Bool -> {var, mean}",
               var_mean, "The variance and the mean.", kWithMean),
     composite("stdMean",
-              "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, unbiased?: Bool -> {std, mean}",
+              "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, "
+              "unbiased?: Bool -> {std, mean}",
               std_mean, "The standard deviation and the mean.", kWithMean),
-    composite("cov", "input: Tensor, *, correction: Float = 1, fweights?: Tensor, aweights?: Tensor -> Tensor",
-              cov, "The covariance of each two rows.", kOfVariables),
-    composite("corrcoef", "input: Tensor -> Tensor", corrcoef, "The correlation of each two rows.", kOfVariables),
-    composite("cummax", kRunningExtreme, cummax, "The running greatest element, and its last index.", kScalarScan),
-    composite("cummin", kRunningExtreme, cummin, "The running least element, and its last index.", kScalarScan),
+    composite(
+        "cov",
+        "input: Tensor, *, correction: Float = 1, fweights?: Tensor, aweights?: Tensor -> Tensor",
+        cov, "The covariance of each two rows.", kOfVariables),
+    composite("corrcoef", "input: Tensor -> Tensor", corrcoef, "The correlation of each two rows.",
+              kOfVariables),
+    composite("cummax", kRunningExtreme, cummax,
+              "The running greatest element, and its last index.", kScalarScan),
+    composite("cummin", kRunningExtreme, cummin, "The running least element, and its last index.",
+              kScalarScan),
     composite("logcumsumexp", "input: Tensor, dim: Int -> Tensor", logcumsumexp,
               "The logarithm of the running sum of exponentials, without overflow.",
-              {.dtypes = kFloats, .max_ulp = 4, .on_ai_core = never_on_ai_core}),
+              {.dtypes = kFloats, .max_ulp = 4, .traits = kUsual, .on_ai_core = never_on_ai_core}),
 
-    composite("diff", "input: Tensor, *, n: Int = 1, dim: Int = -1, prepend?: Tensor, append?: Tensor -> Tensor",
-              diff, "The differences of neighbours along a dimension, n times over."),
-    composite("gradient", "input: Tensor, *, spacing: Floats|Tensor[] = 1, dim?: Ints, edgeOrder: Int = 1 -> Tensor[]",
-              gradient, "The slope along each dimension, by central differences.", {.dtypes = kNumbers, .max_ulp = 4}),
-    composite("trapezoid", kOfSamples, trapezoid, "The integral along a dimension, by the trapezoidal rule.",
+    composite(
+        "diff",
+        "input: Tensor, *, n: Int = 1, dim: Int = -1, prepend?: Tensor, append?: Tensor -> Tensor",
+        diff, "The differences of neighbours along a dimension, n times over.",
+        {.rule = Rule::kPromote}),
+    composite("gradient",
+              "input: Tensor, *, spacing: Floats|Tensor[] = 1, dim?: Ints, edgeOrder: Int = 1 -> "
+              "Tensor[]",
+              gradient, "The slope along each dimension, by central differences.",
               {.dtypes = kNumbers, .rule = Rule::kAtLeastFloat, .max_ulp = 4}),
-    composite("cumulativeTrapezoid", kOfSamples, cumulative_trapezoid, "The running integral, by the trapezoidal rule.",
-              {.dtypes = kNumbers, .rule = Rule::kAtLeastFloat, .max_ulp = 4, .on_ai_core = scans_on_ai_core<kernels::kRunningSum>}),
-    composite("interp", "x: Tensor, xp: Tensor, fp: Tensor, *, left?: Float, right?: Float, period?: Float -> Tensor",
+    composite("trapezoid", kOfSamples, trapezoid,
+              "The integral along a dimension, by the trapezoidal rule.",
+              {.dtypes = kNumbers, .rule = Rule::kAtLeastFloat, .max_ulp = 4}),
+    composite("cumulativeTrapezoid", kOfSamples, cumulative_trapezoid,
+              "The running integral, by the trapezoidal rule.",
+              {.dtypes = kNumbers,
+               .rule = Rule::kAtLeastFloat,
+               .max_ulp = 4,
+               .on_ai_core = scans_on_ai_core<kernels::kRunningSum>}),
+    composite("interp",
+              "x: Tensor, xp: Tensor, fp: Tensor, *, left?: Scalar, right?: Scalar, period?: Float "
+              "-> Tensor",
               interp, "The values at x of the broken line through xp, which ascends, and fp.",
-              {.dtypes = kIntegers | kFloats, .rule = Rule::kAtLeastFloat, .max_ulp = 4, .on_ai_core = never_on_ai_core}),
+              {.dtypes = kNumbers,
+               .rule = Rule::kAtLeastFloat,
+               .max_ulp = 4,
+               .on_ai_core = never_on_ai_core}),
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include "kernels/reduce/scan.h"
 #include "ops/index/indexing.h"
 #include "ops/reduce/lowerings.h"
-#include "ops/reduce/scans.h"
 #include "ops/reduce/reduce.h"
+#include "ops/reduce/scans.h"
 #include "ops/sort/order.h"
 
 namespace oplane::ops {
@@ -116,7 +116,8 @@ View scanned(Builder& b, kernels::ScanKernels table, const View& input, size_t d
 Results scan(Builder& b, const Arguments& args, kernels::ScanKernels table) {
   const View input = accumulated_input(b, args);
   const size_t dim = args.dim("dim", input.rank());
-  return {b.cast(input.rank() == 0 ? input : scanned(b, table, input, dim), accumulated_dtype(args))};
+  return {
+      b.cast(input.rank() == 0 ? input : scanned(b, table, input, dim), accumulated_dtype(args))};
 }
 
 Results running_extreme(Builder& b, const Arguments& args, bool is_least) {
@@ -127,7 +128,8 @@ Results running_extreme(Builder& b, const Arguments& args, bool is_least) {
   const bool negates = is_least && kFloats.contains(x.dtype);
   const View keys = sort_keys(b, negates ? -x : x, is_least && !negates);
   const View indices = scanned(b, kernels::kRunningArgmax, keys, dim);
-  return {b.reshape(gathered(b, dim, indices, x), input.shape), b.reshape(indices, input.shape)};
+  if (input.rank() == 0) return {input, indices.select(0, 0)};
+  return {gathered(b, dim, indices, x), indices};
 }
 
 }  // namespace

@@ -2,10 +2,11 @@
 #include <limits>
 
 #include "kernels/primitives.h"
+#include "ops/index/indexing.h"
+#include "ops/layout/slices.h"
 #include "ops/linalg/dense.h"
 #include "ops/reduce/checked.h"
 #include "ops/reduce/lowerings.h"
-#include "ops/reduce/norm.h"
 #include "ops/reduce/over.h"
 
 namespace oplane::ops {
@@ -13,54 +14,105 @@ namespace {
 
 using namespace kernels;
 
+constexpr DType kWide = DType::kFloat64;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
-Value count_of_numbers(const Value& x, const Dims& dims) {
-  const Value truths = x.is_number().to(DType::kInt32);
-  return x.with(reduce(x.builder(), {kNonzeroCount, 0.0}, truths, dims)[0]).to(DType::kFloat64);
+// Integers keep their digits, which their deviations may need.
+Value as_inexact(const Value& x) { return kIntegral.contains(x.dtype) ? x.to(kWide) : x.widened(); }
+
+Value total(const Value& x, const Dims& dims) {
+  return x.with(sum(x.builder(), x, dims)).to(wide_of(x.dtype));
 }
 
-// How many times `count` the elements are that went into each of its results.
-Value dilution(const Value& x, const Value& count) {
-  return static_cast<double>(x.size()) / static_cast<double>(std::max<int64_t>(count.size(), 1)) / count;
+// Powers of 4 that bring the greatest magnitude along `dims` near 1.
+Value scales_for(const Value& x, const Dims& dims) {
+  const Value greatest = x.with(reduce(x.builder(), {kGreatest, 1.0}, x.abs(), dims)[0]);
+  const double limit = greatest.dtype == kWide ? 511 : 63;
+  return ((greatest.map(kLog2) * -0.5).clamped(-limit, limit).map(kTrunc) * 2).map(kExp2);
 }
 
-// The mean with zeros for NaN cannot overflow where their sum would.
-Value mean_of_numbers(const Value& x, const Dims& dims) {
-  const Value count = count_of_numbers(x, dims);
-  const Value diluted = x.with(mean(x.builder(), x.constant(0).unless(x.is_number(), x), dims));
-  return diluted.to(DType::kFloat64) * dilution(x, count);
-}
+// Weighted observations along some dimensions, at a scale where no sum of their products overflows
+// or underflows. Those without weight must be 0.
+struct Sample {
+  Sample(const Value& observations, const Value& weighted_by, const Dims& along)
+      : dims(along),
+        scales(scales_for(observations, dims)),
+        values(observations * scales),
+        weights(weighted_by.to(scales.dtype)),
+        size(total(weighted_by, dims)) {}
+
+  // Of the observations that are not NaN.
+  static Sample of_numbers(const Value& x, const Dims& dims) {
+    return {x.constant(0).unless(x.is_number(), x), x.is_number().to(real_of(x.dtype)), dims};
+  }
+
+  // The second pass removes the mean's rounding, which is not small beside a small spread.
+  Value deviations() const {
+    const auto centred = [&](const Value& x) {
+      return x - (total(x * weights, dims) / size).to(x.dtype);
+    };
+    return centred(centred(values));
+  }
+
+  // Of each two rows' deviations.
+  Value products() const {
+    const Value rows = deviations();
+    return rows.with(product(rows.builder(), rows * weights, transposed(rows.conj()), rows.dtype))
+        .to(wide_of(rows.dtype));
+  }
+
+  Dims dims;
+  Value scales;
+  Value values;
+  Value weights;
+  Value size;
+};
 
 Results extreme_of_numbers(Builder& b, const Arguments& args, bool is_greatest) {
   const Value input = operand(b, args);
   const Over over(b, args);
   const auto extreme = is_greatest ? amax : amin;
-  if (!kFloats.contains(input.dtype)) return {over.shaped(extreme(b, input, over.dims), input.dtype)};
+  if (!kFloats.contains(input.dtype))
+    return {over.shaped(extreme(b, input, over.dims), input.dtype)};
   const Value x = input.widened();
   const Value filled = x.constant(is_greatest ? -kInfinity : kInfinity).unless(x.is_number(), x);
-  const Value found = x.with(extreme(b, filled, over.dims));
-  return {over.shaped(found.unless(count_of_numbers(x, over.dims).equals(0), kNan), input.dtype)};
+  const Value count = total(x.is_number().to(x.dtype), over.dims);
+  return {over.shaped(x.with(extreme(b, filled, over.dims)).unless(count.equals(0), kNan),
+                      input.dtype)};
 }
 
-// The variables of cov and corrcoef, as rows of floats.
+// The variables of cov and corrcoef, as rows.
 Value variables_of(Builder& b, const Arguments& args) {
-  const View input = of_rank(args, 0, "input", 2);
-  return Value(b, raised_to(input, 2)).to(at_least_float(input.dtype)).widened();
+  return as_inexact({b, raised_to(of_rank(args, 0, "input", 2), 2)});
 }
 
-Value weights_of(const Value& rows, const Arguments& args, const char* name, DTypeSet dtypes) {
-  const Value weights = rows.with(raised_to(args.tensor(name, dtypes), 1)).to(real_of(rows.dtype));
-  if (weights.shape != Dims{rows.shape[1]}) {
+Value equal_weights(const Value& rows) {
+  return rows.with(rows.builder().constant(1, kWide).expand({1, rows.shape[1]}));
+}
+
+// A row of factors for the `weights` so far.
+Value factors_of(const Value& weights, const Arguments& args, const char* name, DTypeSet dtypes) {
+  const Value given = weights.with(args.tensor(name, dtypes));
+  if (raised_to(given, 1).shape != Dims{weights.size()}) {
     refuse_shapes(args, "input", name, "a weight for each observation");
   }
-  return checked(weights, weights >= 0, "a weight is negative or NaN; expected 0 or more");
+  const Value row = given.reshaped(weights.shape).to(kWide);
+  return checked(row, row >= 0 && total(weights * row, {1}) > 0,
+                 "'fweights' or 'aweights' has a weight below 0 or NaN, or none above 0; expected "
+                 "a positive total");
 }
 
-Value total(const Value& x) {
-  return x.with(sum(x.builder(), x, {static_cast<int64_t>(x.rank()) - 1}));
+// With 0 for what has no weight, and for constant rows, whose weighted mean would be rounded.
+Value varying_part(const Value& rows, const Value& weights) {
+  Builder& b = rows.builder();
+  const View heaviest = reduce(b, {kIndexedGreatest, {}, false, true}, weights, {1})[0];
+  const Value counts = weights > 0;
+  return rows * (counts && any(b, counts && rows.map(kNe, selected(b, rows, 1, heaviest)), {1}));
 }
+
+// The product of each two of a column's elements.
+Value pairs_of(const Value& column) { return column * transposed(column); }
 
 Results as_matrix_or_number(const Arguments& args, const Value& matrix) {
   const Value result = matrix.size() == 1 ? matrix.reshaped({}) : matrix;
@@ -70,27 +122,29 @@ Results as_matrix_or_number(const Arguments& args, const Value& matrix) {
 }  // namespace
 
 Results nanmean(Builder& b, const Arguments& args) {
-  const DType dtype = args.dtype_or("dtype", args.input().dtype);
-  b.accept("dtype", dtype);
+  const Value input(b, accumulated_input(b, args));
+  b.accept("dtype", input.dtype);
   const Over over(b, args);
-  return {over.shaped(mean_of_numbers(operand(b, args, "input", dtype), over.dims), dtype)};
+  const Sample sample = Sample::of_numbers(input.widened(), over.dims);
+  return {over.shaped(total(sample.values, over.dims) / sample.size / sample.scales, input.dtype)};
 }
 
 Results nanmax(Builder& b, const Arguments& args) { return extreme_of_numbers(b, args, true); }
 Results nanmin(Builder& b, const Arguments& args) { return extreme_of_numbers(b, args, false); }
 
-// Put in the place of each NaN, the mean adds nothing to the squares.
 Results nanstd(Builder& b, const Arguments& args) {
-  const Value input = operand(b, args);
+  if (args.has("correction") && args.real("ddof") != 0) {
+    fail(Status::kInvalidArgument, "'ddof' and 'correction' are both given; expected one");
+  }
+  const Value input(b, accumulated_input(b, args));
   const Over over(b, args);
-  const Value x = input.to(DType::kFloat64);
-  const Value count = count_of_numbers(x, over.dims);
-  const Value filled = mean_of_numbers(x, over.dims).unless(x.is_number(), x);
-  const Reduction deviation = {.kernels = kVariance, .of_nothing = kNan, .correction = 0.0, .takes_root = true};
-  const Value diluted = x.with(reduce(b, deviation, filled, over.dims)[0]);
-  const Value freedom = count - args.real(args.has("correction") ? "correction" : "ddof");
-  const Value result = (diluted * dilution(x, freedom).map(kSqrt)).unless(freedom.map(kLe, 0), kNan);
-  return {over.shaped(result, at_least_float(input.dtype))};
+  const Sample sample = Sample::of_numbers(as_inexact(input), over.dims);
+  const Value deviations = sample.deviations() * sample.weights;
+  const Value squares = total(deviations * deviations.conj(), over.dims).to(kWide);
+  const Value freedom = sample.size - args.real(args.has("correction") ? "correction" : "ddof");
+  const Value result =
+      ((squares / freedom).map(kSqrt) / sample.scales).unless(freedom.map(kLe, 0), kNan);
+  return {over.shaped(result, real_of(at_least_float(input.dtype)))};
 }
 
 Results var_mean(Builder& b, const Arguments& args) {
@@ -102,26 +156,29 @@ Results std_mean(Builder& b, const Arguments& args) {
 }
 
 Results cov(Builder& b, const Arguments& args) {
-  const Value x = variables_of(b, args);
-  Value weights = x.with(b.constant(1, real_of(x.dtype)).expand({x.shape[1]}));
-  if (args.has("fweights")) weights = weights_of(x, args, "fweights", kIntegers);
+  Value x = variables_of(b, args);
+  Value weights = equal_weights(x);
   Value lost = weights.constant(args.real("correction"));
+  if (args.has("fweights")) weights = factors_of(weights, args, "fweights", kIntegers);
   if (args.has("aweights")) {
-    const Value importance = weights_of(x, args, "aweights", kFloats);
+    const Value given = factors_of(weights, args, "aweights", kFloats);
+    const Value importance = given * scales_for(given, {1});
     weights = weights * importance;
-    lost = lost * total(weights * importance) / total(weights);
+    lost = lost * total(weights * importance, {1}) / total(weights, {1});
   }
-  const Value centred = x - total(x * weights) / total(weights);
-  const Value sums = x.with(product(b, centred * weights, transposed(centred.conj()), x.dtype));
-  return as_matrix_or_number(args, sums / (total(weights) - lost).map(kMaximum, 0));
+  if ((args.has("fweights") || args.has("aweights")) && !x.empty()) x = varying_part(x, weights);
+  const Sample sample(x, weights, {1});
+  // The product of two scales may be out of range, but not its root.
+  const Value root = pairs_of(sample.scales.map(kSqrt));
+  return as_matrix_or_number(
+      args, sample.products() / (sample.size - lost).map(kMaximum, 0) / root / root);
 }
 
 Results corrcoef(Builder& b, const Arguments& args) {
   const Value x = variables_of(b, args);
-  const Value rough = x - mean(b, x, {1});
-  const Value centred = rough - mean(b, rough, {1});
-  const Value units = centred / vector_norm(b, centred, 2, {1});
-  const Value cosines = x.with(product(b, units, transposed(units.conj()), x.dtype));
+  const Value products = Sample(x, equal_weights(x), {1}).products();
+  const Value squares = x.with(diagonal_of(products, 0, 0, 1)).to(kWide).trailed(1);
+  const Value cosines = products / pairs_of(squares).map(kSqrt);
   return as_matrix_or_number(args, kFloats.contains(x.dtype) ? cosines.clamped(-1, 1) : cosines);
 }
 

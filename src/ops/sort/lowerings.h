@@ -6,10 +6,10 @@
 namespace oplane::ops {
 
 // sorting.cpp
-Lowering sort, argsort, topk, median, quantile;
+Lowering sort, argsort, topk, median, nanmedian, quantile, nanquantile;
 
 // statistics.cpp
-Lowering nanmedian, nanquantile, kthvalue, mode;
+Lowering kthvalue, mode;
 
 // membership.cpp
 Lowering isin, unique_consecutive;

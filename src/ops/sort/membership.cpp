@@ -41,7 +41,8 @@ Results unique_consecutive(Builder& b, const Arguments& args) {
   const Value slices(b, has_dim ? input.move_dim(dim, 0) : flattened(b, input));
   const int64_t count = slices.shape[0];
   const Value rows = slices.reshaped({count, slices.shape.product(1)});
-  const View changes = any(b, rows.trimmed(0, 1, 0).map(kNe, rows.trimmed(0, 0, 1)), {1}).select(1, 0);
+  const View changes =
+      any(b, rows.trimmed(0, 1, 0).map(kNe, rows.trimmed(0, 0, 1)), {1}).select(1, 0);
   const View end = b.constant(true, DType::kBool).expand({std::min<int64_t>(count, 1)});
   const Value starts(b, concatenated(b, {end, changes}, 0));
   const Value firsts = Value(b, true_positions(b, starts)).to(DType::kInt64);

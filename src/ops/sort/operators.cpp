@@ -7,10 +7,10 @@ namespace {
 constexpr uint16_t kUsual = kFunction | kMethod | kTakesLate;
 
 constexpr const char* kMedian =
-         "input: Tensor, *, dim?: Int, keepdim: Bool = false -> dim ? {values, indices} : Tensor";
+    "input: Tensor, *, dim?: Int, keepdim: Bool = false -> dim ? {values, indices} : Tensor";
 constexpr const char* kQuantile =
-         "input: Tensor, q: Tensor+Floats, *, dim?: Int, keepdim: Bool = false, interpolation: "
-         "'linear'|'lower'|'higher'|'midpoint'|'nearest' = 'linear' -> Tensor";
+    "input: Tensor, q: Tensor+Floats, *, dim?: Int, keepdim: Bool = false, interpolation: "
+    "'linear'|'lower'|'higher'|'midpoint'|'nearest' = 'linear' -> Tensor";
 
 constexpr Operator kOperators[] = {
     {.name = "sort",
@@ -53,20 +53,35 @@ constexpr Operator kOperators[] = {
      .traits = kUsual,
      .max_ulp = 4},
     composite("nanmedian", kMedian, nanmedian, "The median, without NaN.", {.dtypes = kReals}),
-    composite("nanquantile", kQuantile, nanquantile, "The quantiles, without NaN.", {.dtypes = kFloats, .max_ulp = 4}),
-    composite("kthvalue", "input: Tensor, k: Int, *, dim: Int = -1, keepdim: Bool = false -> {values, indices}",
-              kthvalue, "The kth smallest element along a dimension, from 1. NaN is largest.", {.dtypes = kReals}),
-    composite("mode", "input: Tensor, *, dim: Int = -1, keepdim: Bool = false -> {values, indices}", mode,
-              "The least of the commonest elements along a dimension, and its last index.", {.dtypes = kReals}),
+    composite("nanquantile", kQuantile, nanquantile, "The quantiles, without NaN.",
+              {.dtypes = kReals, .max_ulp = 4}),
+    composite("kthvalue",
+              "input: Tensor, k: Int, *, dim: Int = -1, keepdim: Bool = false -> {values, indices}",
+              kthvalue, "The kth smallest element along a dimension, from 1. NaN is largest.",
+              {.dtypes = kReals}),
+    composite("mode", "input: Tensor, *, dim: Int = -1, keepdim: Bool = false -> {values, indices}",
+              mode, "The least of the commonest elements along a dimension, and its last index.",
+              {.dtypes = kReals}),
 
-    composite("isin", "elements: Tensor, testElements: Tensor, *, assumeUnique: Bool = false, invert: Bool = false -> Tensor",
-              isin, "Whether each element equals one of testElements.", {.dtypes = kReals, .rule = Rule::kPromote}),
-    composite("bucketize", "input: Tensor, boundaries: Tensor, *, outInt32: Bool = false, right: Bool = false -> Tensor",
+    composite("isin",
+              "elements: Tensor, testElements: Tensor, *, assumeUnique: Bool = false, invert: Bool "
+              "= false -> Tensor",
+              isin, "Whether each element equals one of testElements.",
+              {.dtypes = kReals, .rule = Rule::kPromote}),
+    composite("bucketize",
+              "input: Tensor, boundaries: Tensor, *, outInt32: Bool = false, right: Bool = false "
+              "-> Tensor",
               searchsorted, "searchsorted in a vector of boundaries.",
-              {.dtypes = kReals, .rule = Rule::kPromote, .traits = kFunction | kTakesLate, .on_ai_core = never_on_ai_core}),
+              {.dtypes = kReals,
+               .rule = Rule::kPromote,
+               .traits = kFunction | kTakesLate,
+               .on_ai_core = never_on_ai_core}),
     composite("uniqueConsecutive",
-              "input: Tensor, *, returnInverse: Bool = false, returnCounts: Bool = false, dim?: Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",
-              unique_consecutive, "The first of each run of equal elements, or of equal slices along dim.", {.dtypes = kReals}),
+              "input: Tensor, *, returnInverse: Bool = false, returnCounts: Bool = false, dim?: "
+              "Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",
+              unique_consecutive,
+              "The first of each run of equal elements, or of equal slices along dim.",
+              {.dtypes = kReals}),
     {.name = "searchsorted",
      .signature = "sortedSequence: Tensor, input: Tensor, *, outInt32: Bool = false, right: Bool = "
                   "false, side?: 'left'|'right', sorter?: Tensor+Ints -> Tensor",
@@ -79,7 +94,8 @@ constexpr Operator kOperators[] = {
     {.name = "unique",
      .signature =
          "input: Tensor, *, sorted: Bool = true, returnInverse: Bool = false, returnCounts: Bool = "
-         "false, dim?: Int, returnIndex: Bool = false -> {values, inverseIndices if returnInverse, counts if returnCounts, indices if returnIndex}",
+         "false, dim?: Int, returnIndex: Bool = false -> {values, inverseIndices if returnInverse, "
+         "counts if returnCounts, indices if returnIndex}",
      .summary = "The distinct elements, or slices along dim, in ascending order: a bare tensor, "
                 "unless more "
                 "is asked for. No NaN equals another.",

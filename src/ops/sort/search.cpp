@@ -172,7 +172,8 @@ View search_keys(Builder& b, const View& sorted, const View& keys, bool right) {
 }
 
 Results ops::searchsorted(Builder& b, const Arguments& args) {
-  View sorted = args.has("boundaries") ? of_rank(args, 1, "boundaries", 1) : args.tensor("sortedSequence");
+  View sorted =
+      args.has("boundaries") ? of_rank(args, 1, "boundaries", 1) : args.tensor("sortedSequence");
   const DType dtype = promote(b, {sorted, args.operand("input")});
   const View input = b.cast(args.operand("input"), dtype);
   const bool is_left = args.has("side") && args.choice("side") == 0;

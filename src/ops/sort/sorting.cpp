@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "kernels/primitives.h"
+#include "ops/reduce/reduce.h"
 #include "ops/sort/lowerings.h"
 #include "ops/sort/population.h"
 #include "ops/sort/row_by_row.h"
@@ -9,8 +10,9 @@
 namespace oplane::ops {
 namespace {
 
-// Inputs: a tensor of the rows' shape, and float64 quantiles. Outputs: a rank for each quantile,
-// and a weight for kBetween with its error. Where that computes, a second rank follows for each.
+// Inputs: a tensor of the rows' shape, float64 quantiles, and perhaps an int64 length for each row.
+// Outputs, once or for each of those: a rank for each quantile, and a weight for kBetween and then
+// its error. Where that computes, a second rank follows for each.
 class Ranks final : public Routine {
  public:
   Ranks(Interpolation interpolation, bool is_single, bool refuses_empty)
@@ -30,15 +32,28 @@ class Ranks final : public Routine {
       fail(Status::kInvalidArgument, "'q' has {}; expected a value in [0, 1]",
            Scalar(q).to_string());
     }
-    return 1;
+    return divide_up(Rows(frame.outputs[0]).count, kRowsPerTask);
   }
 
-  void run(Frame& frame, size_t /*first*/, size_t /*last*/) const noexcept override {
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const Rows ranks(frame.outputs[0]);
+    const Rows weights(frame.outputs[1]);
+    const size_t length = Rows(frame.inputs[0]).length;
+    for (size_t row = first * kRowsPerTask; row < std::min(last * kRowsPerTask, ranks.count);
+         ++row) {
+      const size_t own = frame.inputs.size() > 2
+                             ? static_cast<size_t>(frame.inputs[2].as<int64_t>()[row])
+                             : length;
+      place(quantiles(frame), own, ranks.row<uint32_t>(row), weights.row<double>(row));
+    }
+  }
+
+ private:
+  static constexpr size_t kRowsPerTask = 256;
+
+  void place(std::span<const double> qs, size_t length, uint32_t* ranks, double* weights) const {
     using enum Interpolation;
-    const auto last = static_cast<double>(std::max<size_t>(Rows(frame.inputs[0]).length, 1) - 1);
-    const std::span<const double> qs = quantiles(frame);
-    auto* const ranks = frame.outputs[0].as<uint32_t>();
-    auto* const weights = frame.outputs[1].as<double>();
+    const auto last = static_cast<double>(std::max<size_t>(length, 1) - 1);
     for (size_t i = 0; i < qs.size(); ++i) {
       // Rounded to float64, as in NumPy, which makes 0.3 of 100 exactly 30.
       auto [rank, error] = simd::exact_product(qs[i], last);
@@ -54,7 +69,6 @@ class Ranks final : public Routine {
     }
   }
 
- private:
   static std::span<const double> quantiles(const Frame& frame) {
     return {frame.inputs[1].as<double>(), static_cast<size_t>(frame.inputs[1].view->size())};
   }
@@ -65,19 +79,86 @@ class Ranks final : public Routine {
 };
 
 // Ranks's outputs. Rows of no elements are refused unless they `may_be_empty` and can give NaN.
-Results ranks_in(Builder& b, const Population& all, const Term& q, Interpolation interpolation, bool may_be_empty) {
+Results ranks_in(Builder& b, const Population& all, const Term& q, Interpolation interpolation,
+                 bool may_be_empty, const View* lengths = nullptr) {
   const bool is_single = q.view != nullptr && q.view->width() < 8 && all.input.width() < 8;
   const View fractions = b.contiguous(b.cast(q, DType::kFloat64));
-  const int64_t count = fractions.size();
-  Results outputs = {b.temporary(DType::kUInt32, {computes(interpolation) ? 2 * count : count}),
-                     b.temporary(DType::kFloat64, {2, count})};
+  const auto table = [&](DType dtype, int64_t each) {
+    Dims shape = lengths != nullptr ? lengths->shape : Dims{1};
+    shape.back() = each * fractions.size();
+    return b.temporary(dtype, shape);
+  };
+  Results outputs = {table(DType::kUInt32, computes(interpolation) ? 2 : 1),
+                     table(DType::kFloat64, 2)};
   // The rows themselves would have to be in memory.
   View shape = b.constant(0, DType::kUInt8).expand(all.rows.shape);
   shape.late = all.rows.late;
+  std::vector<View> inputs = {shape, fractions};
+  if (lengths != nullptr) inputs.push_back(b.contiguous(*lengths));
   const bool refuses_empty = !may_be_empty || !kFloats.contains(all.input.dtype);
   b.routine(std::make_unique<Ranks>(interpolation, is_single, refuses_empty),
-            {.inputs = {shape, fractions}, .outputs = outputs});
+            {.inputs = inputs, .outputs = outputs});
   return outputs;
+}
+
+// The elements at Ranks's ranks, and its weights.
+struct Ranked {
+  Chosen chosen;
+  View weights;
+};
+using Ranking = Ranked(Builder&, const Population&, const Term& q, Interpolation,
+                       bool may_be_empty);
+
+Ranked among_all(Builder& b, const Population& all, const Term& q, Interpolation interpolation,
+                 bool may_be_empty) {
+  const Results ranks = ranks_in(b, all, q, interpolation, may_be_empty);
+  return {choose(b, all.rows, {.ranks = ranks.data()}), ranks[1]};
+}
+
+// Sorting puts a row's numbers before its NaNs.
+Ranked among_numbers(Builder& b, const Population& all, const Term& q, Interpolation interpolation,
+                     bool may_be_empty) {
+  if (!kFloats.contains(all.rows.dtype)) return among_all(b, all, q, interpolation, may_be_empty);
+  const View lengths =
+      sum(b, Value(b, all.rows).is_number(), {static_cast<int64_t>(all.rows.rank()) - 1});
+  const Results ranks = ranks_in(b, all, q, interpolation, may_be_empty, &lengths);
+  const Chosen sorted = choose(b, all.rows, {});
+  return {{take_from_rows(b, sorted.values, ranks[0]), take_from_rows(b, sorted.indices, ranks[0])},
+          ranks[1]};
+}
+
+Results median_by(Ranking* ranking, Builder& b, const Arguments& args) {
+  const Population all(b, args);
+  const Chosen middle = ranking(b, all, 0.5, Interpolation::kLower, !args.has("dim")).chosen;
+  Results results = {all.shaped(middle.values).select(0, 0)};
+  if (args.has("dim")) results.push_back(all.shaped(middle.indices).select(0, 0));
+  return results;
+}
+
+Results quantile_by(Ranking* ranking, Builder& b, const Arguments& args) {
+  const auto interpolation = static_cast<Interpolation>(args.choice("interpolation"));
+  if (computes(interpolation)) require_dtype(args.operand("input"), kFloats);
+  const Term q = args.operand("q");
+  require_dtype(q, kReals);
+  const size_t q_rank = q.view != nullptr ? q.view->rank() : 0;
+  if (q_rank > 1) {
+    fail(Status::kShapeMismatch, "'q' has shape {}; expected at most one dimension", q.view->shape);
+  }
+  if (q_rank == 1) q.view->require_known_size(0);
+
+  const Population all(b, args);
+  const auto [chosen, weights] = ranking(b, all, q, interpolation, true);
+  View found = chosen.values;
+  if (computes(interpolation)) {
+    const auto half = [](const View& both, int64_t which) {
+      const int64_t count = both.shape.back() / 2;
+      return both.narrow(both.rank() - 1, which * count, count);
+    };
+    found = b.map(kernels::kBetween, DType::kFloat64,
+                  {half(found, 0), half(found, 1), half(weights, 0), half(weights, 1)});
+  }
+  const View result = b.cast(all.shaped(found), all.input.dtype);
+  return {q_rank == 0 ? result.select(0, 0) : result};
 }
 
 }  // namespace
@@ -105,39 +186,11 @@ Results topk(Builder& b, const Arguments& args) {
       b, along.rows, {.descending = args.flag("largest"), .count = along.is_scalar ? 1 : k}));
 }
 
-Results median(Builder& b, const Arguments& args) {
-  const Population all(b, args);
-  const Results ranks = ranks_in(b, all, 0.5, Interpolation::kLower, !args.has("dim"));
-  const Chosen middle = choose(b, all.rows, {.ranks = ranks.data()});
-  Results results = {all.shaped(middle.values).select(0, 0)};
-  if (args.has("dim")) results.push_back(all.shaped(middle.indices).select(0, 0));
-  return results;
-}
-
-Results quantile(Builder& b, const Arguments& args) {
-  const auto interpolation = static_cast<Interpolation>(args.choice("interpolation"));
-  if (computes(interpolation)) require_dtype(args.operand("input"), kFloats);
-  const Term q = args.operand("q");
-  require_dtype(q, kReals);
-  const size_t q_rank = q.view != nullptr ? q.view->rank() : 0;
-  if (q_rank > 1) {
-    fail(Status::kShapeMismatch, "'q' has shape {}; expected at most one dimension", q.view->shape);
-  }
-  if (q_rank == 1) q.view->require_known_size(0);
-
-  const Population all(b, args);
-  const Results ranks = ranks_in(b, all, q, interpolation, true);
-  View found = choose(b, all.rows, {.ranks = ranks.data()}).values;
-  if (computes(interpolation)) {
-    const View& weights = ranks[1];
-    const size_t last = found.rank() - 1;
-    const int64_t count = weights.shape[1];
-    found = b.map(kernels::kBetween, DType::kFloat64,
-                  {found.narrow(last, 0, count), found.narrow(last, count, count),
-                   weights.select(0, 0), weights.select(0, 1)});
-  }
-  const View result = b.cast(all.shaped(found), all.input.dtype);
-  return {q_rank == 0 ? result.select(0, 0) : result};
+Results median(Builder& b, const Arguments& args) { return median_by(among_all, b, args); }
+Results nanmedian(Builder& b, const Arguments& args) { return median_by(among_numbers, b, args); }
+Results quantile(Builder& b, const Arguments& args) { return quantile_by(among_all, b, args); }
+Results nanquantile(Builder& b, const Arguments& args) {
+  return quantile_by(among_numbers, b, args);
 }
 
 }  // namespace oplane::ops

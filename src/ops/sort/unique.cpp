@@ -162,8 +162,7 @@ Merged unique_elements(Builder& b, const Arguments& args, const View& vector) {
             {.inputs = {sorted.values, sorted.positions, sifted.counts},
              .outputs = {groups.kept, groups.counts, groups.inverse}});
   groups.kept = b.cast(take_from_rows(b, sifted.kept, groups.kept), vector.dtype);
-  if (needs_inverse(args))
-    groups.inverse = take_from_rows(b, groups.inverse, sifted.inverse);
+  if (needs_inverse(args)) groups.inverse = take_from_rows(b, groups.inverse, sifted.inverse);
   return groups;
 }
 
@@ -187,10 +186,10 @@ Results unique(Builder& b, const Arguments& args) {
   }
   if (args.flag("returnCounts")) results.push_back(b.cast(counts, DType::kInt64));
   if (args.flag("returnIndex")) {
-    // Of the positions that are put in one place, the last stays.
-    const View positions = b.cast(b.iota(inverse.shape), DType::kInt64);
-    View firsts = scattered(b, kernels::Transfer::kPut, 0, b.cast(inverse.flip(0), DType::kInt64),
-                            positions.flip(0), positions);
+    View positions = b.cast(b.iota(inverse.shape), DType::kInt64);
+    const View beyond = b.constant(inverse.size(), DType::kInt64).expand(inverse.shape);
+    positions.late = inverse.late;
+    View firsts = scattered(b, kernels::Transfer::kLeast, 0, inverse, positions, beyond);
     firsts.late = values.late;
     results.push_back(firsts);
   }
