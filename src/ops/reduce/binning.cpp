@@ -60,12 +60,13 @@ Results binned(Builder& b, const Arguments& args, const View& points, const Dims
   const std::vector<Scalar>& counts = args.scalars("bins");
   const size_t listed = given.empty() ? counts.size() : given.size();
   if (rank == 0 || rank > kMaxRank ||
-      (listed != rank && (!given.empty() || args.is_list("bins"))) ||
-      (args.has("range") && args.scalars("range").size() != 2 * rank)) {
+      (listed != rank && (!given.empty() || args.is_list("bins")))) {
     fail(Status::kShapeMismatch,
-         "'input' has points of {} coordinates; expected 1 to 8, and 'bins' and a pair in 'range' "
-         "for each",
-         rank);
+         "'input' has points of {} coordinates; expected 1 to 8, and 'bins' for each", rank);
+  }
+  if (args.has("range") && args.scalars("range").size() != 2 * rank) {
+    fail(Status::kInvalidArgument, "'range' has {} values; expected {}",
+         args.scalars("range").size(), 2 * rank);
   }
   Value weights(b, b.constant(1, kWide));
   if (args.has("weight")) {

@@ -35,6 +35,7 @@ constexpr const char* kOfNumbers =
 constexpr const char* kRunningExtreme = "input: Tensor, dim: Int -> {values, indices}";
 constexpr const char* kOfSamples = "y: Tensor, *, x?: Tensor, dx?: Float, dim: Int = -1 -> Tensor";
 constexpr DTypeSet kNumbers = kAllDTypes - kBools;
+constexpr DTypeSet kWidenedInVectors = kAllDTypes - DTypeSet{DType::kInt64, DType::kUInt64};
 constexpr uint16_t kGrowing = kFunction | kMethod | kErrorGrows;
 constexpr Composite kExtremeNumber = {
     .dtypes = kReals, .traits = kUsual, .on_ai_core = reduces_on_ai_core<kernels::kGreatest>};
@@ -42,10 +43,7 @@ constexpr Composite kWithMean = {.dtypes = kInexact, .max_ulp = 4, .traits = kUs
 constexpr Composite kOfVariables = {.dtypes = kNumbers, .max_ulp = 4, .traits = kGrowing};
 constexpr Composite kScalarScan = {
     .dtypes = kReals, .traits = kUsual, .on_ai_core = never_on_ai_core};
-constexpr Composite kBinning = {.dtypes = kIntegers | kFloats,
-                                .max_ulp = 4,
-                                .traits = kGrowing,
-                                .on_ai_core = never_on_ai_core};
+constexpr Composite kBinning = {.dtypes = kIntegers | kFloats, .max_ulp = 4, .traits = kGrowing};
 
 constexpr Operator kOperators[] = {
     {.name = "sum",
@@ -244,7 +242,7 @@ constexpr Operator kOperators[] = {
               "input: Tensor, *, dim?: Ints, ddof: Float = 0, correction?: Float, keepdim: Bool = "
               "false, keepdims?: Bool -> Tensor",
               nanstd, "The standard deviation without NaN, dividing by the count less `ddof`.",
-              {.max_ulp = 4, .traits = kUsual}),
+              {.max_ulp = 4, .traits = kUsual, .on_ai_core = on_ai_core_for<kWidenedInVectors>}),
     composite("varMean",
               "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, "
               "unbiased?: Bool -> {var, mean}",
@@ -290,10 +288,7 @@ constexpr Operator kOperators[] = {
               "x: Tensor, xp: Tensor, fp: Tensor, *, left?: Scalar, right?: Scalar, period?: Float "
               "-> Tensor",
               interp, "The values at x of the broken line through xp, which ascends, and fp.",
-              {.dtypes = kNumbers,
-               .rule = Rule::kAtLeastFloat,
-               .max_ulp = 4,
-               .on_ai_core = never_on_ai_core}),
+              {.dtypes = kNumbers, .rule = Rule::kAtLeastFloat, .max_ulp = 4}),
 };
 
 }  // namespace

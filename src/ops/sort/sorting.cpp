@@ -130,8 +130,8 @@ Ranked among_numbers(Builder& b, const Population& all, const Term& q, Interpola
 Results median_by(Ranking* ranking, Builder& b, const Arguments& args) {
   const Population all(b, args);
   const Chosen middle = ranking(b, all, 0.5, Interpolation::kLower, !args.has("dim")).chosen;
-  Results results = {all.shaped(middle.values).select(0, 0)};
-  if (args.has("dim")) results.push_back(all.shaped(middle.indices).select(0, 0));
+  Results results = {all.one(middle.values)};
+  if (args.has("dim")) results.push_back(all.one(middle.indices));
   return results;
 }
 
@@ -157,8 +157,7 @@ Results quantile_by(Ranking* ranking, Builder& b, const Arguments& args) {
     found = b.map(kernels::kBetween, DType::kFloat64,
                   {half(found, 0), half(found, 1), half(weights, 0), half(weights, 1)});
   }
-  const View result = b.cast(all.shaped(found), all.input.dtype);
-  return {q_rank == 0 ? result.select(0, 0) : result};
+  return {b.cast(q_rank == 0 ? all.one(found) : all.shaped(found), all.input.dtype)};
 }
 
 }  // namespace

@@ -26,8 +26,7 @@ Results kthvalue(Builder& b, const Arguments& args) {
   require_elements(all);
   const int64_t k = args.integer("k", 1, all.rows.shape.back());
   const Chosen least = choose(b, all.rows, {.count = k});
-  const auto kth = [&](const View& found) { return all.shaped(found).select(0, k - 1); };
-  return {kth(least.values), kth(least.indices)};
+  return {all.one(least.values, k - 1), all.one(least.indices, k - 1)};
 }
 
 // The run of equal keys that a position starts ends where a search from the right does.
@@ -37,13 +36,12 @@ Results mode(Builder& b, const Arguments& args) {
   const Chosen sorted = choose(b, all.rows, {});
   const View keys = sort_keys(b, sorted.values);
   const Value ends(b, search_keys(b, keys, keys, true));
-  const Value lengths = ends.to(DType::kInt64) - b.iota({keys.shape.back()});
+  const Value lengths = ends.to(DType::kInt32) - Value::positions(b, keys.shape.back());
   const Dims last_dim = {static_cast<int64_t>(keys.rank()) - 1};
   const Value start =
       ends.with(reduce(b, {kIndexedGreatest, {}, false, true}, lengths, last_dim)[0]);
   const Value last = ends.with(at_ranks(ends, start)) - 1;
-  return {all.shaped(at_ranks(sorted.values, last)).select(0, 0),
-          all.shaped(at_ranks(sorted.indices, last)).select(0, 0)};
+  return {all.one(at_ranks(sorted.values, last)), all.one(at_ranks(sorted.indices, last))};
 }
 
 }  // namespace oplane::ops

@@ -130,6 +130,20 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     expect(rows.nanquantile(0.5, { dim: 1, interpolation: 'lower' }).toArray()).toEqual(middles);
   });
 
+  test('order statistics keep the dimensions of the highest rank', () => {
+    const x = iota(op, [1, 1, 1, 1, 1, 1, 2, 3]);
+    const options = { dim: -1, keepdim: true };
+    const chosen = [x.kthvalue(2, options), x.median(options), x.nanmedian(options)];
+    const middles = [
+      ...chosen.map(({ values }) => values),
+      x.quantile(0.5, options),
+      x.nanquantile(0.5, options),
+    ];
+    for (const middle of [...middles, x.mode(options).values.add(1)]) {
+      expect(middle.toArray()).toEqual([[[[[[[[1], [4]]]]]]]]);
+    }
+  });
+
   test('a whole edge has the whole value in the bin after it', () => {
     for (let bins = 1; bins < 60; bins++) {
       const { hist } = iota(op, [bins], 'float64').histogram(bins, { range: [0, bins] });
@@ -219,6 +233,7 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     ['INVALID_ARGUMENT', "'bins' has 0", (x) => x.histogram(0)],
     ['UNSUPPORTED_DTYPE', "'bins' is", (x) => x.histogram(2.5)],
     ['UNSUPPORTED_DTYPE', "'bins' is complex64", (x) => x.histogram(x.to('complex64'))],
+    ['INVALID_ARGUMENT', "'range' has 1 values", (x) => x.histogram(2, { range: [0] })],
     ['INVALID_ARGUMENT', "'range' and edges", (x) => x.histogram(x, { range: [0, 1] })],
     ['INVALID_ARGUMENT', "'range' is reversed", (x) => x.histogram(2, { range: [1, 0] })],
     ['INVALID_ARGUMENT', "'range' is reversed", (x) => x.histogram(2, { range: [0, 1e300] })],

@@ -1,6 +1,7 @@
 """Differences, integrals and interpolation."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable
 
@@ -137,7 +138,7 @@ def steepest(xs: list, ys: list, order: int, is_even: bool) -> list:
     chords = [abs((ys[i + 1] - ys[i]) / (xs[i + 1] - xs[i])) for i in range(len(xs) - 1)]
     if (order == 2 or not is_even) and max(chords) > np.finfo(float).max:
         raise Unspecified
-    inner = [0 if is_even else max(pair) for pair in zip(chords, chords[1:])]
+    inner = [0 if is_even else max(pair) for pair in itertools.pairwise(chords)]
     return [max(chords[:2]) * (order - 1), *inner, max(chords[-2:]) * (order - 1)]
 
 

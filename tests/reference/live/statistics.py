@@ -291,7 +291,7 @@ def chosen(x: Tensor, dim: int, keepdim: bool, place_in: Callable) -> dict:
 
 def nanmedian(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor | dict:
     def middle(row: np.ndarray) -> int:
-        return max(np.count_nonzero(row == row) - 1, 0) // 2
+        return max(np.count_nonzero(~np.isnan(row)) - 1, 0) // 2
 
     if dim is None and x.dtype in FLOATS:
         return torch.nanmedian(x)
