@@ -1,6 +1,6 @@
 // Holds one file or sample for as long as it is shown.
-import { createRuntime, type Tensor } from 'oplane';
-import { serve } from '../shared/remote.ts';
+import type { Tensor } from 'oplane';
+import { loadRuntime, serve } from '../shared/serve.ts';
 import { arrayScene } from './array.ts';
 import { audioScene } from './audio.ts';
 import { readContent } from './content.ts';
@@ -9,7 +9,7 @@ import { makePalette } from './palette.ts';
 import { type Sample, SAMPLES } from './samples.ts';
 import { Player, type Scene, type Settings } from './scene.ts';
 
-const runtime = createRuntime({ maxMemory: 2 ** 31 });
+const runtime = loadRuntime({ maxMemory: 2 ** 31 });
 let player: Player | undefined;
 let tensors: Record<string, Tensor> = {};
 let palette: Tensor | undefined;

@@ -1,6 +1,6 @@
-import { createRuntime, type Platform, type Region, type Runtime, type Step, Tensor } from 'oplane';
+import { type Platform, type Region, type Runtime, type Step, Tensor } from 'oplane';
 import { formatError } from '../shared/format.ts';
-import { serve } from '../shared/remote.ts';
+import { loadRuntime, serve } from '../shared/serve.ts';
 import type { Scope } from './expression.ts';
 import { printProgram, type Program, programOf } from './program.ts';
 import type { Catalogue, Setup } from './setup.ts';
@@ -39,7 +39,7 @@ async function runtimeFor(platform: Platform): Promise<Runtime> {
   if (runtime?.platform === platform) return runtime;
   runtime?.dispose();
   runtime = undefined;
-  return (runtime = await createRuntime({ platform, maxMemory: 2 ** 30 }));
+  return (runtime = await loadRuntime({ platform, maxMemory: 2 ** 30 }));
 }
 
 const catalogueOf = (op: Runtime): Catalogue =>

@@ -1,5 +1,5 @@
-import { createRuntime, type Runtime, type RuntimeOptions, type Tensor } from 'oplane';
-import { serve } from '../shared/remote.ts';
+import { type Runtime, type RuntimeOptions, type Tensor } from 'oplane';
+import { loadRuntime, serve } from '../shared/serve.ts';
 import { type Contender, CONTENDERS } from './results.ts';
 import { type Data, type Workload, WORKLOADS } from './workloads.ts';
 
@@ -80,7 +80,7 @@ async function measure(name: string, contender: Contender, size: number): Promis
   const loop = () => workload.loop(inputs, buffers);
   if (contender === 'loop') return bestTime(contender, loop);
 
-  if (!runtimes.has(contender)) runtimes.set(contender, await createRuntime(OPTIONS[contender]));
+  if (!runtimes.has(contender)) runtimes.set(contender, await loadRuntime(OPTIONS[contender]));
   const op = runtimes.get(contender)!;
   return op.scope(() => {
     const { run, values } = prepare(op, workload, inputs);

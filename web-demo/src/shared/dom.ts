@@ -27,14 +27,30 @@ export function optionsOf(values: readonly string[], selected?: string): HTMLOpt
   return values.map((value) => h('option', { value, selected: value === selected }, value));
 }
 
+/** Handles clicks, but not the second of a double click, which was not aimed at what it now hits. */
+export const singleClick = (handle: () => void) => (event: MouseEvent) => {
+  if (event.detail < 2) handle();
+};
+
 /** A view's line for errors, and its line for work that can be cancelled. */
 export function noticesIn(root: HTMLElement, cancel?: () => void) {
   const problem = find(root, '.problem');
   const waiting = root.querySelector<HTMLElement>('.waiting');
   waiting?.querySelector('button')!.addEventListener('click', () => cancel?.());
+
+  let lastUsed: HTMLElement | undefined;
+  root.addEventListener('focusin', ({ target }) => {
+    if (!waiting?.contains(target as Node)) lastUsed = target as HTMLElement;
+  });
+  const returnFocus = () => {
+    const first = find(root, 'button, select');
+    (lastUsed?.checkVisibility() ? lastUsed : first).focus({ preventScroll: true });
+  };
+
   const show = (error: string, work: string) => {
     problem.textContent = error;
     if (!waiting) return;
+    if (!work && waiting.contains(document.activeElement)) returnFocus();
     waiting.hidden = !work;
     find(waiting, 'span').textContent = work;
   };

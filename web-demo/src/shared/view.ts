@@ -1,8 +1,11 @@
+/** Puts a view's state in the address. With `push`, Back returns to the state before. */
+export type Remember = (parameters: Record<string, string>, options?: { push?: boolean }) => void;
+
 /**
- * Wires up a part of the page when it is first shown. `remember` puts its state in the address, and
- * the function that it returns is given the address's state whenever that leads here.
+ * Shows the state that the address holds. It is called whenever the address leads to the view.
+ * `hidden` aborts once, when the visitor next leaves for another view: its work must stop then.
  */
-export type View = (
-  root: HTMLElement,
-  remember: (parameters: Record<string, string>) => void,
-) => (parameters: URLSearchParams) => void;
+export type Show = (parameters: URLSearchParams, hidden: AbortSignal) => void;
+
+/** Wires up a part of the page when it is first shown. */
+export type View = (root: HTMLElement, remember: Remember) => Show;
