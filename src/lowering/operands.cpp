@@ -1,5 +1,7 @@
 #include "lowering/operands.h"
 
+#include <algorithm>
+
 namespace oplane {
 
 Value operand(Builder& b, const Arguments& args, const char* name) {
@@ -27,7 +29,9 @@ void refuse_shapes(const Arguments& args, const char* name, const char* other,
 }
 
 bool fits_within(const Dims& shape, const Dims& target) {
-  return can_broadcast(shape, target) && broadcast_shapes(shape, target) == target;
+  const auto fits = [](int64_t size, int64_t full) { return size == 1 || size == full; };
+  return shape.size() <= target.size() &&
+         std::equal(shape.begin(), shape.end(), target.end() - shape.size(), fits);
 }
 
 View raised_to(View view, size_t rank) {

@@ -19,7 +19,8 @@ View of_rank(const Arguments& args, size_t lowest, const char* name = "input",
 [[noreturn]] void refuse_shapes(const Arguments& args, const char* name, const char* other,
                                 const Printable& expected);
 
-// Whether `shape` broadcasts to `target` without changing it.
+// Whether `shape` broadcasts to `target` without changing it. `target` may be too large for a
+// tensor.
 bool fits_within(const Dims& shape, const Dims& target);
 
 // With dimensions of size 1 before its own, up to `rank`.

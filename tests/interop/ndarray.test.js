@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import ndarray from 'ndarray';
 import { createRuntime } from 'oplane';
 import { fromNdarray, toNdarray } from 'oplane/interop';
-import { expectRefusal } from '../support/refusal.js';
+import { expectEarlyRefusal } from '../support/refusal.js';
 
 const op = await createRuntime();
 const ramp = (length) => Array.from({ length }, (_, i) => i);
@@ -72,10 +72,12 @@ test('only what a view reaches is copied', async () => {
 test('refusals', () => {
   const half = op.ones([1], { dtype: 'float16' });
   const outside = ndarray(new Int8Array(4), [2, 3]);
-  expectRefusal(op, 'INDEX_OUT_OF_RANGE', '0 to 5, and its data has 4', () =>
+  expectEarlyRefusal(op, 'INDEX_OUT_OF_RANGE', '0 to 5, and its data has 4', () =>
     fromNdarray(op, outside),
   );
-  expectRefusal(op, 'INVALID_ARGUMENT', 'expected an ndarray', () => fromNdarray(op, [1, 2]));
-  expectRefusal(op, 'INVALID_ARGUMENT', /^fromNdarray: /, () => fromNdarray(op, ndarray(['a'])));
-  expectRefusal(op, 'UNSUPPORTED_DTYPE', "to('float32')", () => toNdarray(ndarray, half));
+  expectEarlyRefusal(op, 'INVALID_ARGUMENT', 'expected an ndarray', () => fromNdarray(op, [1, 2]));
+  expectEarlyRefusal(op, 'INVALID_ARGUMENT', /^fromNdarray: /, () =>
+    fromNdarray(op, ndarray(['a'])),
+  );
+  expectEarlyRefusal(op, 'UNSUPPORTED_DTYPE', "to('float32')", () => toNdarray(ndarray, half));
 });

@@ -6,7 +6,7 @@ import { fromOnnx, toOnnx } from 'oplane/interop';
 import { root } from '../../scripts/lib/process.mjs';
 import { NEWEST_NODE, nodeEnvironment } from '../../scripts/lib/toolchain.mjs';
 import { command, commandWith } from '../support/command.js';
-import { expectRefusal } from '../support/refusal.js';
+import { expectEarlyRefusal } from '../support/refusal.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
 const TIMEOUT = 5 * 60_000;
@@ -79,10 +79,12 @@ test('refusals', () => {
   const gone = new ort.Tensor('float32', [1]);
   gone.dispose();
   const onGpu = ort.Tensor.fromGpuBuffer({}, { dataType: 'float32', dims: [1] });
-  expectRefusal(op, 'UNSUPPORTED_DTYPE', "to('float32')", () => toOnnx(ort, half));
-  expectRefusal(op, 'INVALID_ARGUMENT', "toOnnx: 'ort' is a Tensor", () => toOnnx(half));
-  expectRefusal(op, 'UNSUPPORTED_DTYPE', 'is string', () => fromOnnx(op, new ort.Tensor(['a'])));
-  expectRefusal(op, 'DISPOSED', 'fromOnnx', () => fromOnnx(op, gone));
-  expectRefusal(op, 'INVALID_ARGUMENT', 'getData()', () => fromOnnx(op, onGpu));
-  expectRefusal(op, 'INVALID_ARGUMENT', 'an ONNX Runtime tensor', () => fromOnnx(op, {}));
+  expectEarlyRefusal(op, 'UNSUPPORTED_DTYPE', "to('float32')", () => toOnnx(ort, half));
+  expectEarlyRefusal(op, 'INVALID_ARGUMENT', "toOnnx: 'ort' is a Tensor", () => toOnnx(half));
+  expectEarlyRefusal(op, 'UNSUPPORTED_DTYPE', 'is string', () =>
+    fromOnnx(op, new ort.Tensor(['a'])),
+  );
+  expectEarlyRefusal(op, 'DISPOSED', 'fromOnnx', () => fromOnnx(op, gone));
+  expectEarlyRefusal(op, 'INVALID_ARGUMENT', 'getData()', () => fromOnnx(op, onGpu));
+  expectEarlyRefusal(op, 'INVALID_ARGUMENT', 'an ONNX Runtime tensor', () => fromOnnx(op, {}));
 });

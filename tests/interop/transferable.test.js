@@ -1,7 +1,7 @@
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { createRuntime } from 'oplane';
 import { fromTransferable, toTransferable } from 'oplane/interop';
-import { expectRefusal } from '../support/refusal.js';
+import { expectEarlyRefusal } from '../support/refusal.js';
 
 const sender = await createRuntime({ threads: 2 });
 const op = await createRuntime();
@@ -34,7 +34,7 @@ test('refusals', () => {
   const sent = toTransferable(op.ones([2]));
   const arrived = post(sent);
   const refuses = (message, text) =>
-    expectRefusal(op, 'INVALID_ARGUMENT', text, () => fromTransferable(op, message));
+    expectEarlyRefusal(op, 'INVALID_ARGUMENT', text, () => fromTransferable(op, message));
   refuses(sent, 'transferred away');
   refuses({ ...arrived, shape: [3] }, 'has 8 bytes; expected 12');
   refuses({ ...arrived, dtype: 'constructor' }, '{ dtype, shape, buffer }');

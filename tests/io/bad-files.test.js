@@ -2,7 +2,7 @@
 import { constants, deflateRawSync, gzipSync } from 'node:zlib';
 import { createRuntime } from 'oplane';
 import { listNpz, openSafetensors, readNpz } from 'oplane/io';
-import { expectRefusal } from '../support/refusal.js';
+import { expectEarlyRefusal } from '../support/refusal.js';
 import { decode, FORMATS, readCases } from './cases.js';
 import { dict, join, npy, safetensors, zip } from './forge.js';
 
@@ -10,7 +10,7 @@ const { foreign } = readCases();
 const op = await createRuntime({ maxMemory: 2 ** 22 });
 
 const expectBad = (kind) => async (message, file) => {
-  expectRefusal(op, 'BAD_FILE', message, () => FORMATS[kind].read(op, file));
+  expectEarlyRefusal(op, 'BAD_FILE', message, () => FORMATS[kind].read(op, file));
   if (kind !== 'safetensors') return;
   const readAll = ({ entries, read }) => Promise.all(entries.map(({ name }) => read(name)));
   const reading = openSafetensors(op, new Blob([file])).then(readAll);
@@ -131,14 +131,14 @@ describe('npz', () => {
   test('headers count towards the limit, so that many long ones take little time', () => {
     const long = npy(dict('|S1', '(0,)').padEnd(2 ** 16), [], 2);
     const file = zip(member, ...[...'bcd'].map((name) => ({ ...deflated, name, data: long })));
-    expectRefusal(op, 'BAD_FILE', 'zip bomb', () => readNpz(op, file, { maxBytes: 2 ** 17 }));
+    expectEarlyRefusal(op, 'BAD_FILE', 'zip bomb', () => readNpz(op, file, { maxBytes: 2 ** 17 }));
     expect(listNpz(file)).toHaveLength(4);
   });
 
   test("'maxBytes' moves the limit", () => {
     const file = zip({ ...deflated, data: large });
     const read = (maxBytes) => readNpz(op, file, { maxBytes });
-    expectRefusal(op, 'BAD_FILE', "raise 'maxBytes'", () => read(large.length - 1));
+    expectEarlyRefusal(op, 'BAD_FILE', "raise 'maxBytes'", () => read(large.length - 1));
     for (const maxBytes of [large.length, Infinity, undefined]) {
       expect(op.scope(() => read(maxBytes).a.size)).toBe(zeros.length);
     }

@@ -1,7 +1,7 @@
 // Sound files, in both directions. reference.py says where the fixtures come from.
 import { createRuntime } from 'oplane';
 import * as io from 'oplane/io';
-import { expectRefusal } from '../support/refusal.js';
+import { expectEarlyRefusal } from '../support/refusal.js';
 import { decode, describeAll, encode, FORMATS, readCases, writeCase } from './cases.js';
 import * as forge from './forge.js';
 
@@ -56,10 +56,13 @@ describe('what NumPy and safetensors wrote', () => {
     expect(Object.entries(read(['x'])).map(([k, t]) => [k, t.toArray()])).toEqual([
       ['x', [0, 1, 2]],
     ]);
-    expectRefusal(op, 'INVALID_ARGUMENT', /"toString"; expected one of the file's: .*"x"/, () =>
-      read(['toString']),
+    expectEarlyRefusal(
+      op,
+      'INVALID_ARGUMENT',
+      /"toString"; expected one of the file's: .*"x"/,
+      () => read(['toString']),
     );
-    expectRefusal(op, 'INVALID_ARGUMENT', 'an array of strings', () => read('x'));
+    expectEarlyRefusal(op, 'INVALID_ARGUMENT', 'an array of strings', () => read('x'));
   });
 });
 
@@ -131,7 +134,7 @@ describe('memory', () => {
   test.each(['npz', 'safetensors'])('%s leaks nothing when the heap runs out', async (kind) => {
     const file = op.scope(() => FORMATS[kind].write({ a: op.ones([4]), b: op.ones([MIB]) }));
     const small = await createRuntime({ maxMemory: 2 * MIB });
-    expectRefusal(small, 'OUT_OF_MEMORY', /^read\w+: /, () => FORMATS[kind].read(small, file));
+    expectEarlyRefusal(small, 'OUT_OF_MEMORY', /^read\w+: /, () => FORMATS[kind].read(small, file));
   });
 
   test('the file may lie in the heap that reading it makes grow', async () => {
@@ -156,7 +159,7 @@ describe('refusals', () => {
   ])('%s lacks %s, and takes %s', (kind, dtype, substitute) => {
     const tensor = x.to(dtype);
     const write = (t) => FORMATS[kind].write({ '': t });
-    expectRefusal(op, 'UNSUPPORTED_DTYPE', `to('${substitute}')`, () => write(tensor));
+    expectEarlyRefusal(op, 'UNSUPPORTED_DTYPE', `to('${substitute}')`, () => write(tensor));
     expect(FORMATS[kind].read(op, write(tensor.to(substitute)))[''].dtype).toBe(substitute);
   });
 
@@ -177,11 +180,13 @@ describe('refusals', () => {
     ['reserves the name', () => io.writeSafetensors({ __metadata__: x })],
     ['an object of strings', () => io.writeSafetensors({ x }, { metadata: { epoch: 3 } })],
     ['writeNpy: not possible inside op.plan', () => op.plan((t) => void io.writeNpy(t), [x])],
-  ])('%s', (message, action) => expectRefusal(op, 'INVALID_ARGUMENT', message, action));
+  ])('%s', (message, action) => expectEarlyRefusal(op, 'INVALID_ARGUMENT', message, action));
 
   test('a disposed tensor', () => {
     const gone = x.clone();
     gone.dispose();
-    expectRefusal(op, 'DISPOSED', "writeNpz: 'gone' was disposed", () => io.writeNpz({ x, gone }));
+    expectEarlyRefusal(op, 'DISPOSED', "writeNpz: 'gone' was disposed", () =>
+      io.writeNpz({ x, gone }),
+    );
   });
 });

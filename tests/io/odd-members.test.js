@@ -1,7 +1,7 @@
 // A member that no tensor can hold costs only itself. odd_members.py wrote the fixtures.
 import { createRuntime } from 'oplane';
 import { listNpz, listSafetensors, openSafetensors, readNpz, readSafetensors } from 'oplane/io';
-import { expectRefusal } from '../support/refusal.js';
+import { expectEarlyRefusal } from '../support/refusal.js';
 import { decode, FORMATS, readCases, readOddCases } from './cases.js';
 import { dict, join, npy, safetensors, zip } from './forge.js';
 
@@ -26,13 +26,13 @@ describe.each(cases)('$kind: $title', ({ kind, file, members }) => {
   test('the rest is read, and the odd member throws', () => {
     const tensors = op.scope(() => read(op, file));
     expect(plain(valuesOf(tensors))).toEqual(sound.map(({ name, values }) => [name, values]));
-    expectRefusal(op, 'BAD_FILE', odd.problem, () => tensors[odd.name]);
+    expectEarlyRefusal(op, 'BAD_FILE', odd.problem, () => tensors[odd.name]);
     expect(() => tensors[odd.name]).toThrow(new RegExp(`^read${kind}: .*"${odd.name}`, 'i'));
   });
 
   test("in 'names' it throws at once", () => {
     const names = [sound[0].name, odd.name];
-    expectRefusal(op, 'BAD_FILE', odd.problem, () => read(op, file, { names }));
+    expectEarlyRefusal(op, 'BAD_FILE', odd.problem, () => read(op, file, { names }));
   });
 
   test('it is listed with its problem', () => {
@@ -85,7 +85,7 @@ describe('npz', () => {
   ])('a member with the problem "%s"', (problem, member) => {
     expect(valuesOf(readNpz(op, zip(member, x)))).toEqual([['x', [1, 2]]]);
     expect(listNpz(zip(member, x))[0].problem).toContain(problem);
-    expectRefusal(op, 'BAD_FILE', problem, () => readNpz(op, zip(member)));
+    expectEarlyRefusal(op, 'BAD_FILE', problem, () => readNpz(op, zip(member)));
   });
 
   test("an odd member does not count towards 'maxBytes'", () => {
@@ -104,7 +104,7 @@ describe('npz', () => {
       ['disagree on how it is packed', flipped(entry + 8, 1)],
       ['disagree on how it is packed', flipped(entry + 10, 4)],
     ]) {
-      expectRefusal(op, 'BAD_FILE', message, () => readNpz(op, damaged));
+      expectEarlyRefusal(op, 'BAD_FILE', message, () => readNpz(op, damaged));
     }
   });
 
@@ -129,14 +129,14 @@ describe('safetensors', () => {
   test('any unknown dtype is passed over', () => {
     const tensors = readSafetensors(op, safetensors(header, [0, 0, 0, 9]));
     expect(valuesOf(tensors)).toEqual([['x', 9]]);
-    expectRefusal(op, 'BAD_FILE', '"future" is "Q3_K"; expected one of', () => tensors.future);
+    expectEarlyRefusal(op, 'BAD_FILE', '"future" is "Q3_K"; expected one of', () => tensors.future);
   });
 
   test('the header alone can be listed, but not a part of the data', () => {
     expect(listSafetensors(safetensors(header)).map(({ name }) => name)).toEqual(
       Object.keys(header),
     );
-    expectRefusal(op, 'BAD_FILE', /^listSafetensors: the file is truncated/, () =>
+    expectEarlyRefusal(op, 'BAD_FILE', /^listSafetensors: the file is truncated/, () =>
       listSafetensors(safetensors(header, [0])),
     );
   });

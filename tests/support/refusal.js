@@ -1,17 +1,11 @@
 import { OplaneError } from 'oplane';
+import refusalOf from './refusal.cjs';
+
+const expectRefusal = refusalOf(OplaneError);
 
 /** Asserts that `action` throws this OplaneError, and neither leaks nor makes the heap grow. */
-export function expectRefusal(op, code, message, action) {
-  // A refused call may still leave a plan or a spare in a cache.
-  const before = { ...op.memory(), cachedBytes: expect.any(Number) };
-  let thrown;
-  try {
-    action();
-  } catch (error) {
-    thrown = error;
-  }
-  expect(thrown).toBeInstanceOf(OplaneError);
-  expect(thrown.message).toMatch(message);
-  expect(thrown.code).toBe(code);
-  expect(op.memory()).toEqual(before);
+export function expectEarlyRefusal(op, code, message, action) {
+  const { heapBytes } = op.memory();
+  expect(expectRefusal(op, code, action).message).toMatch(message);
+  expect(op.memory().heapBytes).toBe(heapBytes);
 }

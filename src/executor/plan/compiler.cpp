@@ -112,8 +112,7 @@ size_t Compiler::period_of(const Walk& walk) const {
 void Compiler::choose_load(Expression& load, Instruction& instruction) {
   instruction.access = add_access(load.view);
   Access& access = program_.accesses.back();
-  access.is_handed =
-      job_.stage.producer != nullptr && load.view.buffer == job_.stage.producer->outputs[0].buffer;
+  access.is_handed = job_.stage.is_handed(load.view);
   program_.is_in_place |= is_overwritten(load);
   // An iota has no memory to point at, and a snapshot must not change when its memory does.
   const bool may_stay = !job_.draft.is(Buffer::Kind::kIota, load.view) && !needs_snapshot(load);

@@ -55,9 +55,7 @@ class Scheduler {
     schedule_.infos.push_back(describe(fusion, stage, draft_, order));
     for (const ExpressionId id : order) {
       const Expression& value = fusion.expressions[id];
-      const bool is_handed =
-          stage.producer != nullptr && value.view.buffer == stage.producer->outputs[0].buffer;
-      if (value.is_load() && !is_handed) touch(value.view);
+      if (value.is_load() && !stage.is_handed(value.view)) touch(value.view);
     }
     for (const Store& store : stage.stores) touch(store.target);
     if (const Node* routine = stage.any_routine()) {

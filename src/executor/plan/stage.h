@@ -75,6 +75,10 @@ struct Stage {
   // Of its operators, if the platform keeps engines apart.
   std::optional<Engine> engine;
 
+  // Whether a load of `view` takes the producer's results.
+  bool is_handed(const View& view) const {
+    return producer != nullptr && view.buffer == producer->outputs[0].buffer;
+  }
   const Node* any_routine() const { return routine != nullptr ? routine : producer; }
 };
 

@@ -23,11 +23,7 @@ Results rounded(Builder& b, const Arguments& args, const View& result) {
 }
 
 View clamped(Builder& b, const View& x, double low, double high) {
-  if (kIntegers.contains(x.dtype)) {
-    return b.map(kMinimum, x.dtype, {b.map(kMaximum, x.dtype, {x, low}), high});
-  }
-  const bool is_plain = x.dtype == DType::kFloat32 && low <= high;
-  return b.map(is_plain ? kClamp : kClampOrNan, x.dtype, {x, low, high});
+  return Value(b, x).clamped(low, high);
 }
 
 View hard_sigmoid(Builder& b, const View& x) {

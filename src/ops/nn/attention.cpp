@@ -244,15 +244,11 @@ Results scaled_dot_product_attention(Builder& b, const Arguments& args) {
   inputs.push_back(batch_of_value(b, args.has("scale") ? args.real("scale") : usual_scale, wide));
   inputs.push_back(batch_of_value(b, -std::numeric_limits<double>::infinity(), wide));
   if (args.has("attnMask")) {
-    View mask = args.tensor("attnMask", {DType::kBool, dtype, DType::kFloat32});
-    // The scores never exist, so their shape may be too large for a tensor's.
-    const auto repeats = [](int64_t size, int64_t full) { return size == 1 || size == full; };
-    if (mask.rank() > shape.size() ||
-        !std::equal(mask.shape.begin(), mask.shape.end(), shape.end() - mask.rank(), repeats)) {
+    const View mask = args.tensor("attnMask", {DType::kBool, dtype, DType::kFloat32});
+    if (!fits_within(mask.shape, shape)) {
       refuse_shapes(args, "query", "attnMask", format("a mask that broadcasts to {}", shape));
     }
-    while (mask.rank() < shape.size()) mask = mask.unsqueeze(0);
-    inputs.push_back(mask);
+    inputs.push_back(raised_to(mask, shape.size()));
   }
 
   shape.back() = columns_of(inputs[2]);

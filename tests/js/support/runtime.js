@@ -1,23 +1,11 @@
 const { OplaneError } = require('../../..');
+const refusalOf = require('../../support/refusal.cjs');
 const { sizeOf } = require('./dtypes');
 
 /** The two platforms that between them run every kernel. */
 const ENGINE_PLATFORMS = ['simd128', 'scalar'];
 
-/** Asserts that `action` throws an OplaneError with this code, and leaks nothing. Returns it. */
-function expectRefusal(op, code, action) {
-  const before = liveMemory(op);
-  let thrown;
-  try {
-    action();
-  } catch (error) {
-    thrown = error;
-  }
-  expect(thrown).toBeInstanceOf(OplaneError);
-  expect(thrown).toMatchObject({ code });
-  expect(liveMemory(op)).toEqual(before);
-  return thrown;
-}
+const expectRefusal = refusalOf(OplaneError);
 
 /** `op.memory()` without the heap's size, which never shrinks. */
 function liveMemory(op) {
