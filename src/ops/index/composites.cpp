@@ -22,8 +22,11 @@ Value from_either_end(Value index, int64_t size) {
 }
 
 Picking along(size_t dim, const View& index) {
-  const Dims dims = {static_cast<int64_t>(dim)};
-  return {.indices = {index}, .dims = dims, .input_dims = dims, .place = dim, .mask_lengths = {}};
+  Picking picking;
+  picking.indices.push_back(index);
+  picking.dims = picking.input_dims = {static_cast<int64_t>(dim)};
+  picking.place = dim;
+  return picking;
 }
 
 Value slice_indices(Builder& b, const Arguments& args) {

@@ -151,7 +151,7 @@ View totals(Builder& b, Transfer transfer, size_t dim, const View& index, const 
   return gathered(b, dim, places, updated(b, transfer, dim, places, source, shared));
 }
 
-View at_least_1d(const View& view) { return view.rank() == 0 ? view.unsqueeze(0) : view; }
+View at_least_1d(const View& view) { return raised_to(view, 1); }
 
 // A routine whose output is empty never runs, and so cannot refuse these indices itself.
 void require_positions(const View& input, size_t dim, const View& index) {

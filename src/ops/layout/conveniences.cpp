@@ -127,10 +127,9 @@ Results vstack(Builder& b, const Arguments& args) { return joined(b, args, 2, 0)
 Results column_stack(Builder& b, const Arguments& args) { return joined(b, args, 2, 1, true); }
 
 Results repeat(Builder& b, const Arguments& args) {
-  const Dims repeats = args.ints("repeats");
-  if (repeats.size() < args.input().rank()) {
-    fail(Status::kInvalidArgument, "'repeats' is {}; expected a count for each dimension of {}",
-         repeats, args.input().shape);
+  if (args.ints("repeats").size() < args.input().rank()) {
+    fail(Status::kInvalidArgument, "'repeats' is {}; expected a count for each dimension",
+         args.ints("repeats"));
   }
   return tile(b, args);
 }

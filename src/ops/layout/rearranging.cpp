@@ -162,7 +162,7 @@ Results tile(Builder& b, const Arguments& args) {
          kMaxElements);
   }
   while (times.size() < tiled.rank()) times.insert(0, 1);
-  while (tiled.rank() < times.size()) tiled = tiled.unsqueeze(0);
+  tiled = raised_to(tiled, times.size());
 
   Dims shape = tiled.shape;
   for (size_t dim = times.size(); dim-- > 0;) {

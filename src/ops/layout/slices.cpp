@@ -64,7 +64,7 @@ Results narrow(Builder& /*b*/, const Arguments& args) {
 Results unfold(Builder& /*b*/, const Arguments& args) {
   const View input = args.input();
   const size_t dim = args.dim("dim", input.rank());
-  const View line = input.rank() == 0 ? input.unsqueeze(0) : input;
+  const View line = raised_to(input, 1);
   line.require_known_size(dim);
   const View windows =
       line.unfold(dim, args.integer("size", 0, line.shape[dim]), args.integer("step", 1));

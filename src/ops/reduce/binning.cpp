@@ -2,6 +2,7 @@
 #include "kernels/primitives.h"
 #include "ops/index/indexing.h"
 #include "ops/layout/spacing.h"
+#include "ops/reduce/calculus.h"
 #include "ops/reduce/checked.h"
 #include "ops/reduce/lowerings.h"
 #include "ops/reduce/reduce.h"
@@ -32,9 +33,8 @@ Value even_edges(const Arguments& args, const Value& coordinates, size_t dim, in
   const Value margin = low.equals(high).to(kWide) * 0.5;
   const Value edges = evenly_spaced(low - margin, high + margin, bins + 1).to(coordinates.dtype);
   return checked(edges, edges.map(kIsFinite) && low.map(kLe, high),
-                 args.has("range")
-                     ? "'range' is reversed or not finite; expected a finite minimum and maximum"
-                     : "'input' is not all finite; expected that, or a 'range'");
+                 "'range', or else that of 'input', is reversed or not finite; expected a finite "
+                 "minimum and maximum");
 }
 
 Value given_edges(const Arguments& args, const Value& given, DType dtype) {
@@ -49,7 +49,7 @@ Value given_edges(const Arguments& args, const Value& given, DType dtype) {
   }
   const Value edges = given.to(dtype);
   return checked(edges, edges.trimmed(0, 0, 1).map(kLe, edges.trimmed(0, 1, 0)),
-                 "'bins' is out of order or has a NaN; expected ascending edges");
+                 "'bins' is out of order; expected ascending edges");
 }
 
 // `points` is [count, dimensions]. `given` has the edges of each dimension, or is empty.
@@ -100,8 +100,8 @@ Results binned(Builder& b, const Arguments& args, const View& points, const Dims
   if (args.flag("density")) {
     totals = totals / sum(b, totals, Dims::ascending(rank));
     for (size_t dim = 0; dim < rank; ++dim) {
-      const Value edges = totals.with(results[dim + 1]).to(kWide).trailed(rank - 1 - dim);
-      totals = totals / (edges.trimmed(0, 1, 0) - edges.trimmed(0, 0, 1));
+      totals =
+          totals / differences(totals.with(results[dim + 1]).to(kWide).trailed(rank - 1 - dim), 0);
     }
   }
   results[0] = totals.to(dtype);

@@ -1,5 +1,7 @@
 // Differences, slopes, integrals and interpolation of sampled functions. All but the differences
 // are computed in double precision, and rounded once.
+#include "ops/reduce/calculus.h"
+
 #include <cmath>
 
 #include "kernels/primitives.h"
@@ -18,11 +20,6 @@ namespace {
 using namespace kernels;
 
 constexpr DType kWide = DType::kFloat64;
-
-Value differences(const Value& x, size_t dim) {
-  return x.trimmed(dim, 1, 0).map(x.dtype == DType::kBool ? kLogicalXor : kSub,
-                                  x.trimmed(dim, 0, 1));
-}
 
 // 1, or a half where the way between two numbers overflows. Halving all would round subnormals.
 Value shrinkage(const Value& from, const Value& to) {
@@ -102,6 +99,11 @@ View margin_of(const Arguments& args, const char* name, const Value& x, size_t d
 }
 
 }  // namespace
+
+Value differences(const Value& x, size_t dim) {
+  return x.trimmed(dim, 1, 0).map(x.dtype == DType::kBool ? kLogicalXor : kSub,
+                                  x.trimmed(dim, 0, 1));
+}
 
 Results diff(Builder& b, const Arguments& args) {
   // Each pass is a step of the plan.
@@ -187,7 +189,7 @@ Results interp(Builder& b, const Arguments& args) {
     const double period = std::abs(args.real("period"));
     if (period == 0 || !std::isfinite(period)) {
       fail(Status::kInvalidArgument, "'period' is {}; expected a finite number other than 0",
-           args.scalar("period").to_string());
+           period);
     }
     x = x.map(kRemainder, period);
     const Chosen sorted = choose(b, xp.map(kRemainder, period), {});

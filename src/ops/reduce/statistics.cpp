@@ -44,7 +44,8 @@ struct Sample {
 
   // Of the observations that are not NaN.
   static Sample of_numbers(const Value& x, const Dims& dims) {
-    return {x.constant(0).unless(x.is_number(), x), x.is_number().to(real_of(x.dtype)), dims};
+    const Value is_number = x.is_number();
+    return {x.constant(0).unless(is_number, x), is_number.to(real_of(x.dtype)), dims};
   }
 
   // The second pass removes the mean's rounding, which is not small beside a small spread.
@@ -76,8 +77,9 @@ Results extreme_of_numbers(Builder& b, const Arguments& args, bool is_greatest) 
   if (!kFloats.contains(input.dtype))
     return {over.shaped(extreme(b, input, over.dims), input.dtype)};
   const Value x = input.widened();
-  const Value filled = x.constant(is_greatest ? -kInfinity : kInfinity).unless(x.is_number(), x);
-  const Value count = total(x.is_number().to(x.dtype), over.dims);
+  const Value is_number = x.is_number();
+  const Value filled = x.constant(is_greatest ? -kInfinity : kInfinity).unless(is_number, x);
+  const Value count = total(is_number.to(x.dtype), over.dims);
   return {over.shaped(x.with(extreme(b, filled, over.dims)).unless(count.equals(0), kNan),
                       input.dtype)};
 }
@@ -99,8 +101,7 @@ Value factors_of(const Value& weights, const Arguments& args, const char* name, 
   }
   const Value row = given.reshaped(weights.shape).to(kWide);
   return checked(row, row >= 0 && total(weights * row, {1}) > 0,
-                 "'fweights' or 'aweights' has a weight below 0 or NaN, or none above 0; expected "
-                 "a positive total");
+                 "'fweights' or 'aweights' is negative, NaN or all 0; expected a positive total");
 }
 
 // With 0 for what has no weight, and for constant rows, whose weighted mean would be rounded.

@@ -202,7 +202,7 @@ Results ops::searchsorted(Builder& b, const Arguments& args) {
     }
     sequence = b.broadcast({sorted, sorter});
   }
-  const View keys = sort_keys(b, input.rank() == 0 ? input.unsqueeze(0) : input);
+  const View keys = sort_keys(b, raised_to(input, 1));
   const bool right = args.flag("right") || (args.has("side") && !is_left);
 
   View found;

@@ -130,8 +130,8 @@ Ranked among_numbers(Builder& b, const Population& all, const Term& q, Interpola
 Results median_by(Ranking* ranking, Builder& b, const Arguments& args) {
   const Population all(b, args);
   const Chosen middle = ranking(b, all, 0.5, Interpolation::kLower, !args.has("dim")).chosen;
-  Results results = {all.one(middle.values)};
-  if (args.has("dim")) results.push_back(all.one(middle.indices));
+  Results results = {all.one(middle.values), all.one(middle.indices)};
+  if (!args.has("dim")) results.pop_back();
   return results;
 }
 
@@ -140,10 +140,7 @@ Results quantile_by(Ranking* ranking, Builder& b, const Arguments& args) {
   if (computes(interpolation)) require_dtype(args.operand("input"), kFloats);
   const Term q = args.operand("q");
   require_dtype(q, kReals);
-  const size_t q_rank = q.view != nullptr ? q.view->rank() : 0;
-  if (q_rank > 1) {
-    fail(Status::kShapeMismatch, "'q' has shape {}; expected at most one dimension", q.view->shape);
-  }
+  const size_t q_rank = q.view != nullptr ? of_rank(args, 0, "q", 1).rank() : 0;
   if (q_rank == 1) q.view->require_known_size(0);
 
   const Population all(b, args);

@@ -9,11 +9,6 @@ namespace {
 
 using namespace kernels;
 
-View at_ranks(const View& rows, const Value& ranks) {
-  Builder& b = ranks.builder();
-  return take_from_rows(b, rows, b.contiguous(ranks.to(DType::kUInt32)));
-}
-
 void require_elements(const Population& all) {
   if (all.rows.shape.back() > 0) return;
   fail(Status::kShapeMismatch, "'input' has no elements to choose from; expected at least one");
@@ -38,10 +33,11 @@ Results mode(Builder& b, const Arguments& args) {
   const Value ends(b, search_keys(b, keys, keys, true));
   const Value lengths = ends.to(DType::kInt32) - Value::positions(b, keys.shape.back());
   const Dims last_dim = {static_cast<int64_t>(keys.rank()) - 1};
-  const Value start =
-      ends.with(reduce(b, {kIndexedGreatest, {}, false, true}, lengths, last_dim)[0]);
-  const Value last = ends.with(at_ranks(ends, start)) - 1;
-  return {all.one(at_ranks(sorted.values, last)), all.one(at_ranks(sorted.indices, last))};
+  const View start = b.contiguous(
+      b.cast(reduce(b, {kIndexedGreatest, {}, false, true}, lengths, last_dim)[0], DType::kUInt32));
+  const View last = ends.with(take_from_rows(b, ends, start)) - 1;
+  return {all.one(take_from_rows(b, sorted.values, last)),
+          all.one(take_from_rows(b, sorted.indices, last))};
 }
 
 }  // namespace oplane::ops
