@@ -35,7 +35,6 @@ constexpr const char* kOfNumbers =
 constexpr const char* kRunningExtreme = "input: Tensor, dim: Int -> {values, indices}";
 constexpr const char* kOfSamples = "y: Tensor, *, x?: Tensor, dx?: Float, dim: Int = -1 -> Tensor";
 constexpr DTypeSet kNumbers = kAllDTypes - kBools;
-constexpr DTypeSet kWidenedInVectors = kAllDTypes - DTypeSet{DType::kInt64, DType::kUInt64};
 constexpr uint16_t kGrowing = kFunction | kMethod | kErrorGrows;
 constexpr Composite kExtremeNumber = {
     .dtypes = kReals, .traits = kUsual, .on_ai_core = reduces_on_ai_core<kernels::kGreatest>};
@@ -242,7 +241,7 @@ constexpr Operator kOperators[] = {
               "input: Tensor, *, dim?: Ints, ddof: Float = 0, correction?: Float, keepdim: Bool = "
               "false, keepdims?: Bool -> Tensor",
               nanstd, "The standard deviation without NaN, dividing by the count less `ddof`.",
-              {.max_ulp = 4, .traits = kUsual, .on_ai_core = on_ai_core_for<kWidenedInVectors>}),
+              {.max_ulp = 4, .traits = kUsual}),
     composite("varMean",
               "input: Tensor, *, dim?: Ints, correction: Float = 1, keepdim: Bool = false, "
               "unbiased?: Bool -> {var, mean}",
