@@ -1,8 +1,10 @@
-// Functions that are sums or recurrences of as many terms as their argument needs, and so are scalar.
+// Functions that are sums or recurrences of as many terms as their argument needs, and so are
+// scalar.
 #include <numbers>
 
 #include "kernels/elementwise/scalar_math.h"
 #include "kernels/map.h"
+#include "simd/math/exact.h"
 
 namespace oplane::kernels {
 namespace {
@@ -12,7 +14,8 @@ double digamma_of_positive(double x) {
   constexpr double kRoot = 0x1.762d86356be3fp0;
   constexpr double kRootRest = 0x1.b86a722197829p-54;
   // B(2k) / 2k, from the last.
-  constexpr std::array kTail = {1.0 / 12, -691.0 / 32760, 1.0 / 132, -1.0 / 240, 1.0 / 252, -1.0 / 120, 1.0 / 12, 0.0};
+  constexpr std::array kTail = {1.0 / 12,  -691.0 / 32760, 1.0 / 132, -1.0 / 240,
+                                1.0 / 252, -1.0 / 120,     1.0 / 12,  0.0};
   constexpr int kSteps = 10;
   if (x > 0x1p60) return scalar::log(x);
   const double distance = (x - kRoot) - kRootRest;
@@ -49,10 +52,22 @@ struct BesselI0 {
     double term = 1;
     double sum = 1;
     double lost = 0;
+    // (x / 2)^k in two parts, since its roundings would otherwise pile up in the largest terms.
+    double power = 1;
+    double rest = 0;
+    double factorial = 1;
     OPLANE_KEEP_ROLLED
     for (double k = 1; term > tolerance * sum; ++k) {
-      // Squaring x beforehand would repeat one rounding error in every term.
-      term = is_large ? term * ((k - 0.5) * (k - 0.5) / (2 * k * x)) : term * x * (x / (4 * k * k));
+      if (is_large) {
+        term *= (k - 0.5) * (k - 0.5) / (2 * k * x);
+      } else {
+        const auto [product, error] = simd::exact_product(power, x / 2);
+        power = product;
+        rest = rest * (x / 2) + error;
+        factorial *= k;
+        const double root = (power + rest) / factorial;
+        term = root * root;
+      }
       const double next = sum + term;
       lost += (sum - next) + term;
       sum = next;
@@ -82,7 +97,8 @@ struct Gcd {
 
 }  // namespace
 
-extern constinit const Primitive kDigammaOfPositive = {"digammaOfPositive", table<DigammaOfPositive, double>};
+extern constinit const Primitive kDigammaOfPositive = {"digammaOfPositive",
+                                                       table<DigammaOfPositive, double>};
 extern constinit const Primitive kI0 = {"i0", table<BesselI0, Floats>};
 extern constinit const Primitive kGcd = {"gcd", table<Gcd, uint32_t, uint64_t>};
 

@@ -20,7 +20,8 @@ void feed_back(double* y, size_t first, size_t last, const double* a, size_t cou
     for (size_t k = std::min(count - 1, i); k > 1; --k) sum -= a[k] * y[i - k];
     newest = sum - nearest * newest;
     // A response that dies away in silence would go on as subnormals, which are very slow.
-    if (std::abs(newest) < DBL_MIN) [[unlikely]] newest = 0;
+    if (std::abs(newest) < DBL_MIN) [[unlikely]]
+      newest = 0;
     y[i] = newest;
   }
 }

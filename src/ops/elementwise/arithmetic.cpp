@@ -1,7 +1,8 @@
-#include "kernels/primitives.h"
+#include "ops/elementwise/arithmetic.h"
 
 #include <cfloat>
 
+#include "kernels/primitives.h"
 #include "lowering/kernel_lookup.h"
 #include "ops/elementwise/lowerings.h"
 
@@ -10,17 +11,6 @@ namespace oplane::ops {
 using namespace kernels;
 
 namespace {
-
-// A Scalar option that multiplies values of `dtype`.
-Term coefficient(const Arguments& args, const char* name, DType dtype) {
-  const Term term = args.operand(name);
-  if (category_of(term.dtype()) > std::max(category_of(dtype), Category::kInteger)) {
-    fail(Status::kUnsupportedDType, "'{}' is {}; expected {} for a {} result", name,
-         term.scalar().to_string(), kIntegral.contains(dtype) ? "an integer" : "a real number",
-         dtype);
-  }
-  return term;
-}
 
 // Rounded to `dtype` and then widened, so that a chain of steps on halves rounds only at its end.
 View widened(Builder& b, const Term& term, DType dtype) {
@@ -45,6 +35,16 @@ double largest_finite(DType dtype) {
 }
 
 }  // namespace
+
+Term coefficient(const Arguments& args, const char* name, DType dtype) {
+  const Term term = args.operand(name);
+  if (category_of(term.dtype()) > std::max(category_of(dtype), Category::kInteger)) {
+    fail(Status::kUnsupportedDType, "'{}' is {}; expected {} for a {} result", name,
+         term.scalar().to_string(), kIntegral.contains(dtype) ? "an integer" : "a real number",
+         dtype);
+  }
+  return term;
+}
 
 Results add_or_sub(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
@@ -79,11 +79,20 @@ Results addcmul(Builder& b, const Arguments& args) {
 
 Results addcdiv(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
-  const Value ratio = operand(b, args, "tensor1", dtype) / operand(b, args, "tensor2", dtype);
   const Value input = operand(b, args, "input", dtype);
+  const Value dividend = operand(b, args, "tensor1", dtype);
+  const Value divisor = operand(b, args, "tensor2", dtype);
   const Term value = coefficient(args, "value", dtype);
-  if (kFloats.contains(dtype)) return {b.cast(b.map(kAddProduct, input.dtype, {input, ratio, value}), dtype)};
-  return result_in(dtype, input + b.map(kMul, input.dtype, {ratio, value}));
+  const Value factor(b, b.constant(value, input.dtype));
+  const Value ratio = dividend / divisor;
+  if (value.scalar().equals(1)) return result_in(dtype, input + ratio);
+  if (!kFloats.contains(dtype)) return result_in(dtype, input + ratio * factor);
+  // Where the ratio alone is out of range, the factor goes first.
+  const Value fits =
+      ratio.map(kIsFinite) && ratio.abs() >= (dtype == DType::kFloat64 ? DBL_MIN : FLT_MIN);
+  const Value first = (dividend * factor / divisor).unless(fits, ratio);
+  return {
+      b.cast(b.map(kAddProduct, {input, first, input.constant(1).unless(fits, factor)}), dtype)};
 }
 
 Results extreme_number(Builder& b, const Arguments& args) {
@@ -91,13 +100,15 @@ Results extreme_number(Builder& b, const Arguments& args) {
   if (!kFloats.contains(dtype)) return lower_elementwise(b, args);
   const Value x = operand(b, args, "input", dtype);
   const Value y = operand(b, args, "other", dtype);
-  return result_in(dtype, y.unless(x.is_number(), x).map(*b.op().primitive, x.unless(y.is_number(), y)));
+  return result_in(dtype,
+                   y.unless(x.is_number(), x).map(*b.op().primitive, x.unless(y.is_number(), y)));
 }
 
 Results heaviside(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const Value x = operand(b, args, "input", dtype);
-  return result_in(dtype, (x > 0).to(x.dtype).unless(x.equals(0), operand(b, args, "values", dtype)));
+  return result_in(dtype,
+                   (x > 0).to(x.dtype).unless(x.equals(0), operand(b, args, "values", dtype)));
 }
 
 Results square(Builder& b, const Arguments& args) {

@@ -24,7 +24,9 @@ Value seen_as(Value x, DType dtype) {
 }
 
 Value bits_of(const Value& x) {
-  return seen_as(x, x.width() == 2 ? DType::kInt16 : x.width() == 4 ? DType::kInt32 : DType::kInt64);
+  return seen_as(x, x.width() == 2   ? DType::kInt16
+                    : x.width() == 4 ? DType::kInt32
+                                     : DType::kInt64);
 }
 
 }  // namespace
@@ -49,19 +51,24 @@ Results nextafter(Builder& b, const Arguments& args) {
   const Value bits = bits_of(from);
   const Value moved = (bits - 1).unless((from < to).equals(from > 0), bits + 1);
   const Value least = seen_as(bits.constant(1), dtype).map(kCopysign, to);
-  const Value next = seen_as(moved, dtype).unless(from.equals(0), least).unless(from.equals(to), to);
+  const Value next =
+      seen_as(moved, dtype).unless(from.equals(0), least).unless(from.equals(to), to);
   return {(from + to).unless(from.is_number() && to.is_number(), next)};
 }
 
-// The power is applied in three parts, each of which the dtype can hold.
+// The power is applied in three parts, each of which the dtype can hold. The last is the largest,
+// so that only it rounds.
 Results ldexp(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const Value x = operand(b, args, "input", dtype);
-  const double limit = x.dtype == DType::kFloat64 ? 2200 : 300;
-  const Value exponent = operand(b, args, "other", x.dtype).clamped(-limit, limit);
-  const Value third = (exponent / 3).map(kTrunc);
-  const Value factor = third.map(kExp2);
-  return result_in(dtype, x * factor * factor * (exponent - third * 2).map(kExp2));
+  const double most = x.dtype == DType::kFloat64 ? 1000 : 100;
+  // bfloat16 cannot hold every whole exponent that it can use.
+  const bool is_whole = kIntegral.contains(args.operand("other").dtype());
+  const Value exponent =
+      operand(b, args, "other", is_whole ? x.dtype : dtype).clamped(-3 * most, 3 * most);
+  const Value part = ((exponent - exponent.clamped(-most, most)) * 0.5).map(kTrunc);
+  const Value factor = part.map(kExp2);
+  return result_in(dtype, x * factor * factor * (exponent - part * 2).map(kExp2));
 }
 
 Results frexp(Builder& b, const Arguments& args) {
@@ -73,11 +80,14 @@ Results frexp(Builder& b, const Arguments& args) {
   // A subnormal is first made normal.
   const Value is_small = x.abs() < 0x1p-100;
   const Value bits = bits_of(x.unless(is_small, x * 0x1p64));
-  const Value exponent = bits.map(kRightShift, fraction_bits).map(kBitwiseAnd, 2 * of_a_half + 3) - of_a_half;
+  const Value exponent =
+      bits.map(kRightShift, fraction_bits).map(kBitwiseAnd, 2 * of_a_half + 3) - of_a_half;
   const Value mantissa = seen_as(bits - exponent.map(kLeftShift, fraction_bits), x.dtype);
   const Value is_usual = x.map(kIsFinite) && x.map(kNe, 0);
   return {x.unless(is_usual, mantissa).to(input.dtype),
-          exponent.constant(0).unless(is_usual, exponent.unless(is_small, exponent - 64)).to(DType::kInt32)};
+          exponent.constant(0)
+              .unless(is_usual, exponent.unless(is_small, exponent - 64))
+              .to(DType::kInt32)};
 }
 
 }  // namespace oplane::ops

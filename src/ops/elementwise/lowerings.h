@@ -6,7 +6,8 @@
 namespace oplane::ops {
 
 // arithmetic.cpp
-Lowering add_or_sub, addcmul, addcdiv, extreme_number, heaviside, square, reciprocal, rsqrt, sign, relu, clamp, nan_to_num;
+Lowering add_or_sub, addcmul, addcdiv, extreme_number, heaviside, square, reciprocal, rsqrt, sign,
+    relu, clamp, nan_to_num;
 
 // division.cpp
 Lowering lower_division, div;
@@ -27,7 +28,8 @@ Lowering gelu, sinc, logit, erfinv, digamma, xlogy;
 Lowering gcd, lcm, nextafter, ldexp, frexp;
 
 // comparison.cpp
-Lowering swapped, isclose, in_any_part, in_every_part, signbit, where, masked_fill, isposinf, isneginf;
+Lowering swapped, isclose, in_any_part, in_every_part, signbit, where, masked_fill, isposinf,
+    isneginf;
 
 // complex.cpp
 Lowering complex, real, imag, view_as_real, view_as_complex;

@@ -24,9 +24,15 @@ constexpr DTypeSet kParts = kFloats - DTypeSet{DType::kBFloat16};
 constexpr uint16_t kPartView = kFunction | kMethod | kView | kTakesLate;
 constexpr const char* kOfInput = "input: Tensor -> Tensor";
 
-// For a formula of real numbers, with an error of at most 4 ULP.
-constexpr Elementwise by(Lowering* lower) {
-  return {.dtypes = kReals, .rule = Rule::kAtLeastFloat, .max_ulp = 4, .lower = lower};
+// For a formula of real numbers.
+constexpr Elementwise by(Lowering* lower, uint8_t max_ulp = 4) {
+  return {.dtypes = kReals, .rule = Rule::kAtLeastFloat, .max_ulp = max_ulp, .lower = lower};
+}
+
+// For a primitive that is scalar, and lacks some of the dtypes that its operator converts.
+constexpr Operator on_ai_cpu(Operator op) {
+  op.on_ai_core = never_on_ai_core;
+  return op;
 }
 
 constexpr Operator kOperators[] = {
@@ -41,8 +47,10 @@ constexpr Operator kOperators[] = {
                 "input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Scalar = 1 -> Tensor",
                 kMul, "input + value * tensor1 * tensor2.",
                 {.dtypes = kNumbers, .max_ulp = 4, .lower = addcmul}),
-    elementwise("addcdiv", "input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Scalar = 1 -> Tensor",
-                kDiv, "input + value * tensor1 / tensor2.", {.dtypes = kInexact, .max_ulp = 4, .lower = addcdiv}),
+    elementwise("addcdiv",
+                "input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Scalar = 1 -> Tensor",
+                kDiv, "input + value * tensor1 / tensor2.",
+                {.dtypes = kInexact, .max_ulp = 4, .lower = addcdiv}),
     elementwise("lerp", "input: Tensor, end: Tensor, weight: Tensor -> Tensor", kLerp,
                 "input + weight * (end - input), exact at weights of 0 and 1.",
                 {.dtypes = kInexact, .max_ulp = 4, .traits = kScaling}),
@@ -63,9 +71,12 @@ constexpr Operator kOperators[] = {
            {.dtypes = kReals}),
     binary("minimum", kMinimum, "The smaller of two values, or NaN if either is.",
            {.dtypes = kReals}),
-    binary("fmax", kMaximum, "The larger of two values, or NaN only if both are.", {.dtypes = kReals, .lower = extreme_number}),
-    binary("fmin", kMinimum, "The smaller of two values, or NaN only if both are.", {.dtypes = kReals, .lower = extreme_number}),
-    elementwise("heaviside", "input: Tensor, values: Tensor -> Tensor", kLt, "1 where the input is positive, values where it is 0, and otherwise 0.",
+    binary("fmax", kMaximum, "The larger of two values, or NaN only if both are.",
+           {.dtypes = kReals, .lower = extreme_number}),
+    binary("fmin", kMinimum, "The smaller of two values, or NaN only if both are.",
+           {.dtypes = kReals, .lower = extreme_number}),
+    elementwise("heaviside", "input: Tensor, values: Tensor -> Tensor", kLt,
+                "1 where the input is positive, values where it is 0, and otherwise 0.",
                 {.dtypes = kReals, .lower = heaviside}),
     unary("relu", kRelu, "The input where it is not negative, and otherwise 0.",
           {.dtypes = kReals - kBools, .lower = relu}),
@@ -100,9 +111,12 @@ constexpr Operator kOperators[] = {
     unary("frac", kFrac, "input - trunc(input).", {.dtypes = kFloats}),
 
     // ---- Factors and digits ----
-    binary("gcd", kGcd, "The greatest common divisor.", {.dtypes = kIntegers, .lower = gcd}),
-    binary("lcm", kGcd, "The least common multiple.", {.dtypes = kIntegers, .lower = lcm}),
-    binary("nextafter", kCopysign, "The next float after input towards other.", {.dtypes = kFloats, .lower = nextafter}),
+    on_ai_cpu(
+        binary("gcd", kGcd, "The greatest common divisor.", {.dtypes = kIntegers, .lower = gcd})),
+    on_ai_cpu(
+        binary("lcm", kGcd, "The least common multiple.", {.dtypes = kIntegers, .lower = lcm})),
+    binary("nextafter", kCopysign, "The next float after input towards other.",
+           {.dtypes = kFloats, .lower = nextafter}),
     binary("ldexp", kExp2, "input * 2 to the power of other.", by(ldexp)),
     composite("frexp", "input: Tensor -> {mantissa, exponent}", frexp,
               "A mantissa from a half to 1 in magnitude, and the int32 exponent for ldexp.",
@@ -140,9 +154,9 @@ constexpr Operator kOperators[] = {
     unary("atan", kAtan, "The inverse tangent, in radians.", kWithin4Ulp),
     binary("atan2", kAtan2, "The angle of the point (other, input), from -pi to pi.",
            {.dtypes = kAllDTypes - kComplexes, .rule = Rule::kAtLeastFloat, .max_ulp = 4}),
-    unary("sinc", kSin, "sin(pi * input) / (pi * input), and 1 at 0.", by(sinc)),
-    unary("deg2rad", kMul, "Degrees as radians.", by(deg2rad)),
-    unary("rad2deg", kMul, "Radians as degrees.", by(rad2deg)),
+    unary("sinc", kDiv, "sin(pi * input) / (pi * input), and 1 at 0.", by(sinc)),
+    unary("deg2rad", kMul, "Degrees as radians.", by(deg2rad, 2)),
+    unary("rad2deg", kMul, "Radians as degrees.", by(rad2deg, 2)),
     binary("hypot", kHypot, "sqrt(input^2 + other^2), without overflow or underflow.",
            {.dtypes = kFloats, .max_ulp = 2}),
     unary("angle", kAngle, "The phase of a number, from -pi to pi.",
@@ -160,7 +174,7 @@ constexpr Operator kOperators[] = {
     unary("erfc", kErfc, "1 - erf(input), accurate for large inputs.", kAnyReal),
     unary("lgamma", kLgamma, "The natural logarithm of the gamma function's magnitude.", kAnyReal),
     unary("erfinv", kErf, "The inverse of the error function.", by(erfinv)),
-    unary("digamma", kDigammaOfPositive, "The derivative of lgamma.", by(digamma)),
+    on_ai_cpu(unary("digamma", kDigammaOfPositive, "The derivative of lgamma.", by(digamma))),
     unary("i0", kI0, "The modified Bessel function of the first kind and order 0.", kAnyReal),
     elementwise("logit", "input: Tensor, *, eps?: Float -> Tensor", kLog1p,
                 "The inverse of sigmoid, of the input clamped from eps to 1 - eps.", by(logit)),
@@ -202,8 +216,10 @@ constexpr Operator kOperators[] = {
           {.traits = kNotInPlace, .lower = in_any_part}),
     unary("isfinite", kIsFinite, "Whether a number is neither NaN nor infinite.",
           {.traits = kNotInPlace, .lower = in_every_part}),
-    unary("isposinf", kEq, "Whether a number is +Infinity.", {.dtypes = kReals, .traits = kNotInPlace, .lower = isposinf}),
-    unary("isneginf", kEq, "Whether a number is -Infinity.", {.dtypes = kReals, .traits = kNotInPlace, .lower = isneginf}),
+    unary("isposinf", kEq, "Whether a number is +Infinity.",
+          {.dtypes = kReals, .traits = kNotInPlace, .lower = isposinf}),
+    unary("isneginf", kEq, "Whether a number is -Infinity.",
+          {.dtypes = kReals, .traits = kNotInPlace, .lower = isneginf}),
     unary("signbit", kSignbit, "Whether the sign bit is set, as it is in -0.",
           {.dtypes = kReals, .traits = kNotInPlace, .lower = signbit}),
     binary("logicalAnd", kLogicalAnd, "Whether both are non-zero.", kOnTruths),

@@ -14,13 +14,30 @@ using std::numbers::pi;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+// Taylor's coefficients of sinc, for the powers of x^2.
+constexpr auto kSincSeries = [] {
+  constexpr long double kPi = std::numbers::pi_v<long double>;
+  std::array<double, 11> series{};
+  long double term = 1;
+  for (size_t k = 0; k < series.size(); ++k) {
+    series[k] = static_cast<double>(term);
+    term *= -kPi * kPi / static_cast<long double>((2 * k + 2) * (2 * k + 3));
+  }
+  return series;
+}();
+
 }  // namespace
 
-// The angle is reduced exactly, to within a quarter turn of 0.
+// The angle is reduced exactly, to within a quarter turn of 0. A sine would cost too many
+// roundings.
 Value sinc_of(const Value& x) {
   const Value turn = x - (x * 0.5).map(kRound) * 2;
-  const Value nearest = turn.abs().map(kMinimum, 1 - turn.abs());
-  return ((nearest * pi).map(kSin).map(kCopysign, turn) / (x * pi)).unless(x.equals(0), 1);
+  const Value nearest = turn.abs().map(kMinimum, 1 - turn.abs()).map(kCopysign, turn);
+  const Value square = nearest * nearest;
+  size_t k = x.dtype == DType::kFloat64 ? 10 : 6;
+  Value series = x.constant(kSincSeries[k]);
+  while (k-- > 0) series = series * square + kSincSeries[k];
+  return (series * (nearest / x)).unless(x.equals(0), 1);
 }
 
 Results sinc(Builder& b, const Arguments& args) {
@@ -38,8 +55,8 @@ Results logit(Builder& b, const Arguments& args) {
     x = x.unless(1 - low < x, 1 - low).unless(x < low, low);
   }
   const Value lead = x * 2 - 1;
-  const Value rarer = x.map(kMinimum, 1 - x);
-  const Value is_tiny = rarer < 0x1p-120;
+  const Value rarer = x.map(kMinimum, 1 - x) + 0;  // Never -0.
+  const Value is_tiny = rarer.abs() < 0x1p-120;
   const Value size = (lead.abs() / rarer.unless(is_tiny, rarer * kScale)).map(kLog1p);
   return result_in(dtype, size.unless(is_tiny, size + 56 * std::numbers::ln2).map(kCopysign, lead));
 }
@@ -69,7 +86,8 @@ Results digamma(Builder& b, const Arguments& args) {
   const Value is_negative = x < 0;
   const Value positive = x.unless(is_negative, 1 - x).map(kDigammaOfPositive);
   const Value fraction = x - x.map(kRound);
-  const Value pole = (pi / (fraction * pi).map(kTan)).unless(fraction.equals(0), std::numeric_limits<double>::quiet_NaN());
+  const Value pole = (pi / (fraction * pi).map(kTan))
+                         .unless(fraction.equals(0), std::numeric_limits<double>::quiet_NaN());
   return result_in(dtype, positive.unless(is_negative, positive - pole));
 }
 

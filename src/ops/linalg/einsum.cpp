@@ -1,11 +1,12 @@
 // Sums of products over labelled dimensions, as a series of matrix products.
 #include <bit>
 
+#include "kernels/linalg/matmul.h"
+#include "lowering/text.h"
 #include "ops/linalg/dense.h"
 #include "ops/linalg/lowerings.h"
 #include "ops/linalg/matmul.h"
 #include "ops/reduce/reduce.h"
-#include "lowering/text.h"
 
 namespace oplane::ops {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr int64_t kLetters = 52;
 // Choosing an order takes time with the cube of this.
 constexpr size_t kMostOperands = 64;
+// Every order is tried for so many operands.
+constexpr size_t kMostSearched = 6;
 
 using LabelSet = uint64_t;
 
@@ -41,7 +44,8 @@ struct Labelled {
   View arranged(const Dims& wanted) const {
     Dims order;
     for (const int64_t label : wanted) {
-      if (labels.contains(label)) order.push_back(std::ranges::find(labels, label) - labels.begin());
+      if (labels.contains(label))
+        order.push_back(std::ranges::find(labels, label) - labels.begin());
     }
     return view.permute(order);
   }
@@ -52,7 +56,10 @@ struct Labelled {
 
 class Contraction {
  public:
-  Contraction(Builder& b, DType dtype) : b_(b), dtype_(dtype), wide_(accumulator_of(dtype)) { sizes_.fill(1); }
+  Contraction(Builder& b, DType dtype) : b_(b), dtype_(dtype), wide_(accumulator_of(dtype)) {
+    sizes_.fill(1);
+    b.use_ai_cpu_unless(kernels::has_vector_matmul(wide_));
+  }
 
   // Takes the diagonal of a repeated label. A size of 1 broadcasts, and so is dropped.
   void add(View view, Dims labels) {
@@ -63,7 +70,7 @@ class Contraction {
       int64_t& known = sizes_[static_cast<size_t>(label)];
       if (size != view.shape[first] || (size != 1 && known != 1 && size != known)) {
         fail(Status::kShapeMismatch,
-             "operand {} has size {} in dimension {}; expected {}, which is its size elsewhere",
+             "'operands[{}]' has size {} in dimension {}; expected {}, as its label has elsewhere",
              operands_.size(), size, dim, size != view.shape[first] ? view.shape[first] : known);
       }
       if (size != 1) known = size;
@@ -91,17 +98,9 @@ class Contraction {
 
   double size_of(LabelSet set) const {
     double size = 1;
-    for (; set != 0; set &= set - 1) size *= static_cast<double>(sizes_[static_cast<size_t>(std::countr_zero(set))]);
+    for (; set != 0; set &= set - 1)
+      size *= static_cast<double>(sizes_[static_cast<size_t>(std::countr_zero(set))]);
     return size;
-  }
-
-  // The labels that are still needed once two operands have been multiplied.
-  LabelSet needed_after(size_t first, size_t second) const {
-    LabelSet needed = wanted_;
-    for (size_t i = 0; i < operands_.size(); ++i) {
-      if (i != first && i != second) needed |= set_of(operands_[i].labels);
-    }
-    return needed;
   }
 
   Labelled summed(Labelled x, LabelSet kept) const {
@@ -122,24 +121,47 @@ class Contraction {
     return b_.reshape(x.arranged(in_order(groups)), shape);
   }
 
-  // Greedily, the pair whose product shrinks the tensors most.
-  void multiply_best_pair() {
-    std::pair<size_t, size_t> best;
-    double least = 0;
-    for (size_t j = 1; j < operands_.size(); ++j) {
+  struct Choice {
+    size_t first;
+    size_t second;
+    // The labels that are still needed once the two have been multiplied.
+    LabelSet needed;
+    double cost;
+  };
+
+  // The pair of these operands that starts the order with the fewest multiplications. Among too
+  // many to search, it is the cheapest pair whose product does not grow.
+  Choice best_pair(std::span<const LabelSet> sets) const {
+    constexpr double kLastResort = 0x1p200;
+    Choice best = {};
+    for (size_t j = 1; j < sets.size(); ++j) {
       for (size_t i = 0; i < j; ++i) {
-        const LabelSet left = set_of(operands_[i].labels);
-        const LabelSet right = set_of(operands_[j].labels);
-        const double growth = size_of((left | right) & needed_after(i, j)) - size_of(left) - size_of(right);
-        if (j > 1 && growth >= least) continue;
-        least = growth;
-        best = {i, j};
+        std::array<LabelSet, kMostOperands> rest;
+        size_t count = 0;
+        LabelSet needed = wanted_;
+        for (size_t k = 0; k < sets.size(); ++k) {
+          if (k != i && k != j) needed |= rest[count++] = sets[k];
+        }
+        const LabelSet product = rest[count++] = (sets[i] | sets[j]) & needed;
+        double cost = size_of(product | (sets[i] & sets[j]));
+        if (std::popcount(product) > int{kMaxRank}) cost *= kLastResort * kLastResort;
+        if (sets.size() <= kMostSearched) {
+          cost += best_pair({rest.data(), count}).cost;
+        } else if (size_of(product) > std::max(size_of(sets[i]), size_of(sets[j]))) {
+          cost *= kLastResort;
+        }
+        if (j == 1 || cost < best.cost) best = {i, j, needed, cost};
       }
     }
-    const auto [i, j] = best;
-    const LabelSet needed = needed_after(i, j);
-    const Labelled x = summed(operands_[i], needed | set_of(operands_[j].labels));
-    const Labelled y = summed(operands_[j], needed | set_of(x.labels));
+    return best;
+  }
+
+  void multiply_best_pair() {
+    std::array<LabelSet, kMostOperands> sets;
+    for (size_t k = 0; k < operands_.size(); ++k) sets[k] = set_of(operands_[k].labels);
+    const auto [i, j, needed, cost] = best_pair({sets.data(), operands_.size()});
+    const Labelled x = summed(operands_[i], needed | sets[j]);
+    const Labelled y = summed(operands_[j], needed | sets[i]);
     operands_[i] = multiplied(x, y, needed);
     operands_.erase(operands_.begin() + static_cast<ptrdiff_t>(j));
   }
@@ -184,18 +206,20 @@ Dims labels_of(std::string_view term, size_t rank, bool rank_is_of_ellipsis = fa
     } else if ((letter | 32) >= 'a' && (letter | 32) <= 'z') {
       labels.push_back(letter >= 'a' ? letter - 'a' + 26 : letter - 'A');
     } else if (letter != ' ') {
-      fail(Status::kInvalidArgument, "'equation' has '{}'; expected letters and at most one '...' in a term", abridged(term));
+      fail(Status::kInvalidArgument,
+           "'equation' has '{}'; expected letters and at most one '...' in a term", abridged(term));
     }
   }
   if (rank_is_of_ellipsis) rank += labels.size();
   // Ellipses line up at their ends.
-  for (int64_t label = 63; ellipsis && labels.size() < rank; --label) labels.insert(*ellipsis, label);
+  for (int64_t label = 63; ellipsis && labels.size() < rank; --label)
+    labels.insert(*ellipsis, label);
   return labels;
 }
 
 // Sums over pairs of dimensions, and keeps the others of `left` and then those of `right`.
-Results contracted(Builder& b, DType dtype, const View& left, const View& right, const Dims& of_left,
-                   const Dims& of_right) {
+Results contracted(Builder& b, DType dtype, const View& left, const View& right,
+                   const Dims& of_left, const Dims& of_right) {
   Dims labels;
   Dims kept;
   for (int64_t dim = 0; dim < static_cast<int64_t>(left.rank()); ++dim) {
@@ -222,8 +246,9 @@ Results einsum(Builder& b, const Arguments& args) {
   std::string_view terms(equation.data(), arrow);
   const auto count = static_cast<size_t>(std::ranges::count(terms, ',') + 1);
   if (count != operands.size() || count > kMostOperands) {
-    fail(Status::kInvalidArgument, "'equation' has {} terms for {} operands; expected one each, and at most {}",
-         count, operands.size(), kMostOperands);
+    fail(Status::kInvalidArgument,
+         "'equation' has {} terms for {} operands; expected one each, and at most {}", count,
+         operands.size(), kMostOperands);
   }
   Contraction contraction(b, dtype);
   LabelSet seen = 0;
@@ -232,7 +257,8 @@ Results einsum(Builder& b, const Arguments& args) {
     const std::string_view term = take_until(terms, ',');
     const Dims labels = labels_of(term, each.rank());
     if (labels.size() != each.rank()) {
-      fail(Status::kShapeMismatch, "the term '{}' is for shape {}; expected a label for each dimension",
+      fail(Status::kShapeMismatch,
+           "'equation' has the term '{}' for shape {}; expected a label for each dimension",
            abridged(term), each.shape);
     }
     for (const int64_t label : labels) {
@@ -243,11 +269,15 @@ Results einsum(Builder& b, const Arguments& args) {
   }
 
   const LabelSet letters = (LabelSet{1} << kLetters) - 1;
-  if (arrow == equation.size()) return contraction.result(in_order({seen & ~letters, seen & ~repeated & letters, 0}));
+  if (arrow == equation.size())
+    return contraction.result(in_order({seen & ~letters, seen & ~repeated & letters, 0}));
   const std::string_view output(equation.data() + arrow + 2, equation.size() - arrow - 2);
   const Dims labels = labels_of(output, static_cast<size_t>(std::popcount(seen & ~letters)), true);
-  if ((set_of(labels) & ~seen) != 0 || static_cast<size_t>(std::popcount(set_of(labels))) != labels.size()) {
-    fail(Status::kInvalidArgument, "the output is '{}'; expected labels of the operands, once each", abridged(output));
+  if ((set_of(labels) & ~seen) != 0 ||
+      static_cast<size_t>(std::popcount(set_of(labels))) != labels.size()) {
+    fail(Status::kInvalidArgument,
+         "'equation' has the output '{}'; expected labels of the operands, once each",
+         abridged(output));
   }
   return contraction.result(labels);
 }
@@ -258,18 +288,33 @@ Results tensordot(Builder& b, const Arguments& args) {
   const View right = b.cast(args.operand("b"), dtype);
   const std::vector<Scalar>& dims = args.scalars("dims");
   const bool is_listed = args.is_list("dims");
-  const auto ranks = std::array{static_cast<int64_t>(left.rank()), static_cast<int64_t>(right.rank())};
-  const int64_t count = is_listed ? std::ssize(dims) / 2 : args.integer("dims", 0, std::min(ranks[0], ranks[1]));
+  const auto ranks =
+      std::array{static_cast<int64_t>(left.rank()), static_cast<int64_t>(right.rank())};
+  const int64_t count =
+      is_listed ? std::ssize(dims) / 2 : args.integer("dims", 0, std::min(ranks[0], ranks[1]));
   if (is_listed && dims.size() % 2 != 0) {
-    fail(Status::kInvalidArgument, "'dims' has {} values; expected two lists of one length", dims.size());
+    fail(Status::kInvalidArgument, "'dims' has {} values; expected two lists of one length",
+         dims.size());
   }
   Dims of_left;
   Dims of_right;
   for (int64_t i = 0; i < count; ++i) {
-    of_left.push_back(is_listed ? wrap_position("dims", dims[static_cast<size_t>(i)].integer(), ranks[0]) : i - count);
-    of_right.push_back(is_listed ? wrap_position("dims", dims[static_cast<size_t>(count + i)].integer(), ranks[1]) : i);
+    of_left.push_back(is_listed
+                          ? wrap_position("dims", dims[static_cast<size_t>(i)].integer(), ranks[0])
+                          : i - count);
+    of_right.push_back(
+        is_listed ? wrap_position("dims", dims[static_cast<size_t>(count + i)].integer(), ranks[1])
+                  : i);
   }
-  return contracted(b, dtype, left, right, wrap_dims(of_left, left.rank()), wrap_dims(of_right, right.rank()));
+  of_left = wrap_dims(of_left, left.rank());
+  of_right = wrap_dims(of_right, right.rank());
+  for (size_t i = 0; i < of_left.size(); ++i) {
+    if (!can_broadcast({left.shape[static_cast<size_t>(of_left[i])]},
+                       {right.shape[static_cast<size_t>(of_right[i])]})) {
+      refuse_shapes(args, "a", "b", "equal sizes along 'dims'");
+    }
+  }
+  return contracted(b, dtype, left, right, of_left, of_right);
 }
 
 Results inner(Builder& b, const Arguments& args) {
@@ -277,8 +322,10 @@ Results inner(Builder& b, const Arguments& args) {
   const View left = b.cast(args.operand("input"), dtype);
   const View right = b.cast(args.operand("other"), dtype);
   if (left.rank() == 0 || right.rank() == 0) return contracted(b, dtype, left, right, {}, {});
-  if (left.shape.back() != right.shape.back()) refuse_shapes(args, "input", "other", "equal last sizes");
-  return contracted(b, dtype, left, right, wrap_dims({-1}, left.rank()), wrap_dims({-1}, right.rank()));
+  if (left.shape.back() != right.shape.back())
+    refuse_shapes(args, "input", "other", "equal last sizes");
+  return contracted(b, dtype, left, right, wrap_dims({-1}, left.rank()),
+                    wrap_dims({-1}, right.rank()));
 }
 
 }  // namespace oplane::ops

@@ -14,8 +14,10 @@ constexpr DTypeSet kNumbers = kAllDTypes - kBools;
 constexpr uint16_t kUsual = kFunction | kMethod | kTakesLate;
 constexpr const char* kOfTwo = "input: Tensor, other: Tensor -> Tensor";
 
-constexpr Composite kMultiplying = {.dtypes = kNumbers, .max_ulp = 4, .on_ai_core = multiplies_on_ai_core};
-constexpr Composite kContracting = {.dtypes = kNumbers, .rule = Rule::kPromote, .max_ulp = 4, .on_ai_core = multiplies_on_ai_core};
+constexpr Composite kMultiplying = {
+    .dtypes = kNumbers, .max_ulp = 4, .on_ai_core = multiplies_on_ai_core};
+constexpr Composite kContracting = {
+    .dtypes = kNumbers, .rule = Rule::kPromote, .max_ulp = 4, .on_ai_core = multiplies_on_ai_core};
 constexpr Composite kOfPairs = {.rule = Rule::kPromote, .max_ulp = 2};
 constexpr Composite kOfVectors = {.dtypes = kNumbers, .rule = Rule::kPromote, .max_ulp = 4};
 
@@ -41,22 +43,38 @@ constexpr Operator kOperators[] = {
      .traits = kUsual,
      .max_ulp = 4,
      .on_ai_core = multiplies_on_ai_core},
-    composite("bmm", "input: Tensor, mat2: Tensor -> Tensor", bmm, "matmul of two batches of matrices.", kMultiplying),
-    composite("mv", "input: Tensor, vec: Tensor -> Tensor", mv, "matmul of a matrix and a vector.", kMultiplying),
-    composite("addmm", "input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Scalar = 1, alpha: Scalar = 1 -> Tensor",
+    composite("bmm", "input: Tensor, mat2: Tensor -> Tensor", bmm,
+              "matmul of two batches of matrices.", kMultiplying),
+    composite("mv", "input: Tensor, vec: Tensor -> Tensor", mv, "matmul of a matrix and a vector.",
+              kMultiplying),
+    composite("addmm",
+              "input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Scalar = 1, alpha: Scalar = 1 "
+              "-> Tensor",
               addmm, "beta * input + alpha * matmul(mat1, mat2).", kMultiplying),
     composite("einsum", "equation: String, operands: Tensor[] -> Tensor", einsum,
               "The sum of products that an equation such as 'ij,jk->ik' describes.", kContracting),
     composite("tensordot", "a: Tensor, b: Tensor, *, dims: Ints+Pairs = 2 -> Tensor", tensordot,
-              "The sum of products over the last dimensions of a and the first of b, or over two lists of them.", kContracting),
-    composite("inner", kOfTwo, inner, "The sum of products over the last dimension of each.", kContracting),
-    composite("outer", "input: Tensor, vec2: Tensor -> Tensor", outer, "The product of each two elements of two vectors.", kOfPairs),
+              "The sum of products over the last dimensions of a and the first of b, or over two "
+              "lists of them.",
+              kContracting),
+    composite("inner", kOfTwo, inner, "The sum of products over the last dimension of each.",
+              kContracting),
+    composite("outer", "input: Tensor, vec2: Tensor -> Tensor", outer,
+              "The product of each two elements of two vectors.", kOfPairs),
     composite("kron", kOfTwo, kron, "The Kronecker product.", kOfPairs),
-    composite("cross", "input: Tensor, other: Tensor, *, dim: Int = -1 -> Tensor", cross, "The cross product of vectors of 3.", kOfVectors),
-    composite("vecdot", "x: Tensor, y: Tensor, *, dim: Int = -1 -> Tensor", vecdot, "The sum of conj(x) * y along a dimension.", kOfVectors),
-    composite("cdist", "x1: Tensor, x2: Tensor, *, p: Float = 2, computeMode?: String -> Tensor", cdist,
-              "The p-norm of the difference between each row of x1 and each of x2.",
-              {.dtypes = kFloats, .rule = Rule::kPromote, .max_ulp = 4, .traits = kFunction | kErrorGrows}),
+    composite("cross", "input: Tensor, other: Tensor, *, dim: Int = -1 -> Tensor", cross,
+              "The cross product of vectors of 3.", kOfVectors),
+    composite("vecdot", "x: Tensor, y: Tensor, *, dim: Int = -1 -> Tensor", vecdot,
+              "The sum of conj(x) * y along a dimension.", kOfVectors),
+    composite("cdist",
+              "x1: Tensor, x2: Tensor, *, p: Float = 2, computeMode?: "
+              "'use_mm_for_euclid_dist_if_necessary'|'use_mm_for_euclid_dist'|'donot_use_mm_for_"
+              "euclid_dist' -> Tensor",
+              cdist, "The p-norm of the difference between each row of x1 and each of x2.",
+              {.dtypes = kFloats,
+               .rule = Rule::kPromote,
+               .max_ulp = 4,
+               .traits = kFunction | kErrorGrows}),
 
     on_matrices("cholesky", "input: Tensor, *, upper: Bool = false -> Tensor",
                 "L with L L^H = input, from its lower triangle; or U with U^H U, from its upper.",

@@ -1,11 +1,14 @@
-#include "lowering/delivery.h"
+#include <cmath>
+
 #include "kernels/primitives.h"
+#include "lowering/delivery.h"
+#include "ops/elementwise/arithmetic.h"
 #include "ops/layout/concatenation.h"
 #include "ops/linalg/dense.h"
-#include "ops/reduce/norm.h"
-#include "ops/reduce/reduce.h"
 #include "ops/linalg/lowerings.h"
 #include "ops/linalg/matmul.h"
+#include "ops/reduce/norm.h"
+#include "ops/reduce/reduce.h"
 
 namespace oplane::ops {
 namespace {
@@ -51,16 +54,33 @@ DType accumulator_for(DType input, DType result) {
 }
 
 // Of two arguments of given ranks, without broadcasting. A vector counts as a column.
-View product_of(Builder& b, const Arguments& args, const char* first, size_t first_rank,
-                const char* second, size_t second_rank) {
+Value product_of(Builder& b, const Arguments& args, const char* first, size_t first_rank,
+                 const char* second, size_t second_rank) {
   const DType dtype = args.input().dtype;
   for (const char* name : {first, second}) require_dtype(args.operand(name), {dtype});
   const View left = of_rank(args, first_rank, first, first_rank);
-  const View right = Value(b, of_rank(args, second_rank, second, second_rank)).trailed(first_rank - second_rank);
+  const View right =
+      Value(b, of_rank(args, second_rank, second, second_rank)).trailed(first_rank - second_rank);
   if (columns_of(left) != rows_of(right) || batch_of(left) != batch_of(right)) {
     refuse_shapes(args, first, second, "equal inner sizes, and any batches to be equal");
   }
-  return multiply_matrices(b, left, right, accumulator_of(dtype));
+  return {b,
+          multiply_matrices(b, left, right, accumulator_for(dtype, delivered_dtype(args, dtype)))};
+}
+
+Results delivered(const Arguments& args, const Value& product) {
+  return result_in(delivered_dtype(args, args.input().dtype), product);
+}
+
+// Along `dim`, each element `inner` times and all of that `outer` times.
+View repeated(Builder& b, const View& x, size_t dim, int64_t outer, int64_t inner) {
+  Dims parts = {x.shape.product(0, dim), 1, x.shape[dim], 1, x.shape.product(dim + 1)};
+  const View once = b.reshape(x, parts);
+  parts[1] = outer;
+  parts[3] = inner;
+  Dims shape = x.shape;
+  shape[dim] *= outer * inner;
+  return b.reshape(once.expand(parts), shape);
 }
 
 }  // namespace
@@ -107,50 +127,61 @@ Results dot(Builder& b, const Arguments& args) {
 }
 
 Results bmm(Builder& b, const Arguments& args) {
-  return {b.cast(product_of(b, args, "input", 3, "mat2", 3), args.input().dtype)};
+  return delivered(args, product_of(b, args, "input", 3, "mat2", 3));
 }
 
 Results mv(Builder& b, const Arguments& args) {
-  return {b.cast(product_of(b, args, "input", 2, "vec", 1).select(1, 0), args.input().dtype)};
+  const Value column = product_of(b, args, "input", 2, "vec", 1);
+  return delivered(args, column.with(column.select(1, 0)));
 }
 
 Results addmm(Builder& b, const Arguments& args) {
   const View input = args.input();
-  const auto scaled = [&](const View& x, const char* name) {
-    const Term factor = args.operand(name);
-    const DType wide = accumulator_of(input.dtype);
-    return factor.scalar().equals(1) ? b.cast(x, wide) : b.map(kernels::kMul, wide, {x, factor});
-  };
-  Value result(b, scaled(product_of(b, args, "mat1", 2, "mat2", 2), "alpha"));
+  Value result = product_of(b, args, "mat1", 2, "mat2", 2);
   if (!fits_within(input.shape, result.shape)) {
-    refuse_shapes(args, "input", "mat1", format("an input that broadcasts to {}", result.shape));
+    fail(Status::kShapeMismatch, "'input' has shape {}; expected one that broadcasts to {}",
+         input.shape, result.shape);
   }
+  const auto scaled = [&](const View& x, const Term& factor) {
+    return result.with(factor.scalar().equals(1) ? b.cast(x, result.dtype)
+                                                 : b.map(kernels::kMul, result.dtype, {x, factor}));
+  };
+  result = scaled(result, coefficient(args, "alpha", input.dtype));
   // With a factor of 0, not even a NaN in the input counts.
-  if (!args.scalar("beta").equals(0)) result = result + scaled(input, "beta");
-  return result_in(input.dtype, result);
+  if (!args.scalar("beta").equals(0))
+    result = result + scaled(input, coefficient(args, "beta", input.dtype));
+  return delivered(args, result);
 }
 
 Results outer(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
-  return {b.map(kernels::kMul, dtype, {of_rank(args, 1, "input", 1).unsqueeze(1), of_rank(args, 1, "vec2", 1)})};
+  return {b.map(kernels::kMul, dtype,
+                {of_rank(args, 1, "input", 1).unsqueeze(1), of_rank(args, 1, "vec2", 1)})};
 }
 
 Results kron(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const size_t rank = std::max(args.input().rank(), args.tensor("other").rank());
-  const std::array factors = {raised_to(args.input(), rank), raised_to(args.tensor("other"), rank)};
-  // The dimensions of the two alternate, but for those of size 1.
-  std::array<Dims, 2> spread;
-  Dims shape = Dims::filled(rank, 1);
-  for (size_t i = 0; i < 2 * rank; ++i) {
-    const int64_t size = factors[i % 2].shape[i / 2];
-    if (size == 1) continue;
-    spread[i % 2].push_back(size);
-    spread[1 - i % 2].push_back(1);
-    shape[i / 2] *= size;
-    check_shape(shape);
+  View x = raised_to(args.input(), rank);
+  View y = raised_to(args.tensor("other"), rank);
+  Dims shape;
+  for (size_t dim = 0; dim < rank; ++dim) {
+    check_shape({x.shape[dim], y.shape[dim]});
+    shape.push_back(x.shape[dim] * y.shape[dim]);
   }
-  return {b.reshape(b.map(kernels::kMul, dtype, {b.reshape(factors[0], spread[0]), b.reshape(factors[1], spread[1])}), shape)};
+  check_shape(shape);
+  // The dimensions of the two alternate. Those that the rank has no room for are written out.
+  const size_t written = std::max(2 * rank, kMaxRank) - kMaxRank;
+  for (size_t dim = 0; dim < written; ++dim) {
+    const int64_t size = x.shape[dim];
+    x = repeated(b, x, dim, 1, y.shape[dim]);
+    y = repeated(b, y, dim, size, 1);
+  }
+  for (size_t dim = rank; dim-- > written;) {
+    x = x.unsqueeze(dim + 1);
+    y = y.unsqueeze(dim);
+  }
+  return {b.reshape(b.map(kernels::kMul, dtype, {x, y}), shape)};
 }
 
 Results cross(Builder& b, const Arguments& args) {
@@ -158,8 +189,9 @@ Results cross(Builder& b, const Arguments& args) {
   const Value x = operand(b, args, "input", dtype);
   const Value y = operand(b, args, "other", dtype);
   const size_t dim = args.dim("dim", of_rank(args, 1).rank());
-  if (x.rank() != y.rank() || x.shape[dim] != 3 || y.shape[dim] != 3) {
-    refuse_shapes(args, "input", "other", "one rank, and a size of 3 along 'dim'");
+  if (x.rank() != y.rank() || x.shape[dim] != 3 || y.shape[dim] != 3 ||
+      !can_broadcast(x.shape, y.shape)) {
+    refuse_shapes(args, "input", "other", "shapes of one rank that broadcast, with 3 along 'dim'");
   }
   const auto term = [&](int64_t i, int64_t j) {
     return x.with(x.narrow(dim, i % 3, 1)) * y.narrow(dim, j % 3, 1);
@@ -177,21 +209,39 @@ Results vecdot(Builder& b, const Arguments& args) {
   return {b.cast(without_dims(sum(b, products, dims), dims), dtype)};
 }
 
-// The differences are computed as the norm reads them, and are never written out.
 Results cdist(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const double p = args.real("p");
   if (!(p >= 0)) fail(Status::kInvalidArgument, "'p' is {}; expected 0 or more", p);
-  const View left = b.widen(b.cast(of_rank(args, 2, "x1"), dtype));
-  const View right = b.widen(b.cast(of_rank(args, 2, "x2"), dtype));
+  const View left = b.widen(b.cast(of_rank(args, 2, "x1", kMaxRank - 1), dtype));
+  const View right = b.widen(b.cast(of_rank(args, 2, "x2", kMaxRank - 1), dtype));
   if (columns_of(left) != columns_of(right) || !can_broadcast(batch_of(left), batch_of(right))) {
     refuse_shapes(args, "x1", "x2", "equal last sizes, and batch dimensions that broadcast");
   }
-  const Value gaps = Value(b, left.unsqueeze(left.rank() - 1)) - right.unsqueeze(right.rank() - 2);
-  const Dims dims = {static_cast<int64_t>(gaps.rank()) - 1};
-  const bool counts = p == 0 || columns_of(left) == 0;
-  const View distances = counts ? sum(b, gaps.to(DType::kBool), dims) : vector_norm(b, gaps, p, dims);
-  return {b.cast(without_dims(distances, dims), dtype)};
+  const size_t dim = left.rank() - 2;
+  const Value points(b, left.unsqueeze(dim + 1));
+  const View others = right.unsqueeze(right.rank() - 2);
+  const int64_t rows = rows_of(left);
+  Dims shape = broadcast_shapes(batch_of(left), batch_of(right));
+  const int64_t pairs = shape.product() * rows_of(right);
+  shape.push_back(rows);
+  shape.push_back(rows_of(right));
+  const View distances = b.temporary(dtype, shape);
+  if (distances.empty() || left.empty()) return {b.full(shape, 0, dtype)};
+
+  // The differences are computed as the norm reads them, for as many rows as a view can span. A
+  // norm that reads them twice has them written out, and so takes few.
+  const bool reads_once = p == 0 || p == 1 || p == 2 || std::isinf(p);
+  const int64_t step =
+      std::max<int64_t>((reads_once ? kMaxElements : 1 << 18) / pairs / columns_of(left), 1);
+  const Dims dims = {static_cast<int64_t>(shape.size())};
+  for (int64_t row = 0; row < rows; row += step) {
+    const int64_t count = std::min(step, rows - row);
+    const Value gaps = points.with(points.narrow(dim, row, count)) - others;
+    const View norms = p == 0 ? sum(b, gaps.to(DType::kBool), dims) : vector_norm(b, gaps, p, dims);
+    b.copy_into(distances.narrow(shape.size() - 2, row, count), without_dims(norms, dims));
+  }
+  return {distances};
 }
 
 }  // namespace oplane::ops

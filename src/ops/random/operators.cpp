@@ -39,16 +39,21 @@ constexpr Operator kOperators[] = {
      .traits = kFunction,
      .on_ai_core = draws_on_ai_core<kernels::kRandomInteger>,
      .rule = Rule::kOwn},
-    composite("normal", "mean: Tensor, std: Tensor, size?: Ints, *, seed?: Tensor, dtype?: DType -> Tensor", normal,
-              "Normal random numbers with these means and standard deviations.",
+    composite("normal",
+              "mean: Tensor, std: Tensor, size?: Ints, *, seed?: Tensor, dtype?: DType -> Tensor",
+              normal, "Normal random numbers with these means and standard deviations.",
               {.dtypes = kFloats, .rule = Rule::kOwn, .on_ai_core = never_on_ai_core}),
-    composite("bernoulli", "input: Tensor, *, seed?: Tensor -> Tensor", bernoulli, "1 with each probability, and otherwise 0.",
+    composite("bernoulli", "input: Tensor, *, seed?: Tensor -> Tensor", bernoulli,
+              "1 with each probability, and otherwise 0.",
               {.dtypes = kFloats, .on_ai_core = never_on_ai_core}),
     composite("randperm", "n: Int, *, seed?: Tensor, dtype?: DType -> Tensor", randperm,
               "The integers below n in a random order, int64 by default.",
               {.dtypes = kIntegers | kFloats, .rule = Rule::kOwn, .on_ai_core = never_on_ai_core}),
-    composite("multinomial", "input: Tensor, numSamples: Int, *, replacement: Bool = false, seed?: Tensor -> Tensor", multinomial,
-              "Random int64 positions in each row, as likely as their weights.", {.dtypes = kFloats, .on_ai_core = never_on_ai_core}),
+    composite(
+        "multinomial",
+        "input: Tensor, numSamples: Int, *, replacement: Bool = false, seed?: Tensor -> Tensor",
+        multinomial, "Random int64 positions in each row, as likely as their weights.",
+        {.dtypes = kFloats, .on_ai_core = never_on_ai_core}),
 };
 
 }  // namespace

@@ -120,6 +120,7 @@ Results randn(Builder& b, const Arguments& args) {
 }
 
 Results normal(Builder& b, const Arguments& args) {
+  for (const char* name : {"mean", "std"}) require_dtype(args.operand(name), kReals);
   const DType common = result_type({args.operand("mean"), args.operand("std")});
   const DType dtype = args.result_dtype(at_least_float(common));
   b.accept("dtype", dtype);
@@ -129,7 +130,8 @@ Results normal(Builder& b, const Arguments& args) {
   const Dims shape = args.has("size") ? args.ints("size") : given;
   check_shape(shape);
   if (!fits_within(given, shape)) refuse_shapes(args, "mean", "std", "both to broadcast to 'size'");
-  const Value scale = checked(deviation, deviation >= 0, "'std' is negative or NaN; expected 0 or more");
+  const Value scale =
+      checked(deviation, deviation >= 0, "'std' is negative or NaN; expected 0 or more");
   return result_in(dtype, scale * standard_normal(b, args, shape, mean.dtype) + mean);
 }
 
@@ -137,10 +139,11 @@ Results bernoulli(Builder& b, const Arguments& args) {
   const Value p = operand(b, args).widened();
   const Value draws(b, uniform(b, b.iota(p.shape), key_of(b, args), p.dtype));
   return result_in(args.input().dtype,
-                   draws < checked(p, p >= 0 && p.map(kernels::kLe, 1), "'input' is out of range; expected probabilities in [0, 1]"));
+                   draws < checked(p, p >= 0 && p.map(kernels::kLe, 1),
+                                   "'input' is out of range; expected probabilities in [0, 1]"));
 }
 
-// The order of random keys. Two of 64 bits are too seldom equal for the tie to matter.
+// The order of random keys, which differ because the generator is a bijection.
 Results randperm(Builder& b, const Arguments& args) {
   const DType dtype = args.result_dtype(DType::kInt64);
   b.accept("dtype", dtype);
@@ -156,19 +159,26 @@ Results multinomial(Builder& b, const Arguments& args) {
   const size_t last = given.rank() - 1;
   const Dims dims = {static_cast<int64_t>(last)};
   const bool replaces = args.flag("replacement");
-  const int64_t samples = args.integer("numSamples", 1, replaces ? kMaxElements : given.shape.back());
-  const Value has_enough = given.with(sum(b, given > 0, dims)) >= static_cast<double>(replaces ? 1 : samples);
-  const Value weights = checked(given / amax(b, given, dims), has_enough && given >= 0 && given.map(kernels::kIsFinite),
-                                "a row of 'input' has too few weights above 0, or one that is negative or not finite");
+  if (given.shape.back() == 0)
+    fail(Status::kShapeMismatch, "'input' has shape {}; expected at least one weight in a row",
+         given.shape);
+  const int64_t samples =
+      args.integer("numSamples", 1, replaces ? kMaxElements : given.shape.back());
+  const Value has_enough =
+      given.with(sum(b, given > 0, dims)) >= static_cast<double>(replaces ? 1 : samples);
+  const Value weights = checked(
+      given, has_enough && given >= 0 && given.map(kernels::kIsFinite),
+      "a row of 'input' has too few weights above 0, or one that is negative or not finite");
   Dims shape = given.shape;
   if (replaces) shape.back() = samples;
   const Value draws(b, uniform(b, b.iota(shape), key_of(b, args), kWide));
   if (!replaces) {
     // The first to ring, of clocks with exponential waits at these rates.
-    const Value speeds = weights.map(kernels::kLog) - (0x1p-60 - (-draws).map(kernels::kLog1p)).map(kernels::kLog);
+    const Value speeds =
+        weights.map(kernels::kLog) - (0x1p-60 - (-draws).map(kernels::kLog1p)).map(kernels::kLog);
     return {choose(b, speeds, {.descending = true, .count = samples}).indices};
   }
-  const Value ends = weights.with(running_sum(b, weights, last));
+  const Value ends = weights.with(running_sum(b, weights / amax(b, weights, dims), last));
   const Value shares = ends / ends.narrow(last, given.shape.back() - 1, 1);
   return {b.cast(search_keys(b, sort_keys(b, shares), sort_keys(b, draws), true), DType::kInt64)};
 }

@@ -1,4 +1,5 @@
-// Transforms down the columns of a tensor without transposing it: neighbouring columns are the lanes.
+// Transforms down the columns of a tensor without transposing it: neighbouring columns are the
+// lanes.
 #include "ops/signal/columns.h"
 
 #include <cstring>
@@ -18,21 +19,25 @@ constexpr int64_t kLongestColumn = 4096;
 // Input: row-major complex numbers, [slabs, length, columns]. A task is a strip of one slab.
 class TransformColumns final : public Routine {
  public:
-  TransformColumns(const Problem& problem, int64_t columns)
+  TransformColumns(const Problem& problem, double scale, int64_t columns)
       : transform_(make_transform(problem, Engine::kAiCore)),
         stages_(kernels::spread_stages(problem.part)),
-        cell_bytes_(kernels::lane_stages(problem.part, Engine::kAiCore).cell_bytes),
+        lanes_(kernels::lane_stages(problem.part, Engine::kAiCore)),
+        scale_(scale),
+        cell_bytes_(lanes_.cell_bytes),
         width_(2 * width_of(problem.part)),
         length_(static_cast<size_t>(problem.length)),
         columns_(columns, kStripBytes / static_cast<int64_t>(width_)) {}
 
   const char* name() const override { return "fft"; }
   int64_t scratch_bytes() const override {
-    return static_cast<int64_t>(length_ * (kStripBytes + 2 * cell_bytes_)) + transform_->scratch_bytes;
+    return static_cast<int64_t>(length_ * (kStripBytes + 2 * cell_bytes_)) +
+           transform_->scratch_bytes;
   }
   int64_t cost_per_element() const override { return 16; }
   size_t start(Frame& frame) const override {
-    return static_cast<size_t>(frame.outputs[0].view->size()) / length_ / columns_.total * columns_.count;
+    return static_cast<size_t>(frame.outputs[0].view->size()) / length_ / columns_.total *
+           columns_.count;
   }
 
   void run(Frame& frame, size_t first, size_t last) const noexcept override {
@@ -48,20 +53,34 @@ class TransformColumns final : public Routine {
       const size_t count = columns_.length_from(column);
       const size_t start = (slab * length_ * columns_.total + column) * width_;
       if (count * width_ % cell_bytes_ != 0) std::memset(strip, 0, length_ * kStripBytes);
-      copy(length_, count, {frame.inputs[0].data + start, pitch, width}, {strip, kStripBytes, width});
+      copy(length_, count, {frame.inputs[0].data + start, pitch, width},
+           {strip, kStripBytes, width});
       for (size_t at = 0; at < count * width_; at += cell_bytes_) {
         stages_.spread(length_, strip + at, kStripBytes, cells);
-        Turns all = Turns::all();
-        transform_->run(cells, bins, bins + length_ * cell_bytes_, all);
+        transform(cells, bins);
         stages_.collect(length_, bins, nullptr, strip + at, kStripBytes, width_);
       }
-      copy(length_, count, {strip, kStripBytes, width}, {frame.outputs[0].data + start, pitch, width});
+      copy(length_, count, {strip, kStripBytes, width},
+           {frame.outputs[0].data + start, pitch, width});
     }
   }
 
  private:
+  // Scaling comes last, so that small signals do not underflow, unless a sum overflows before it.
+  void transform(std::byte* cells, std::byte* bins) const {
+    const size_t parts = 2 * length_ * cell_bytes_ / width_;
+    for (const bool is_scaled : {scale_ == 1, true}) {
+      Turns all = Turns::all();
+      transform_->run(cells, bins, bins + length_ * cell_bytes_, all);
+      if (is_scaled || lanes_.rescale(parts, scale_, bins)) return;
+      lanes_.rescale(parts, scale_, cells);
+    }
+  }
+
   std::unique_ptr<const Transform> transform_;
   const kernels::SpreadStages& stages_;
+  const kernels::LaneStages& lanes_;
+  double scale_;
   size_t cell_bytes_;
   size_t width_;
   size_t length_;
@@ -70,17 +89,18 @@ class TransformColumns final : public Routine {
 
 }  // namespace
 
-View transformed_along(Builder& b, const View& input, size_t dim, Kind kind, int64_t length, double scale) {
+View transformed_along(Builder& b, const View& input, size_t dim, Kind kind, int64_t length,
+                       double scale) {
   const size_t last = input.rank() - 1;
   const int64_t columns = input.shape.product(dim + 1);
   const bool is_complex = kind == Kind::kForward || kind == Kind::kInverse;
-  if (!is_complex || scale != 1 || length != input.shape[dim] || length > kLongestColumn ||
-      columns < 4 || input.empty() || b.engine() != Engine::kAiCore) {
-    return transformed(b, input.move_dim(dim, last), kind, length, scale).move_dim(last, dim);
-  }
   const DType complex = complex_of(compute_type_of(at_least_float(input.dtype)));
   const Problem problem = {kind, length, real_of(complex), /*has_many_signals=*/true};
-  return b.routine(std::make_unique<TransformColumns>(problem, columns),
+  if (!is_complex || length != input.shape[dim] || length > kLongestColumn || columns < 4 ||
+      input.empty() || b.engine() != Engine::kAiCore || problem.spreads()) {
+    return transformed(b, input.move_dim(dim, last), kind, length, scale).move_dim(last, dim);
+  }
+  return b.routine(std::make_unique<TransformColumns>(problem, scale, columns),
                    {.inputs = {b.contiguous(b.cast(input, complex))},
                     .outputs = {b.temporary(complex, input.shape)}});
 }

@@ -19,6 +19,15 @@ double scale_of(const Arguments& args, bool is_inverse, int64_t length) {
   return (norm == "backward") == is_inverse ? 1 / n : 1;
 }
 
+// The length of a transform without the `option` that sets it.
+int64_t natural_length(const View& input, size_t dim, bool gives_reals, const char* option) {
+  const int64_t length = gives_reals ? 2 * (input.shape[dim] - 1) : input.shape[dim];
+  if (length >= 1) return length;
+  fail(Status::kInvalidArgument,
+       "'input' has size {} along dimension {}; expected at least {}, or the option '{}'",
+       input.shape[dim], dim, gives_reals ? 2 : 1, option);
+}
+
 // A Hermitian transform is the real one in the other direction, with its bins conjugated.
 Results transform(Builder& b, const Arguments& args, Kind kind, bool is_hermitian = false) {
   const Value input = operand(b, args);
@@ -28,14 +37,10 @@ Results transform(Builder& b, const Arguments& args, Kind kind, bool is_hermitia
   const size_t dim = args.dim("dim", input.rank());
   const size_t last = input.rank() - 1;
   const bool gives_reals = kind == Kind::kInverseReal;
-  const int64_t natural = gives_reals ? 2 * (input.shape[dim] - 1) : input.shape[dim];
-  const int64_t length = args.has("n") ? args.integer("n", 1, kMaxElements) : natural;
-  if (length < 1) {
-    fail(Status::kInvalidArgument,
-         "'input' has size {} along dimension {}; expected at least {}, or the option 'n'",
-         input.shape[dim], dim, gives_reals ? 2 : 1);
-  }
-  const double scale = scale_of(args, (gives_reals || kind == Kind::kInverse) != is_hermitian, length);
+  const int64_t length = args.has("n") ? args.integer("n", 1, kMaxElements)
+                                       : natural_length(input, dim, gives_reals, "n");
+  const double scale =
+      scale_of(args, (gives_reals || kind == Kind::kInverse) != is_hermitian, length);
   const View rows = (is_hermitian ? input.conj() : input).move_dim(dim, last);
   Value result(b, fourier::transformed(b, rows, kind, length, scale));
   if (is_hermitian) result = result.conj();
@@ -45,31 +50,38 @@ Results transform(Builder& b, const Arguments& args, Kind kind, bool is_hermitia
 
 // Over several dimensions. A real transform is along the last of them.
 Results transform_all(Builder& b, const Arguments& args, Kind kind) {
-  View x = of_rank(args, 1);
+  View x = of_rank(args, args.has("dim") && !args.ints("dim").empty() ? 1 : 0);
   const bool is_real = kind == Kind::kForwardReal || kind == Kind::kInverseReal;
   const bool is_inverse = kind == Kind::kInverse || kind == Kind::kInverseReal;
   Dims dims = Dims::ascending(x.rank());
   while (args.has("s") && dims.size() > args.ints("s").size()) dims.erase(0);
   if (args.has("dim")) dims = args.dims("dim", x.rank());
   Dims lengths = args.has("s") ? args.ints("s") : Dims::filled(dims.size(), -1);
-  if (lengths.size() != dims.size() || (is_real && dims.empty())) {
-    fail(Status::kInvalidArgument, "'s' is {} for dimensions {}; expected a length for each", lengths, dims);
+  if (is_real && dims.empty())
+    fail(Status::kInvalidArgument, "'dim' is []; expected at least one dimension");
+  if (lengths.size() != dims.size()) {
+    fail(Status::kInvalidArgument, "'s' is {} for dimensions {}; expected a length for each",
+         lengths, dims);
   }
   const DType dtype = fourier::result_dtype(x.dtype, kind != Kind::kInverseReal);
   if (dims.empty()) return {b.cast(x, dtype)};
   const size_t last = dims.size() - 1;
   for (size_t i = 0; i <= last; ++i) {
-    const int64_t size = x.shape[static_cast<size_t>(dims[i])];
-    const bool is_halved = i == last && kind == Kind::kInverseReal && !args.has("s");
-    if (lengths[i] == -1) lengths[i] = is_halved ? 2 * (size - 1) : size;
-    if (lengths[i] < 1) fail(Status::kInvalidArgument, "a length is {}; expected 1 or more", lengths[i]);
+    const bool is_halved = i == last && kind == Kind::kInverseReal;
+    if (lengths[i] == -1)
+      lengths[i] = natural_length(x, static_cast<size_t>(dims[i]), is_halved, "s");
+    if (lengths[i] < 1 || lengths[i] > kMaxElements) {
+      fail(Status::kInvalidArgument, "'s' has {}; expected -1, or 1 to {}", lengths[i],
+           kMaxElements);
+    }
   }
-  check_shape(lengths);
 
+  // Each dimension takes its own share of the factor, so that no pass leaves the result's range.
   const auto along = [&](size_t i) {
     const Kind complex = is_inverse ? Kind::kInverse : Kind::kForward;
-    const double scale = i == last ? scale_of(args, is_inverse, lengths.product()) : 1;
-    x = fourier::transformed_along(b, x, static_cast<size_t>(dims[i]), i == last ? kind : complex, lengths[i], scale);
+    const double scale = scale_of(args, is_inverse, lengths[i]);
+    x = fourier::transformed_along(b, x, static_cast<size_t>(dims[i]), i == last ? kind : complex,
+                                   lengths[i], scale);
   };
   if (kind != Kind::kInverseReal) along(last);
   for (size_t i = 0; i < last; ++i) along(i);
@@ -80,16 +92,18 @@ Results transform_all(Builder& b, const Arguments& args, Kind kind) {
 Results frequencies(Builder& b, const Arguments& args, bool is_real) {
   const DType dtype = args.result_dtype(conventions.default_float);
   b.accept("dtype", dtype);
-  const int64_t n = args.integer("n", is_real ? 1 : 0, kMaxElements);
+  const int64_t n = args.integer("n", 0, kMaxElements);
   const auto length = static_cast<double>(n);
   const Value bins = Value::positions(b, is_real ? n / 2 + 1 : n).to(DType::kFloat64);
-  return result_in(dtype, (is_real ? bins : bins.unless(bins >= length / 2, bins - length)) / (length * args.real("d")));
+  return result_in(dtype, (is_real ? bins : bins.unless(bins >= length / 2, bins - length)) /
+                              length / args.real("d"));
 }
 
 Results shifted(Builder& b, const Arguments& args, bool is_inverse) {
   const View input = args.input();
   Dims shifts = Dims::filled(input.rank(), 0);
-  for (const int64_t dim : args.has("dim") ? args.dims("dim", of_rank(args, 1).rank()) : Dims::ascending(input.rank())) {
+  for (const int64_t dim : args.has("dim") ? args.dims("dim", of_rank(args, 1).rank())
+                                           : Dims::ascending(input.rank())) {
     const int64_t size = input.shape[static_cast<size_t>(dim)];
     shifts[static_cast<size_t>(dim)] = size > 1 ? (size + (is_inverse ? 1 : 0)) / 2 : 0;
   }
@@ -98,13 +112,21 @@ Results shifted(Builder& b, const Arguments& args, bool is_inverse) {
 
 }  // namespace
 
-Results hfft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kInverseReal, true); }
-Results ihfft(Builder& b, const Arguments& args) { return transform(b, args, Kind::kForwardReal, true); }
+Results hfft(Builder& b, const Arguments& args) {
+  return transform(b, args, Kind::kInverseReal, true);
+}
+Results ihfft(Builder& b, const Arguments& args) {
+  return transform(b, args, Kind::kForwardReal, true);
+}
 
 Results fftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kForward); }
 Results ifftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kInverse); }
-Results rfftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kForwardReal); }
-Results irfftn(Builder& b, const Arguments& args) { return transform_all(b, args, Kind::kInverseReal); }
+Results rfftn(Builder& b, const Arguments& args) {
+  return transform_all(b, args, Kind::kForwardReal);
+}
+Results irfftn(Builder& b, const Arguments& args) {
+  return transform_all(b, args, Kind::kInverseReal);
+}
 
 Results fftfreq(Builder& b, const Arguments& args) { return frequencies(b, args, false); }
 Results rfftfreq(Builder& b, const Arguments& args) { return frequencies(b, args, true); }

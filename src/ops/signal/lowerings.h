@@ -6,7 +6,8 @@
 namespace oplane::ops {
 
 // fourier.cpp
-Lowering fft, ifft, rfft, irfft, hfft, ihfft, fftn, ifftn, rfftn, irfftn, fftfreq, rfftfreq, fftshift, ifftshift;
+Lowering fft, ifft, rfft, irfft, hfft, ihfft, fftn, ifftn, rfftn, irfftn, fftfreq, rfftfreq,
+    fftshift, ifftshift;
 
 // windows.cpp
 Lowering hamming_window, blackman_window, kaiser_window, melscale_fbanks;

@@ -392,7 +392,8 @@ class Derived final : public Transform {
         kind_(problem.kind),
         n_(static_cast<size_t>(n)),
         twiddles_(problem.part, kind_ == Kind::kInverse ? 0 : n / 2 + 1),
-        inner_(make_transform({Kind::kForward, n, problem.part}, engine)) {
+        inner_(
+            make_transform({Kind::kForward, n, problem.part, problem.has_many_signals}, engine)) {
     scratch_bytes = inner_->scratch_bytes + (kind_ == Kind::kInverseReal ? bytes_of(n, stages) : 0);
     stage_count = inner_->stage_count + 1;
     if (kind_ == Kind::kInverse) return;
@@ -428,10 +429,10 @@ int64_t complex_length(const Problem& problem) {
 }  // namespace
 
 bool Problem::spreads() const {
-  if (has_many_signals) return false;
   const int64_t n = complex_length(*this);
   const auto lanes = static_cast<int64_t>(kernels::lane_stages(part, Engine::kAiCore).lanes);
   if (!is_smooth(n, kLargestScalarRadix)) return true;
+  if (has_many_signals) return false;
   return n % lanes == 0 ? n >= kShortestSpread
                         : n >= kShortestGrid && Grid::height_for(n, lanes) != 0;
 }

@@ -1,4 +1,6 @@
 // Windows and filter banks, computed in float64.
+#include "ops/signal/windows.h"
+
 #include <cmath>
 #include <numbers>
 
@@ -22,12 +24,6 @@ Results window(Builder& b, const Arguments& args, Value (*shape)(const Value&, c
   return result_in(dtype, shape(positions.map(kMinimum, period - positions) / period, args));
 }
 
-// In terms of this, a sum of cosines does not cancel near the ends.
-Value hann(const Value& shares) {
-  const Value sine = (shares * std::numbers::pi).map(kSin);
-  return sine * sine;
-}
-
 // Slaney's scale is linear up to 1 kHz, which is 15 mels, and logarithmic above.
 constexpr double kSlaneyStep = 0.06875177742094912;  // log(6.4) / 27
 constexpr double kHtkFactor = 2595 / std::numbers::ln10;
@@ -44,24 +40,31 @@ Value hertz_of(const Value& mels, bool is_htk) {
 
 }  // namespace
 
+Value kaiser(const Value& parabola, double beta) {
+  // Beyond that, i0 overflows.
+  if (!(std::abs(beta) <= 700))
+    fail(Status::kInvalidArgument, "'beta' is {}; expected -700 to 700", beta);
+  return (parabola.map(kSqrt) * beta).map(kI0) / parabola.constant(beta).map(kI0);
+}
+
 Results hamming_window(Builder& b, const Arguments& args) {
   return window(b, args, [](const Value& shares, const Arguments& options) {
-    const double beta = options.real("beta");
-    return hann(shares) * (2 * beta) + (options.real("alpha") - beta);
+    return options.real("alpha") -
+           (shares * (2 * std::numbers::pi)).map(kCos) * options.real("beta");
   });
 }
 
 Results blackman_window(Builder& b, const Arguments& args) {
   return window(b, args, [](const Value& shares, const Arguments& /*options*/) {
-    const Value raised = hann(shares);
-    return raised * (raised * 0.64 + 0.36);
+    // In terms of the Hann window, its cosines do not cancel near the ends.
+    const Value sine = (shares * std::numbers::pi).map(kSin);
+    return sine * sine * (sine * sine * 0.64 + 0.36);
   });
 }
 
 Results kaiser_window(Builder& b, const Arguments& args) {
   return window(b, args, [](const Value& shares, const Arguments& options) {
-    const Value beta = shares.constant(options.real("beta"));
-    return ((shares * (1 - shares)).map(kSqrt) * 2 * beta).map(kI0) / beta.map(kI0);
+    return kaiser(shares * (1 - shares) * 4, options.real("beta"));
   });
 }
 
@@ -74,18 +77,22 @@ Results melscale_fbanks(Builder& b, const Arguments& args) {
   const double low = mel_of(args.real("fMin"), is_htk);
   const double high = mel_of(args.real("fMax"), is_htk);
   if (!(low >= 0 && high > low) || std::isinf(high)) {
-    fail(Status::kInvalidArgument, "'fMin' is {} and 'fMax' {}; expected 0 <= fMin < fMax", args.real("fMin"), args.real("fMax"));
+    fail(Status::kInvalidArgument, "'fMin' is {} and 'fMax' {}; expected 0 <= fMin < fMax",
+         args.real("fMin"), args.real("fMax"));
   }
   const auto spaced = [&](int64_t count, double start, double end) {
     const auto gaps = static_cast<double>(std::max<int64_t>(count - 1, 1));
     return Value::positions(b, count).to(DType::kFloat64) * (end - start) / gaps + start;
   };
-  const Value hertz = spaced(bins, 0, static_cast<double>(args.integer("sampleRate", 1) >> 1)).trailed(1);
+  const Value hertz =
+      spaced(bins, 0, static_cast<double>(args.integer("sampleRate", 1) >> 1)).trailed(1);
   const Value edges = hertz_of(spaced(bands + 2, low, high), is_htk);
   const Value start = edges.trimmed(0, 0, 2);
   const Value peak = edges.trimmed(0, 1, 1);
   const Value end = edges.trimmed(0, 2, 0);
-  const Value triangles = ((hertz - start) / (peak - start)).map(kMinimum, (end - hertz) / (end - peak)).map(kMaximum, 0);
+  const Value triangles = ((hertz - start) / (peak - start))
+                              .map(kMinimum, (end - hertz) / (end - peak))
+                              .map(kMaximum, 0);
   return result_in(dtype, args.has("norm") ? triangles * (2 / (end - start)) : triangles);
 }
 

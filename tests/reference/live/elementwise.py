@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 import torch
 
-from ..dtypes import ALL, COMPLEXES, FLOATS, INEXACT, INTEGERS, INTEGRAL, REALS, result_type
-from ..families import division, exponential
+from ..dtypes import ALL, COMPLEXES, FLOATS, INEXACT, INTEGERS, INTEGRAL, REALS, cast, result_type
+from ..families import division, exponential, formulas
 from ..families.arithmetic import nan_to_num
 from ..families.founding import COMPLEX_PARTS, make_complex
 from ..families.trigonometric import polar_in_float64
+from ..inputs import as_tensor
 from ..oracle import Call, torch_function
 from . import differences, precise
-from .catalog import Unspecified
+from .catalog import Catalog, Unspecified
 from .precise import if_complex, in_long_double
 from .values import ANY, FINITE, FINITE_IF_COMPLEX, MODERATE
 
@@ -44,6 +45,7 @@ def declare(catalog):
     functions(add)
     choices(catalog)
     complex_numbers(catalog)
+    composed(catalog)
 
 
 def exact(add):
@@ -258,3 +260,34 @@ def complex_numbers(catalog):
     catalog.add(
         "polar", pair(ANY), reference=polar_in_float64, inexact=True, ask=differences.no_bfloat16
     )
+
+
+def composed(catalog: Catalog) -> None:
+    """What the declarations of `families/formulas.py` do not draw."""
+    add = partial(catalog.add, elementwise=True)
+    narrow = [dtype for dtype in REALS if dtype != torch.float64]
+    add("digamma", lambda draw: Call(draw.tensor(draw.pick(*narrow), draw.shape())), **formulas.DIGAMMA)
+    add(
+        "digamma",
+        lambda draw: Call(draw.tensor(torch.float64, draw.shape())),
+        scale=formulas.reflected_terms,
+        **formulas.DIGAMMA,
+    )
+    add(
+        "addcdiv",
+        operands(3, INEXACT, MODERATE, lambda draw: draw.some(value=draw.scalar(extreme=False))),
+        inexact=True,
+        scale=formulas.largest_addend,
+        ask=divides_finitely,
+    )
+    catalog.add("frexp", lambda draw: Call(draw.input(FLOATS)))
+
+
+def divides_finitely(call: Call) -> object:
+    """PyTorch has no consistent rules for complex infinities."""
+    dtype = result_type(*call.args)
+    if dtype not in INEXACT:
+        return differences.REFUSED
+    if dtype.is_complex and not cast(as_tensor(call.args[2]), torch.bool).all():
+        raise Unspecified
+    return differences.whole_factor(Call(*call.args, value=call.options.get("value", 1)))
