@@ -148,9 +148,10 @@ def vecdot(draw: Draw) -> Call:
 
 def conjugated_sum(x: torch.Tensor, y: torch.Tensor, dim: int = -1) -> torch.Tensor:
     """The Array API's `vecdot` takes integers and broadcasts two vectors, and PyTorch's does not."""
-    if x.dtype in INEXACT:
-        return torch.linalg.vecdot(*torch.broadcast_tensors(x, y), dim=dim)
-    return (x * y).sum(dim).to(x.dtype)
+    total = (x * y).sum(dim).to(x.dtype)
+    if x.dtype not in INEXACT:
+        return total
+    return torch.linalg.vecdot(*torch.broadcast_tensors(x, y), dim=dim)
 
 
 def matrices(*terms: str) -> Callable:

@@ -78,7 +78,7 @@ def declare(catalog: Catalog) -> None:
     catalog.add(
         "resample",
         rates,
-        reference=functional.resample,
+        reference=resample,
         precise=true_resample,
         ulps=resampling_ulps,
         scale=largest_input,
@@ -311,6 +311,13 @@ def rates(draw: Draw) -> Call:
     if draw.chance(0.2):
         options |= {"resampling_method": "sinc_interp_kaiser"} | draw.some(beta=6.5)
     return Call(x, old, new, **options)
+
+
+def resample(x: torch.Tensor, *args: int, **options: object) -> torch.Tensor:
+    """torchaudio does not look at its options if the rates are equal."""
+    if options.get("lowpass_filter_width", 1) < 1:
+        raise ValueError("the filter has no width")
+    return functional.resample(x, *args, **options)
 
 
 def resampling_ulps(call: Call) -> float:

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable
 
-import torch
-
 from ..dtypes import FLOATS, INEXACT, REALS
 from ..families.fourier import single_or_double
 from ..oracle import Call, torch_function
@@ -30,7 +28,7 @@ def declare(catalog: Catalog) -> None:
     for stem, likely in {"fft": INEXACT, "ifft": INEXACT, "rfft": REALS, "irfft": INEXACT}.items():
         add(f"{stem}2", over_several(likely, usual=2))
         add(f"{stem}n", over_several(likely))
-    catalog.add("fftshift ifftshift", shift, extends="`shifts` required")
+    catalog.add("fftshift ifftshift", shift, ask=each_dim_once, extends="`shifts` required")
     catalog.add("fftfreq rfftfreq", bins, inexact=True, ask=differences.only(FLOATS))
 
 
@@ -65,6 +63,13 @@ def shift(draw: Draw) -> Call:
     x = draw.input(lowest_rank=1)
     dims = draw.dims(x.ndim, draw.random.randint(min(1, x.ndim), x.ndim))
     return Call(x, **draw.some(dim=draw.pick(dims, draw.dim(x.ndim))))
+
+
+def each_dim_once(call: Call) -> object:
+    """PyTorch shifts a repeated dimension twice."""
+    dims, rank = call.options.get("dim"), max(call.args[0].ndim, 1)
+    repeats = type(dims) is list and len({dim % rank for dim in dims}) < len(dims)
+    return differences.REFUSED if repeats else call
 
 
 def bins(draw: Draw) -> Call:
