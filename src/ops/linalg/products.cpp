@@ -223,7 +223,6 @@ Results cdist(Builder& b, const Arguments& args) {
   const View others = right.unsqueeze(right.rank() - 2);
   const int64_t rows = rows_of(left);
   Dims shape = broadcast_shapes(batch_of(left), batch_of(right));
-  const int64_t pairs = shape.product() * rows_of(right);
   shape.push_back(rows);
   shape.push_back(rows_of(right));
   const View distances = b.temporary(dtype, shape);
@@ -231,6 +230,7 @@ Results cdist(Builder& b, const Arguments& args) {
 
   // The differences are computed as the norm reads them, for as many rows as a view can span. A
   // norm that reads them twice has them written out, and so takes few.
+  const int64_t pairs = distances.size() / rows;
   const bool reads_once = p == 0 || p == 1 || p == 2 || std::isinf(p);
   const int64_t step =
       std::max<int64_t>((reads_once ? kMaxElements : 1 << 18) / pairs / columns_of(left), 1);

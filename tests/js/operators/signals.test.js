@@ -28,9 +28,8 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
         ['ifft2', 'ifft'],
       ]) {
         const options = { norm: 'ortho' };
-        const inTurn = widened(x)
-          [part](options)
-          [part]({ ...options, dim: 1 });
+        const alongRows = op[part](widened(x), options);
+        const inTurn = op[part](alongRows, { ...options, dim: 1 });
         op.scope(() => expectWithin(16, x[whole](options), inTurn));
       }
     }
@@ -75,6 +74,14 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
       return Float64Array.from(y);
     });
     expectWithin(1, op.lfilter(x, a, b, { clamp: false }), op.tensor(rows));
+  });
+
+  test('one sample beside a longer operand gives one result', () => {
+    const [one, many] = [op.tensor([2]), op.tensor([0.25, 3, 4, 5, 6])];
+    const room = op.zeros([5]);
+    op.convolve(one, many, { mode: 'same', out: room.index(':1') });
+    expect(room.toArray()).toEqual([8, 0, 0, 0, 0]);
+    expect(op.lfilter(one, [1, 0, 0, 0, 0], many).toArray()).toEqual([0.5]);
   });
 
   test('a NaN reaches only the results that depend on it', () => {
