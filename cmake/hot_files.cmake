@@ -10,6 +10,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/elementwise/comparison.cpp
   src/kernels/elementwise/complex.cpp
   src/kernels/elementwise/complex_math.cpp
+  src/kernels/elementwise/digits.cpp
   src/kernels/elementwise/division.cpp
   src/kernels/elementwise/exponential.cpp
   src/kernels/elementwise/hyperbolic.cpp
@@ -33,6 +34,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/layout/iota.cpp
   src/kernels/layout/ramp.cpp
   src/kernels/layout/transpose.cpp
+  src/kernels/linalg/cross.cpp
   src/kernels/linalg/matmul.cpp
   src/kernels/linalg/rows.cpp
   src/kernels/nn/attention.cpp
@@ -42,6 +44,7 @@ set(OPLANE_LOOP_FILES
   src/kernels/nn/taps.cpp
   src/kernels/random/random.cpp
   src/kernels/reduce/extremes.cpp
+  src/kernels/reduce/numbers.cpp
   src/kernels/reduce/products.cpp
   src/kernels/reduce/rescale.cpp
   src/kernels/reduce/scan.cpp

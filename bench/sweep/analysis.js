@@ -71,15 +71,23 @@ const calculus = [
   }, FLOAT),
 ];
 
-// The errors of a spectrum are relative to its largest value, which is the sum of the input.
-const transform = (name, layouts) =>
-  entry(
-    name,
-    'fraction',
-    layouts,
-    { oplane: (op, [x]) => op[name](x), numpy: (np, [x]) => np.fft[name](x) },
-    { ...FLOAT, absoluteTolerance: 0.02 },
-  );
+/** numpy-ts reads a real array wrongly in some of these, so both libraries first make it complex. */
+function onComplex(copy, transform) {
+  const result = transform(copy);
+  copy.dispose();
+  return result;
+}
+
+function transform(name, layouts) {
+  const takesComplex = /^(irfft|hfft)/.test(name);
+  const calls = {
+    oplane: (op, [x]) => (takesComplex ? onComplex(x.to('complex64'), op[name]) : op[name](x)),
+    numpy: (np, [x]) =>
+      takesComplex ? onComplex(x.astype('complex64'), np.fft[name]) : np.fft[name](x),
+  };
+  // A spectrum's errors are relative to its largest value.
+  return entry(name, 'fraction', layouts, calls, { ...FLOAT, absoluteTolerance: 0.02 });
+}
 
 const VOLUME = {
   volume: ([rows, columns]) => ({ shape: [4, Math.ceil(rows / 4), columns] }),

@@ -129,7 +129,7 @@ const SCANS = `
   logSoftmax        any              -              =             nn.logSoftmax LogSoftmax`;
 
 // For integers the peers mean something else by these, or have nothing that broadcasts rightly.
-const FLOAT_ONLY = ['reciprocal', 'rsqrt', 'erfc', 'sigmoid', 'atan2', 'logit'];
+const FLOAT_ONLY = ['reciprocal', 'rsqrt', 'erfc', 'sigmoid', 'atan2', 'logit', 'ldexp'];
 
 const jaxFunction = (api, path) => {
   const [name, module = 'np'] = path.split('.').reverse();

@@ -92,18 +92,18 @@ Dims broadcast_shapes(const Dims& a, const Dims& b) {
   return shape;
 }
 
-size_t wrap_dim(int64_t dim, size_t rank) {
+size_t wrap_dim(int64_t dim, size_t rank, const char* name) {
   const auto count = static_cast<int64_t>(std::max<size_t>(rank, 1));
   if (dim < -count || dim >= count) {
-    fail(Status::kIndexOutOfRange, "'dim' is {}; expected {} to {}", dim, -count, count - 1);
+    fail(Status::kIndexOutOfRange, "'{}' is {}; expected {} to {}", name, dim, -count, count - 1);
   }
   return static_cast<size_t>(dim < 0 ? dim + count : dim);
 }
 
-Dims wrap_dims(const Dims& dims, size_t rank) {
+Dims wrap_dims(const Dims& dims, size_t rank, const char* name) {
   Dims wrapped;
   for (const int64_t dim : dims) {
-    const auto index = static_cast<int64_t>(wrap_dim(dim, rank));
+    const auto index = static_cast<int64_t>(wrap_dim(dim, rank, name));
     if (wrapped.contains(index)) {
       fail(Status::kInvalidArgument, "dims {} name dimension {} twice; expected each at most once",
            dims, index);

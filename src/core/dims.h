@@ -55,10 +55,10 @@ bool can_broadcast(const Dims& a, const Dims& b);
 Dims broadcast_shapes(const Dims& a, const Dims& b);
 
 // Resolves a dimension that may count from the end. As in PyTorch, rank 0 accepts 0 and -1.
-size_t wrap_dim(int64_t dim, size_t rank);
+size_t wrap_dim(int64_t dim, size_t rank, const char* name = "dim");
 
 // The same for a list, in which no dimension may appear twice.
-Dims wrap_dims(const Dims& dims, size_t rank);
+Dims wrap_dims(const Dims& dims, size_t rank, const char* name = "dim");
 
 template <class T>
 constexpr T divide_up(T value, T divisor) {

@@ -68,7 +68,7 @@ class Arguments {
   // An Ints parameter of at most kMaxRank values, as given.
   Dims ints(const char* name) const;
   // The same, as distinct dimensions of a tensor of `rank`.
-  Dims dims(const char* name, size_t rank) const { return wrap_dims(ints(name), rank); }
+  Dims dims(const char* name, size_t rank) const { return wrap_dims(ints(name), rank, name); }
 
   std::string_view text(const char* name) const;
   // Which of its type's alternatives it is, from 0.

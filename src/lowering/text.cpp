@@ -44,6 +44,11 @@ std::optional<Scalar> parse_scalar(std::string_view text) {
   std::string_view fraction = take_until(text, 'e');
   std::string digits(take_until(fraction, '.'));
   digits += fraction;
+  // Further digits are dropped, since parse_integer would saturate.
+  for (; !fraction.empty() && std::abs(parse_integer(digits).value_or(0)) == int64_t{1} << 53;
+       digits.pop_back()) {
+    fraction.remove_suffix(1);
+  }
   const auto mantissa = parse_integer(digits);
   if (!mantissa) return std::nullopt;
   const int64_t exponent = parse_integer(text).value_or(0) - std::ssize(fraction);

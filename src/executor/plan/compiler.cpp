@@ -147,7 +147,7 @@ Instruction::Kind Compiler::load_repeated(Expression& load, const Walk& walk) {
 
 Instruction::Kind Compiler::load_dense(const Expression& load, const Walk& walk) {
   // A block that crosses the end of a row is gathered after all.
-  uses_registers_ |= !keeps_to_rows(walk);
+  if (!keeps_to_rows(walk)) is_dear_to_load_ = uses_registers_ = true;
   return load.readers.has_kernel ? kLoadBatches : kLoadElements;
 }
 

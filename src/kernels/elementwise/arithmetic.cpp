@@ -130,6 +130,19 @@ struct Maximum {
   }
 };
 
+// As Minimum or Maximum, but a NaN gives way to a number.
+template <bool kIsGreatest>
+struct ExtremeNumber {
+  template <simd::Float V>
+  V operator()(V a, V b) const {
+    const V first = simd::select(simd::isnan(a), b, a);
+    const auto best = simd::to_bits(kIsGreatest ? simd::max(first, b) : simd::min(first, b));
+    // Equal numbers have equal bits, but for the two zeros.
+    const auto differing = simd::keep_if(first == b, best ^ simd::to_bits(b));
+    return simd::reinterpret<simd::LaneOf<V>>(kIsGreatest ? best & ~differing : best | differing);
+  }
+};
+
 struct Clamp {
   template <simd::Real V>
   V operator()(V x, V low, V high) const {
@@ -337,6 +350,8 @@ extern constinit const Primitive kAddTripleProduct = {"addTripleProduct",
 extern constinit const Primitive kNanToNum = {
     "nanToNum", kNanToNumRows, "a c d b a 0 lt select 0 a lt select a abs inf lt select"};
 // NaN wins, and -0 is below +0.
+extern constinit const Primitive kFmax = {"fmax", table<ExtremeNumber<true>, Floats>};
+extern constinit const Primitive kFmin = {"fmin", table<ExtremeNumber<false>, Floats>};
 extern constinit const Primitive kMaximum = {"maximum", kMaximumRows, "a b max",
                                              "a b max b a max and a b max b a max ne or"};
 extern constinit const Primitive kMinimum = {"minimum", kMinimumRows, "a b min",

@@ -1,10 +1,10 @@
-// Functions that are sums or recurrences of as many terms as their argument needs, and so are
-// scalar.
+// Functions that are sums or recurrences of as many terms as their argument needs.
 #include <numbers>
 
 #include "kernels/elementwise/scalar_math.h"
 #include "kernels/map.h"
 #include "simd/math/exact.h"
+#include "simd/math/polynomial.h"
 
 namespace oplane::kernels {
 namespace {
@@ -40,9 +40,34 @@ struct DigammaOfPositive {
 };
 
 struct BesselI0 {
-  template <std::floating_point T>
-  T operator()(T x) const {
-    return static_cast<T>(within(std::abs(x), simd::Limits<T>::epsilon() / 16));
+  static constexpr size_t kUnroll = 1;
+  // Up to here, the first terms of the power series are enough for float32.
+  static constexpr float kNear = 12;
+
+  double operator()(double x) const { return within(std::abs(x), 0x1p-56); }
+
+  [[gnu::noinline]] float operator()(float x) const {
+    return static_cast<float>(std::abs(x) > kNear ? within(std::abs(x), 0x1p-27)
+                                                  : near_zero<double>(x));
+  }
+
+  Vec<float> operator()(Vec<float> x) const {
+    const Vec<float> near =
+        simd::narrow(near_zero(simd::widen_low(x)), near_zero(simd::widen_high(x)));
+    if (!simd::any(simd::abs(x) > kNear)) return near;
+    return Vec<float>::from_raw(
+        std::array{(*this)(x[0]), (*this)(x[1]), (*this)(x[2]), (*this)(x[3])});
+  }
+
+  template <class V>
+  static V near_zero(V x) {
+    constexpr auto kSeries = [] {
+      std::array<double, 20> terms = {1};
+      for (size_t k = 1; k < terms.size(); ++k)
+        terms[k] = terms[k - 1] / static_cast<double>(4 * k * k);
+      return terms;
+    }();
+    return simd::polynomial_in_pairs(x * x, kSeries);
   }
 
   [[gnu::noinline]] static double within(double x, double tolerance) {

@@ -30,6 +30,13 @@ struct Ramp {
   }
 }
 
+struct Affine {
+  template <simd::Real V>
+  V operator()(V x, V factor, V offset) const {
+    return simd::wrapping_add(simd::wrapping_mul(x, factor), offset);
+  }
+};
+
 constexpr std::array kRampRows = {[] {
   MapKernel kernel = kernel_of<Ramp, int32_t>;
   kernel.ai_core = ramp_of_vectors;
@@ -41,5 +48,9 @@ constexpr std::array kRampRows = {[] {
 // (i, start, step): start + i * step in float64, rounded to float32. A map's inputs share a dtype,
 // here int32, so `start` and `step` each come as two scalars: the low and the high word.
 extern constinit const Primitive kRamp = {"ramp", kRampRows};
+// x * factor + offset, in the dtypes that ranges are computed in. Every module has ranges, and this
+// spares a small one all the kernels of `mul` and `add`.
+extern constinit const Primitive kAffine = {"affine", table<Affine, int32_t, int64_t, double>,
+                                            "a b mul c add"};
 
 }  // namespace oplane::kernels

@@ -77,7 +77,8 @@ struct ReduceKernel {
 // From the narrowest input to the widest.
 using ReduceKernels = std::span<const ReduceKernel>;
 
-extern const ReduceKernels kSum;  // Floats and complex numbers are divided by the divisor.
+extern const ReduceKernels kSum;      // Floats and complex numbers are divided by the divisor.
+extern const ReduceKernels kWideSum;  // Of float32, in float64.
 extern const ReduceKernels kProduct;
 extern const ReduceKernels kNonzeroCount;  // Of int32 or float32, as uint32.
 extern const ReduceKernels kVariance;
@@ -85,5 +86,11 @@ extern const ReduceKernels kGreatest;
 extern const ReduceKernels kLeast;
 extern const ReduceKernels kIndexedGreatest;
 extern const ReduceKernels kIndexedLeast;
+
+// These leave NaN out. The last two take float32 and give float64, and divide by the count.
+extern const ReduceKernels kGreatestNumber;
+extern const ReduceKernels kLeastNumber;
+extern const ReduceKernels kMeanOfNumbers;
+extern const ReduceKernels kVarianceOfNumbers;
 
 }  // namespace oplane::kernels

@@ -4,6 +4,7 @@
 #include "kernels/reduce/block_loops.h"
 #include "kernels/reduce/operations.h"
 #include "kernels/reduce/rescale.h"
+#include "kernels/reduce/single_moments.h"
 #include "simd/math/exact.h"
 
 namespace oplane::kernels {
@@ -203,51 +204,12 @@ struct Moments {
   static constexpr auto emit = emit_totals<V>;
 };
 
-// The same for float32, in float64, which has digits to spare for what cancels within a leaf. So
-// it simply adds up the deviations from its first element, and their squares.
-struct SingleMoments {
-  using Input = float;
-  using Lane = double;
-  enum Field : uint8_t { kSquares, kDeviations, kCount, kCentre };
-  static constexpr size_t kFields = 4;
-  static constexpr size_t kLeafRows = kExactLeaf;
-
-  template <class V>
-  using State = std::array<V, kFields>;
-
-  template <class V>
-  static State<V> lift(const std::byte* element, Position<V> /*position*/) {
-    const V x = load_into<V, float>(element);
-    return {simd::zero_if_finite(x), V{}, V(1), x};
-  }
-
-  template <class V>
-  static State<V> step(State<V> a, const std::byte* element, Position<V> /*position*/) {
-    const V deviation = load_into<V, float>(element) - a[kCentre];
-    return {a[kSquares] + deviation * deviation, a[kDeviations] + deviation, a[kCount] + 1,
-            a[kCentre]};
-  }
-
-  // Both move to their common mean.
-  template <class V>
-  static State<V> merge(State<V> a, State<V> b) {
-    const V count = a[kCount] + b[kCount];
-    const V gap = b[kCentre] - a[kCentre];
-    const V centre = a[kCentre] + (a[kDeviations] + b[kDeviations] + gap * b[kCount]) / count;
-    for (State<V>* part : {&a, &b}) {
-      const V shift = (*part)[kCentre] - centre;
-      const V before = (*part)[kDeviations];
-      (*part)[kDeviations] += shift * (*part)[kCount];
-      (*part)[kSquares] += shift * (before + (*part)[kDeviations]);
-    }
-    return {a[kSquares] + b[kSquares], a[kDeviations] + b[kDeviations], count, centre};
-  }
-
+struct SingleVariance : SingleMoments {
   // Leaves the total and the correction that emit_totals takes in the first two fields.
   template <class V>
   static void emit(size_t n, const States& states, const Outcome& outcome) noexcept {
     const auto conclude = [&]<class U>(size_t i, U zero) {
-      const State<U> s = FoldLoops<SingleMoments, U>::load(states, i);
+      const State<U> s = FoldLoops<SingleVariance, U>::load(states, i);
       const U total = s[kSquares] - s[kDeviations] * s[kDeviations] / s[kCount];
       simd::store(states.data + i * sizeof(double), simd::max(total, zero));
       simd::store(states.data + states.plane_bytes + i * sizeof(double), zero);
@@ -283,7 +245,7 @@ struct SingleMoments {
     squares += x * x;
   }
   const auto count = static_cast<double>(length);
-  FoldLoops<SingleMoments, double>::store(state, 0, {squares, total, count, 0});
+  FoldLoops<SingleVariance, double>::store(state, 0, {squares, total, count, 0});
   return squares - total * total / count >= 0x1p-20 * squares;
 }
 
@@ -320,18 +282,21 @@ constexpr ReduceKernel kSums[] = {
     complex_sum<double>(),
 };
 
+constexpr ReduceKernel kWideSums[] = {reduction<Accumulate<Adding, float, double>, double>()};
+
 constexpr ReduceKernel kCounts[] = {reduction<CountNonzero<int32_t>, uint32_t>(),
                                     reduction<CountNonzero<float>, uint32_t>()};
 
 // No square of a float32 leaves the range of float64.
 constexpr ReduceKernel kVariances[] = {
-    reduction_with_shortcut<SingleMoments, moments_about_zero, double>(),
+    reduction_with_shortcut<SingleVariance, moments_about_zero, double>(),
     block_reduction<Moments>(2),
 };
 
 }  // namespace
 
 constinit const ReduceKernels kSum = kSums;
+constinit const ReduceKernels kWideSum = kWideSums;
 constinit const ReduceKernels kNonzeroCount = kCounts;
 constinit const ReduceKernels kVariance = kVariances;
 

@@ -98,10 +98,7 @@ Results addcdiv(Builder& b, const Arguments& args) {
 Results extreme_number(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   if (!kFloats.contains(dtype)) return lower_elementwise(b, args);
-  const Value x = operand(b, args, "input", dtype);
-  const Value y = operand(b, args, "other", dtype);
-  return result_in(dtype,
-                   y.unless(x.is_number(), x).map(*b.op().primitive, x.unless(y.is_number(), y)));
+  return {b.map(b.op().primitive == &kMaximum ? kFmax : kFmin, dtype, args.operands())};
 }
 
 Results heaviside(Builder& b, const Arguments& args) {

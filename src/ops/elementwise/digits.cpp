@@ -74,20 +74,7 @@ Results ldexp(Builder& b, const Arguments& args) {
 Results frexp(Builder& b, const Arguments& args) {
   const Value input = operand(b, args);
   const Value x = input.widened();
-  const bool is_double = x.dtype == DType::kFloat64;
-  const double fraction_bits = is_double ? 52 : 23;
-  const double of_a_half = is_double ? 1022 : 126;
-  // A subnormal is first made normal.
-  const Value is_small = x.abs() < 0x1p-100;
-  const Value bits = bits_of(x.unless(is_small, x * 0x1p64));
-  const Value exponent =
-      bits.map(kRightShift, fraction_bits).map(kBitwiseAnd, 2 * of_a_half + 3) - of_a_half;
-  const Value mantissa = seen_as(bits - exponent.map(kLeftShift, fraction_bits), x.dtype);
-  const Value is_usual = x.map(kIsFinite) && x.map(kNe, 0);
-  return {x.unless(is_usual, mantissa).to(input.dtype),
-          exponent.constant(0)
-              .unless(is_usual, exponent.unless(is_small, exponent - 64))
-              .to(DType::kInt32)};
+  return {x.map(kMantissa).to(input.dtype), x.map(kExponent).to(DType::kInt32)};
 }
 
 }  // namespace oplane::ops

@@ -7,7 +7,6 @@
 #include "ops/reduce/reduce.h"
 #include "ops/reduce/scans.h"
 #include "ops/sort/order.h"
-#include "ops/sort/search.h"
 
 namespace oplane::ops {
 namespace {
@@ -151,9 +150,12 @@ Results repeat_interleave(Builder& b, const Arguments& args) {
     refuse_shapes(args, "input", "repeats", "a count for each slice");
   const int64_t total = args.integer("outputSize", 0, INT32_MAX);
   const Value repeats = Value(b, given.expand({size})).to(DType::kInt64);
-  const Value wanted = Value::positions(b, total).to(DType::kInt64);
-  const Value ends = repeats.with(running_sum(b, repeats, 0));
-  const Value index = repeats.with(search_keys(b, sort_keys(b, ends), sort_keys(b, wanted), true));
+  // The index goes up by one wherever a slice's repeats end.
+  const Value ends =
+      repeats.with(running_sum(b, repeats, 0)).clamped(0, static_cast<double>(total));
+  const View level = b.constant(0, DType::kInt32).expand({total + 1});
+  const View rises = scattered(b, Transfer::kAdd, 0, ends, b.constant(1, DType::kInt32), level);
+  const Value index = repeats.with(running_sum(b, rises.narrow(0, 0, total), 0));
   const Value adds_up = repeats.with(sum(b, repeats, {0})).equals(static_cast<double>(total));
   return {selected(b, input, dim,
                    checked(index.to(DType::kInt32), adds_up && repeats >= 0,

@@ -170,6 +170,12 @@ Results logspace(Builder& b, const Arguments& args) {
   const auto number = [&](const char* name) { return operand(b, args, name, DType::kFloat64); };
   const Value exponents =
       evenly_spaced(number("start"), number("end"), args.integer("steps", 0, kMaxElements));
+  const double base = args.real("base");
+  // Double precision has digits to spare for what a narrower float keeps.
+  if (kFloats.contains(dtype) && dtype != DType::kFloat64 && base > 0 && base != 1 &&
+      std::isfinite(base)) {
+    return result_in(dtype, (exponents * number("base").map(kernels::kLog2)).map(kernels::kExp2));
+  }
   return result_in(dtype, number("base").map(kernels::kPow, exponents));
 }
 

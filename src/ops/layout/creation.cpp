@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/primitives.h"
+#include "lowering/complex_parts.h"
 #include "ops/layout/lowerings.h"
 
 namespace oplane::ops {
@@ -21,16 +22,15 @@ Results filled_like(Builder& b, const Arguments& args, const Term& value) {
 View ramp(Builder& b, View steps, const Scalar& start, const Scalar& step, DType exact, DType dtype,
           double scale = 1) {
   if (scale != 1) {
-    return b.cast(b.map(kernels::kMul, {ramp(b, steps, start, step, exact, exact), 1 / scale}),
-                  dtype);
+    const View scaled = ramp(b, steps, start, step, exact, exact);
+    return b.cast(b.map(kernels::kAffine, {scaled, 1 / scale, -0.0}), dtype);
   }
   if (steps.dtype == DType::kInt32 && exact == DType::kFloat64 && dtype == DType::kFloat32) {
     const auto words = std::bit_cast<std::array<int32_t, 4>>(std::array{start.real(), step.real()});
     return b.map(kernels::kRamp, DType::kInt32, {steps, words[0], words[1], words[2], words[3]});
   }
-  if (!step.equals(1)) steps = b.map(kernels::kMul, exact, {steps, step});
-  // Adding 0 still turns -0 into +0.
-  if (!start.equals(0) || step.real() <= 0) steps = b.map(kernels::kAdd, exact, {steps, start});
+  if (!step.equals(1) || !start.equals(0))
+    steps = b.map(kernels::kAffine, exact, {steps, step, start});
   return b.cast(steps, dtype);
 }
 
@@ -61,13 +61,28 @@ void space_integers(Builder& b, const View& result, const Scalar& start, const S
   const auto fill = [&](int64_t first, int64_t last, double bias) {
     const View steps = Value::positions(b, count).narrow(0, first, last - first);
     const double fraction = static_cast<double>(span % gaps) * unit;
-    b.copy_into(
-        result.narrow(0, first, last - first),
-        b.map(kernels::kAdd, {ramp(b, steps, start.integer(), whole, DType::kInt64, DType::kInt64),
-                              ramp(b, steps, bias, fraction, DType::kFloat64, DType::kInt64)}));
+    const View wholes = ramp(b, steps, start.integer(), whole, DType::kInt64, DType::kInt64);
+    const View rests = ramp(b, steps, bias, fraction, DType::kFloat64, DType::kInt64);
+    b.copy_into(result.narrow(0, first, last - first), b.map(kernels::kAffine, {wholes, 1, rests}));
   };
   fill(0, turn, sign - unit / 2);
   fill(turn, count, unit / 2);
+}
+
+// Each half counts from its own end, so both ends are exact.
+void space_reals(Builder& b, const View& result, double start, double end) {
+  const int64_t count = result.size();
+  // A power of two keeps the way between huge ends finite, and the step between tiny ones normal.
+  const double reach = std::abs(start) + std::abs(end);
+  const double scale = std::isinf(reach) ? 0.25 : reach < 0x1p-800 ? 0x1p200 : 1;
+  const auto half_from = [&](double from, double to, const View& steps) {
+    const double step = (to * scale - from * scale) / static_cast<double>(count - 1);
+    return ramp(b, steps, from * scale, step, DType::kFloat64, result.dtype, scale);
+  };
+  const int64_t half = count / 2;
+  b.copy_into(result.narrow(0, 0, half), half_from(start, end, Value::positions(b, half)));
+  b.copy_into(result.narrow(0, half, count - half),
+              half_from(end, start, Value::positions(b, count - half).flip(0)));
 }
 
 [[noreturn]] void refuse_range(const Arguments& args, const char* expected) {
@@ -177,26 +192,12 @@ Results linspace(Builder& b, const Arguments& args) {
     space_integers(b, result, start, end);
     return {result};
   }
-
-  // A power of two keeps the way between huge ends finite, and the step between tiny ones normal.
-  const double reach =
-      std::abs(start.real()) + std::abs(start.imag()) + std::abs(end.real()) + std::abs(end.imag());
-  const double scale = std::isinf(reach) ? 0.25 : reach < 0x1p-800 ? 0x1p200 : 1;
-  // Each half counts from its own end, so both ends are exact.
-  const auto half_from = [&](const Scalar& from, const Scalar& to, const View& steps) {
-    const auto number = [&](double re, double im) {
-      return is_complex ? Scalar(re, im) : Scalar(re);
-    };
-    const Scalar origin = number(from.real() * scale, from.imag() * scale);
-    const auto gaps = static_cast<double>(count - 1);
-    const Scalar step = number((to.real() * scale - origin.real()) / gaps,
-                               (to.imag() * scale - origin.imag()) / gaps);
-    return ramp(b, steps, origin, step, exact, dtype, scale);
-  };
-  const int64_t half = count / 2;
-  b.copy_into(result.narrow(0, 0, half), half_from(start, end, Value::positions(b, half)));
-  b.copy_into(result.narrow(0, half, count - half),
-              half_from(end, start, Value::positions(b, count - half).flip(0)));
+  if (is_complex) {
+    space_reals(b, as_pairs(result).select(1, 0), start.real(), end.real());
+    space_reals(b, as_pairs(result).select(1, 1), start.imag(), end.imag());
+  } else {
+    space_reals(b, result, start.real(), end.real());
+  }
   return {result};
 }
 

@@ -178,7 +178,7 @@ class Contraction {
     if (inner == 0) {
       result = left.to(wide_) * right.to(wide_);
     } else if (rows == 0 && columns == 0) {
-      result = b_.cast(sum(b_, left.to(wide_) * transposed(right.to(wide_)), {2}), wide_);
+      result = b_.cast(dot_rows(b_, left.to(wide_), transposed(right.to(wide_))), wide_);
     } else {
       result = multiply_matrices(b_, left, right, wide_);
     }

@@ -422,6 +422,21 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
   return is_late ? record_late(builder, a, b, dtype, shape) : record(builder, a, b, dtype, shape);
 }
 
+View dot_rows(Builder& builder, const View& x, const View& y) {
+  constexpr int64_t kLongRow = 128;
+  const size_t last = x.rank() - 1;
+  // Long dense rows are quicker as matrices, whose products stay in registers.
+  if (x.shape == y.shape && x.rank() < kMaxRank && x.shape[last] >= kLongRow &&
+      x.strides[last] == 1 && y.strides[last] == 1 && !x.late && !y.late) {
+    return multiply_matrices(builder, x.unsqueeze(last), y.unsqueeze(last + 1),
+                             accumulator_of(x.dtype))
+        .select(last + 1, 0)
+        .select(last, 0);
+  }
+  const View products = builder.map(kernels::kMul, {x, y});
+  return sum(builder, products, {static_cast<int64_t>(last)}).select(last, 0);
+}
+
 View multiply_and_hand_on(Builder& builder, const View& a, const View& b, DType dtype) {
   if (a.late || b.late || a.empty() || b.empty()) return multiply_matrices(builder, a, b, dtype);
   const int64_t rows = a.shape[0];

@@ -19,4 +19,8 @@ View multiply_matrices(Builder& builder, const View& a, const View& b, DType dty
 // The same for two matrices, in a step that the elementwise work on the product can join.
 View multiply_and_hand_on(Builder& builder, const View& a, const View& b, DType dtype);
 
+// The sums of products along the last dimension, which goes. The two have one rank and one dtype,
+// and broadcast. The result's dtype may be wider.
+View dot_rows(Builder& builder, const View& x, const View& y);
+
 }  // namespace oplane

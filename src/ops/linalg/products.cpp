@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "kernels/linalg/cross.h"
 #include "kernels/primitives.h"
 #include "lowering/delivery.h"
 #include "ops/elementwise/arithmetic.h"
@@ -82,6 +83,29 @@ View repeated(Builder& b, const View& x, size_t dim, int64_t outer, int64_t inne
   shape[dim] *= outer * inner;
   return b.reshape(once.expand(parts), shape);
 }
+
+// Inputs and output: row-major triples.
+class Cross final : public Routine {
+ public:
+  const char* name() const override { return "cross"; }
+
+  size_t start(Frame& frame) const override { return divide_up(triples(frame), kTriplesPerTask); }
+
+  void run(Frame& frame, size_t first, size_t last) const noexcept override {
+    const size_t start = first * kTriplesPerTask;
+    kernels::cross_triples(
+        frame.outputs[0].view->dtype, std::min(last * kTriplesPerTask, triples(frame)) - start,
+        frame.inputs[0].as<uint32_t>() + 3 * start, frame.inputs[1].as<uint32_t>() + 3 * start,
+        frame.outputs[0].as<uint32_t>() + 3 * start);
+  }
+
+ private:
+  static constexpr size_t kTriplesPerTask = 4096;
+
+  static size_t triples(const Frame& frame) {
+    return static_cast<size_t>(frame.outputs[0].view->size() / 3);
+  }
+};
 
 }  // namespace
 
@@ -172,12 +196,16 @@ Results kron(Builder& b, const Arguments& args) {
   check_shape(shape);
   // The dimensions of the two alternate. Those that the rank has no room for are written out.
   const size_t written = std::max(2 * rank, kMaxRank) - kMaxRank;
-  for (size_t dim = 0; dim < written; ++dim) {
+  const auto write_out = [&](size_t dim) {
     const int64_t size = x.shape[dim];
     x = repeated(b, x, dim, 1, y.shape[dim]);
     y = repeated(b, y, dim, size, 1);
-  }
-  for (size_t dim = rank; dim-- > written;) {
+  };
+  for (size_t dim = 0; dim < written; ++dim) write_out(dim);
+  // So is a short last one, which makes long rows to multiply.
+  const bool joins_rows = rank > std::max<size_t>(written, 1) && y.shape.back() < 128;
+  if (joins_rows) write_out(rank - 1);
+  for (size_t dim = rank - (joins_rows ? 1 : 0); dim-- > written;) {
     x = x.unsqueeze(dim + 1);
     y = y.unsqueeze(dim);
   }
@@ -193,6 +221,12 @@ Results cross(Builder& b, const Arguments& args) {
       !can_broadcast(x.shape, y.shape)) {
     refuse_shapes(args, "input", "other", "shapes of one rank that broadcast, with 3 along 'dim'");
   }
+  if (b.engine() == Engine::kAiCore && (x.dtype == DType::kFloat32 || x.dtype == DType::kInt32) &&
+      dim == x.rank() - 1 && x.shape == y.shape && x.is_contiguous() && y.is_contiguous()) {
+    return {b.cast(b.routine(std::make_unique<Cross>(),
+                             {.inputs = {x, y}, .outputs = {b.temporary(x.dtype, x.shape)}}),
+                   dtype)};
+  }
   const auto term = [&](int64_t i, int64_t j) {
     return x.with(x.narrow(dim, i % 3, 1)) * y.narrow(dim, j % 3, 1);
   };
@@ -203,10 +237,13 @@ Results cross(Builder& b, const Arguments& args) {
 
 Results vecdot(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
-  const Value products = operand(b, args, "x", dtype).conj() * operand(b, args, "y", dtype);
-  const size_t dim = args.dim("dim", products.rank());
-  const Dims dims = products.rank() == 0 ? Dims{} : Dims{static_cast<int64_t>(dim)};
-  return {b.cast(without_dims(sum(b, products, dims), dims), dtype)};
+  const std::vector<View> both =
+      b.broadcast({operand(b, args, "x", dtype).conj(), operand(b, args, "y", dtype)});
+  const size_t dim = args.dim("dim", both[0].rank());
+  const auto rows_of = [&](const View& x) {
+    return x.rank() == 0 ? x.unsqueeze(0) : x.move_dim(dim, x.rank() - 1);
+  };
+  return {b.cast(dot_rows(b, rows_of(both[0]), rows_of(both[1])), dtype)};
 }
 
 Results cdist(Builder& b, const Arguments& args) {

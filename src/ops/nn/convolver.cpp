@@ -448,7 +448,8 @@ View convolve(Builder& b, const View& batch, const View& weight, int64_t groups,
   View volumes = as_volumes(b, batch);
   // Where each result reads its own position, the rows may as well be one.
   const auto is_plain = [](const Axis& axis) {
-    return axis.taps == 1 && axis.stride == 1 && !axis.reaches_padding();
+    return axis.taps == 1 && axis.stride == 1 && axis.windows == axis.size &&
+           !axis.reaches_padding();
   };
   const int64_t positions = batch.shape.product(2);
   const auto flat = volumes.reshape({batch.shape[0], batch.shape[1], 1, 1, positions});

@@ -87,6 +87,14 @@ Value trapezoids(Builder& b, const Arguments& args, DType dtype) {
   return ((left * 0.5 + right * 0.5) * widths).unless(areas.abs().map(kIsFinite), areas);
 }
 
+// Under float32 samples that are 1 apart. Where neighbours cancel they are of one size, and so
+// their sum in float64 is exact.
+Value even_area(const Value& y, size_t dim) {
+  const Value ends = y.with(y.narrow(dim, 0, 1)).to(kWide) + y.narrow(dim, y.shape[dim] - 1, 1);
+  return ends * 0.5 +
+         reduce(y.builder(), {kWideSum}, y.trimmed(dim, 1, 1), {static_cast<int64_t>(dim)})[0];
+}
+
 // What `diff` joins to one end of `x`. A number stands for a slice of it.
 View margin_of(const Arguments& args, const char* name, const Value& x, size_t dim) {
   const Value given = x.with(x.builder().cast(args.operand(name), x.dtype));
@@ -163,9 +171,14 @@ Results gradient(Builder& b, const Arguments& args) {
 
 Results trapezoid(Builder& b, const Arguments& args) {
   const DType dtype = widened_for_out(args, promote(b, args.operands()));
-  const Value areas = trapezoids(b, args, dtype);
-  const Dims dims = {static_cast<int64_t>(args.dim("dim", areas.rank()))};
-  return {b.cast(without_dims(sum(b, areas, dims), dims), dtype)};
+  const Value y(b, of_rank(args, 1, "y"));
+  const size_t dim = args.dim("dim", y.rank());
+  const Dims dims = {static_cast<int64_t>(dim)};
+  const bool is_one_sum =
+      !args.has("x") && y.dtype == DType::kFloat32 && dtype == y.dtype && y.shape[dim] > 2;
+  const View area = is_one_sum ? even_area(y, dim) * widths_of(args, y, dim)
+                               : sum(b, trapezoids(b, args, dtype), dims);
+  return {b.cast(without_dims(area, dims), dtype)};
 }
 
 Results cumulative_trapezoid(Builder& b, const Arguments& args) {

@@ -15,7 +15,6 @@ namespace {
 using namespace kernels;
 
 constexpr DType kWide = DType::kFloat64;
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // Integers keep their digits, which their deviations may need.
@@ -70,18 +69,28 @@ struct Sample {
   Value size;
 };
 
-Results extreme_of_numbers(Builder& b, const Arguments& args, bool is_greatest) {
-  const Value input = operand(b, args);
+Results extreme_of_numbers(Builder& b, const Arguments& args, const ReduceKernels& of_floats,
+                           const ReduceKernels& of_integers) {
+  const View input = args.input();
   const Over over(b, args);
-  const auto extreme = is_greatest ? amax : amin;
-  if (!kFloats.contains(input.dtype))
-    return {over.shaped(extreme(b, input, over.dims), input.dtype)};
-  const Value x = input.widened();
-  const Value is_number = x.is_number();
-  const Value filled = x.constant(is_greatest ? -kInfinity : kInfinity).unless(is_number, x);
-  const Value count = total(is_number.to(x.dtype), over.dims);
-  return {over.shaped(x.with(extreme(b, filled, over.dims)).unless(count.equals(0), kNan),
-                      input.dtype)};
+  const ReduceKernels& kernels = kFloats.contains(input.dtype) ? of_floats : of_integers;
+  return {over.shaped(reduce(b, {kernels}, input, over.dims)[0], input.dtype)};
+}
+
+// Of the numbers along `dims`, with their count as the divisor.
+Value deviation_of_numbers(const Value& x, const Dims& dims) {
+  Builder& b = x.builder();
+  if (kIntegral.contains(x.dtype)) {
+    const Reduction deviation = {
+        .kernels = kVariance, .of_nothing = kNan, .correction = 0.0, .takes_root = true};
+    return x.with(reduce(b, deviation, x.to(kWide), dims)[0]);
+  }
+  if (x.dtype == DType::kFloat32)
+    return x.with(reduce(b, {kVarianceOfNumbers, kNan}, x, dims)[0]).map(kSqrt);
+  const Sample sample = Sample::of_numbers(x, dims);
+  const Value deviations = sample.deviations() * sample.weights;
+  const Value squares = total(deviations * deviations.conj(), dims).to(kWide);
+  return (squares / sample.size).map(kSqrt) / sample.scales;
 }
 
 // The variables of cov and corrcoef, as rows.
@@ -126,12 +135,19 @@ Results nanmean(Builder& b, const Arguments& args) {
   const Value input(b, accumulated_input(b, args));
   b.accept("dtype", input.dtype);
   const Over over(b, args);
+  if (compute_type_of(input.dtype) == DType::kFloat32) {
+    return {over.shaped(reduce(b, {kMeanOfNumbers, kNan}, input, over.dims)[0], input.dtype)};
+  }
   const Sample sample = Sample::of_numbers(input.widened(), over.dims);
   return {over.shaped(total(sample.values, over.dims) / sample.size / sample.scales, input.dtype)};
 }
 
-Results nanmax(Builder& b, const Arguments& args) { return extreme_of_numbers(b, args, true); }
-Results nanmin(Builder& b, const Arguments& args) { return extreme_of_numbers(b, args, false); }
+Results nanmax(Builder& b, const Arguments& args) {
+  return extreme_of_numbers(b, args, kGreatestNumber, kGreatest);
+}
+Results nanmin(Builder& b, const Arguments& args) {
+  return extreme_of_numbers(b, args, kLeastNumber, kLeast);
+}
 
 Results nanstd(Builder& b, const Arguments& args) {
   if (args.has("correction") && args.real("ddof") != 0) {
@@ -139,12 +155,11 @@ Results nanstd(Builder& b, const Arguments& args) {
   }
   const Value input(b, accumulated_input(b, args));
   const Over over(b, args);
-  const Sample sample = Sample::of_numbers(as_inexact(input), over.dims);
-  const Value deviations = sample.deviations() * sample.weights;
-  const Value squares = total(deviations * deviations.conj(), over.dims).to(kWide);
-  const Value freedom = sample.size - args.real(args.has("correction") ? "correction" : "ddof");
-  const Value result =
-      ((squares / freedom).map(kSqrt) / sample.scales).unless(freedom.map(kLe, 0), kNan);
+  Value result = deviation_of_numbers(input.widened(), over.dims);
+  if (const double lost = args.real(args.has("correction") ? "correction" : "ddof"); lost != 0) {
+    const Value count = total(input.widened().is_number().to(kWide), over.dims);
+    result = (result * (count / (count - lost)).map(kSqrt)).unless(count.map(kLe, lost), kNan);
+  }
   return {over.shaped(result, real_of(at_least_float(input.dtype)))};
 }
 

@@ -298,6 +298,11 @@ Chosen choose(Builder& b, const View& values, const Wanted& wanted) {
   return {take_from_rows(b, rows, positions), b.cast(positions, DType::kInt64)};
 }
 
+Chosen choose_by_rank(Builder& b, const View& values, const View& ranks) {
+  const View indices = choose(b, sort_keys(b, values), {.ranks = &ranks}).indices;
+  return {take_from_rows(b, values, b.contiguous(b.cast(indices, DType::kUInt32))), indices};
+}
+
 View take_from_rows(Builder& b, const View& values, const View& positions) {
   return take(b, {b.contiguous(values), positions}, nullptr);
 }

@@ -38,6 +38,8 @@ struct Chosen {
 };
 // From rows of any real dtype and layout, of which any dimension may be late.
 Chosen choose(Builder& b, const View& values, const Wanted& wanted);
+// Those at a uint32 vector of ranks, where NaN is simply the greatest value.
+Chosen choose_by_rank(Builder& b, const View& values, const View& ranks);
 
 // The elements of each row of `values` at that row of `positions`, or at its only row. An empty row
 // gives elements with all bits set, which for floats is NaN.

@@ -122,6 +122,7 @@ Ranked among_numbers(Builder& b, const Population& all, const Term& q, Interpola
   const View lengths =
       sum(b, Value(b, all.rows).is_number(), {static_cast<int64_t>(all.rows.rank()) - 1});
   const Results ranks = ranks_in(b, all, q, interpolation, may_be_empty, &lengths);
+  if (all.rows.rank() == 1) return {choose_by_rank(b, all.rows, ranks[0]), ranks[1]};
   const Chosen sorted = choose(b, all.rows, {});
   return {{take_from_rows(b, sorted.values, ranks[0]), take_from_rows(b, sorted.indices, ranks[0])},
           ranks[1]};

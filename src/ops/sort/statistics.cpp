@@ -20,8 +20,8 @@ Results kthvalue(Builder& b, const Arguments& args) {
   const Population all(b, args);
   require_elements(all);
   const int64_t k = args.integer("k", 1, all.rows.shape.back());
-  const Chosen least = choose(b, all.rows, {.count = k});
-  return {all.one(least.values, k - 1), all.one(least.indices, k - 1)};
+  const Chosen kth = choose_by_rank(b, all.rows, b.constant(k - 1, DType::kUInt32).unsqueeze(0));
+  return {all.one(kth.values), all.one(kth.indices)};
 }
 
 // The run of equal keys that a position starts ends where a search from the right does.

@@ -22,7 +22,10 @@ function isExcused({ reason, primitives }, call) {
   const onlyCasts = primitives.includes('cast') && primitives.every((p) => MOVERS.includes(p));
   // That makes div another division, such as floorDivide.
   const roundsQuotient = call.options?.roundingMode !== undefined;
-  return EXCUSES.includes(reason) || onlyCasts || roundsQuotient;
+  const averagesIntegers = call.name === 'scatterReduce' && primitives.includes('floorDivide');
+  // That window is made by i0 in float64, which is scalar.
+  const makesKaiser = call.options?.resamplingMethod === 'sinc_interp_kaiser';
+  return EXCUSES.includes(reason) || onlyCasts || roundsQuotient || averagesIntegers || makesKaiser;
 }
 
 const onAiCpu = ({ engine }) => engine === 'aicpu';
@@ -68,7 +71,7 @@ function observedEngine(op, operator, calls) {
 }
 
 const listedEngine = ({ name, engines }, dtype) =>
-  name === 'empty' ? 'no steps' : (engines[dtype] ?? 'refused');
+  ['empty', 'emptyLike'].includes(name) ? 'no steps' : (engines[dtype] ?? 'refused');
 
 /** An operator without a call that works shows as refused, so none can go uncovered. */
 function expectListedEngines(op, operators, dtype) {

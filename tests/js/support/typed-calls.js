@@ -4,9 +4,20 @@ const { Refusal, readFixtures } = require('./fixtures');
 const { HostTensor, mapLeaves } = require('./host');
 
 // For the required arguments of an operator without fixtures. Any other is 0.
-const PLAUSIBLE = { shape: [2, 2], strides: [2, 1], dims: [1, 0], high: 2 };
+const PLAUSIBLE = { shape: [2, 2], strides: [2, 1], dims: [1, 0], high: 2, n: 3, numSamples: 2 };
 // These keep their dtype, whatever the data's.
-const SELECTORS = ['condition', 'mask', 'index', 'indices', 'idxs', 'pivots', 'sorter', 'q'];
+const SELECTORS = [
+  'condition',
+  'mask',
+  'index',
+  'indices',
+  'idxs',
+  'pivots',
+  'sorter',
+  'q',
+  'repeats',
+];
+const OWN_SELECTORS = { embedding: ['input'], interp: ['x', 'xp'] };
 
 /** A tensor without values. */
 const blank = (dtype, shape) => new HostTensor(dtype, shape, null);
@@ -32,7 +43,7 @@ function argumentsOf({ parameters }, { args, options }) {
 
 /** The operands that decide a call's dtype: tensors, and scalars that stand for them. */
 function dataOf(operator, call) {
-  const selectors = operator.name === 'embedding' ? ['input'] : SELECTORS;
+  const selectors = OWN_SELECTORS[operator.name] ?? SELECTORS;
   return argumentsOf(operator, call)
     .filter(({ name, type }) => type.startsWith('Tensor') && !selectors.includes(name))
     .flatMap(({ value }) => value);
@@ -73,6 +84,8 @@ function templatesOf(operator) {
 function isTypical(operator, call) {
   const data = dataOf(operator, call);
   if (data.length === 0) return call.result === undefined || sizeOf(call.result.shape) > 1;
+  // It may only move its one operand.
+  if (operator.name === 'einsum' && data.length === 1) return false;
   // These powers multiply nothing.
   if (operator.name === 'matrixPower' && [0, 1].includes(Number(call.args[1]))) return false;
   return (
