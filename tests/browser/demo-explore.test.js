@@ -1,200 +1,75 @@
-// The demo's first view: files go in, and the canvas is compared with what they should give.
-import { truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Moving about in the demo's first view: addresses, waiting, what is kept, and small screens.
 import { jest } from '@jest/globals';
 import { createRuntime } from 'oplane';
-import { writeNpy, writeNpz, writeSafetensors } from 'oplane/io';
-import { writeWav } from '../../js/examples/wav.mjs';
-import { decode, readOddCases } from '../io/cases.js';
-import { temporaryFolder } from '../support/temporary-folder.js';
+import { writeNpy, writeSafetensors } from 'oplane/io';
+import { explorer, PHONE } from './demo/explore.js';
 import { problemOn, serveDemo, settled } from './demo/site.js';
 
 jest.setTimeout(180_000);
 
-const [DARKEST, LIGHTEST, GREY] = ['10,10,30,255', '254,244,186,255', '128,128,128,255'];
-const FILL = '255,61,122,255';
-
 const open = serveDemo();
-const folder = temporaryFolder();
 const op = await createRuntime();
 let page;
+let view;
 
-beforeEach(async () => {
-  page = await open('');
-});
+async function visit(fragment) {
+  page = await open(fragment);
+  view = explorer(page);
+}
 
-async function upload(name, bytes) {
-  await page.setInputFiles('#file', { name, mimeType: '', buffer: Buffer.from(bytes) });
+const address = () => new URL(page.url()).hash;
+
+async function waitForName(name) {
+  await page.locator('#scene-name', { hasText: name }).waitFor();
   await settled(page);
 }
 
-async function slide(name, value) {
-  await page.locator(`input[name=${name}]`).fill(String(value));
-  await settled(page);
+/** Keeps new workers from starting, until the function that it returns is called. */
+async function holdWorkers() {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/worker.*\.js$/, (route) => released.then(() => route.continue()));
+  return release;
 }
 
-async function pick(name) {
-  await page.selectOption('#tensor-picker select', name);
-  await settled(page);
-}
-
-/** Rows of 'r,g,b,a', for all columns or for one. */
-const picture = (column) =>
-  page.$eval(
-    '#scene canvas',
-    (canvas, x) => {
-      const width = x === undefined ? canvas.width : 1;
-      const { data } = canvas.getContext('2d').getImageData(x ?? 0, 0, width, canvas.height);
-      const pixel = (i) => data.subarray(4 * i, 4 * i + 4).join();
-      return Array.from({ length: canvas.height }, (_, row) =>
-        Array.from({ length: width }, (_, i) => pixel(row * width + i)),
-      );
-    },
-    column,
+const uploadLayers = (prefix = '') =>
+  view.upload(
+    'layers.safetensors',
+    writeSafetensors({
+      [`${prefix}a`]: op.rand([40, 6, 7], { seed: 1 }),
+      [`${prefix}b`]: op.rand([5, 8, 9], { seed: 2 }),
+      [`${prefix}c`]: op.rand([6, 6], { seed: 3 }),
+    }),
   );
 
-const readout = (term) => page.locator(`#readouts dt:text-is("${term}") + dd`).textContent();
-const facts = () => page.textContent('#scene-facts');
-const histogram = () => page.$$eval('#histogram i', (bars) => bars.map(({ title }) => +title));
+describe('an address', () => {
+  test.each([
+    ['filters', 'Filters', 'conv2d'],
+    ['compression', 'Compression', 'matmul'],
+  ])('leads to the %s scene, which stays for the visitor’s image', async (scene, label, step) => {
+    await visit(`#explore?scene=${scene}`);
+    expect(address()).toBe(`#explore?sample=image&scene=${scene}`);
+    expect(await view.button(label).getAttribute('aria-pressed')).toBe('true');
+    expect(await page.textContent('#scene-steps')).toContain(step);
+    expect(new Set((await view.picture({ x: 400 })).flat()).size).toBeGreaterThan(20);
 
-const encodePng = (rgba, width) =>
-  page.evaluate(
-    async ([bytes, columns]) => {
-      const image = new ImageData(Uint8ClampedArray.from(bytes), columns);
-      const canvas = new OffscreenCanvas(image.width, image.height);
-      canvas.getContext('2d').putImageData(image, 0, 0);
-      return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
-    },
-    [rgba, width],
-  );
-
-test('an image is masked and tone-mapped as the sliders say', async () => {
-  const colours = Array.from({ length: 256 }, (_, i) => [i, (i * 7) % 256, 255 - i]);
-  const rgba = colours.flatMap((colour) => [...colour, 255]);
-  await upload('ramp.png', await encodePng(rgba, 32));
-  await slide('shadows', 60);
-  await slide('highlights', 200);
-  await slide('gain', 9);
-
-  const tones = op
-    .arange(256)
-    .mul(9)
-    .div(255)
-    .log1p()
-    .div(Math.log1p(9))
-    .mul(255)
-    .round()
-    .toArray();
-  const expected = colours.map(([r, g, b]) => {
-    const luma = (54 * r + 183 * g + 19 * b) >> 8;
-    return luma < 60 || luma > 200 ? FILL : [tones[r], tones[g], tones[b], 255].join();
+    await view.upload('mine.png', await view.encodeImage(Array(64).fill(255), 4));
+    expect([address(), await view.facts()]).toEqual([`#explore?scene=${scene}`, '4 × 4 pixels']);
+    await view.press('Tone map');
+    await page.goBack();
+    await page.locator('#scene-steps', { hasText: step }).waitFor();
+    expect(await view.name()).toBe('mine.png');
   });
-  expect(await facts()).toBe('32 × 8 pixels');
-  expect((await picture()).flat()).toEqual(expected);
-  expect(+(await readout('Pixels selected'))).toBe(expected.filter((c) => c === FILL).length);
-  expect(await page.textContent('#frame-time')).toMatch(/\d [mµ]?s$/);
-});
 
-test('a long stereo WAV becomes a spectrogram, whose start can be moved', async () => {
-  // 1 kHz for 70 seconds and then 3 kHz: bins 128 and 384 of 512.
-  const sampleRate = 8000;
-  const samples = Float32Array.from({ length: 2 * 140 * sampleRate }, (_, i) => {
-    const seconds = (i >> 1) / sampleRate;
-    return 0.1 * Math.sin(2 * Math.PI * (seconds < 70 ? 1000 : 3000) * seconds);
+  test('that asks for something unknown is quoted', async () => {
+    await visit('#explore?sample=audio&scene=sepia');
+    expect(await problemOn(page)).toMatch(/the scene "sepia", .* tone, filters, compression/);
+    expect(await view.part()).toBe('Spectrogram');
   });
-  await upload('tones.wav', writeWav({ samples, channels: 2, sampleRate }));
-  expect(await facts()).toBe('140 s, 8,000 Hz, 2 channels');
-  expect(await readout('Peak')).toBe('-20.0 dB');
-
-  await slide('ceiling', -21);
-  const loudBins = async () =>
-    (await picture(400)).flatMap(([pixel], row) => (pixel === LIGHTEST ? [512 - row] : []));
-  expect(await loudBins()).toEqual([128]);
-  await slide('start', 75);
-  expect(await loudBins()).toEqual([384]);
-});
-
-test('a .npy file becomes a heat map with a slice picker and a histogram', async () => {
-  const volume = op.arange(3 * 5 * 6).reshape([3, 5, 6]);
-  await upload('volume.npy', writeNpy(volume.to('int16')));
-  expect(await facts()).toBe('int16 [3, 5, 6]');
-
-  await page.focus('input[name=dim0]');
-  await page.keyboard.press('ArrowRight');
-  await slide('low', 80);
-  await slide('high', 80);
-  const slice = volume.select(0, 2).to('float64');
-  const expected = slice.toArray().map((row) => row.map((v) => (v > 71.2 ? LIGHTEST : DARKEST)));
-  expect(await picture()).toEqual(expected);
-  expect(await readout('Slice')).toBe('[2, :, :]');
-  expect(await readout('Mean')).toBe('74.5');
-  const counts = Array(64).fill(0);
-  for (const value of slice.toTypedArray()) counts[Math.min(63, Math.floor((64 * value) / 89))]++;
-  expect(await histogram()).toEqual(counts);
-});
-
-test.each([
-  ['.npz', writeNpz],
-  ['.safetensors', writeSafetensors],
-])('any tensor of a %s file can be picked, and names stay text', async (extension, write) => {
-  const markup = '<img src=x onerror=alert(1)>';
-  const bytes = write({
-    nothing: op.zeros([0, 4]),
-    scalar: op.tensor(3),
-    vector: op.tensor([true, false, true]),
-    [markup]: op.tensor([[-1, NaN, 1, Infinity]], { dtype: 'float16' }),
-    channels: op.ones([6, 7, 3], { dtype: 'uint8' }),
-  });
-  await upload(`<b>${extension}`, bytes);
-  expect(await page.textContent('#scene-name')).toBe(`<b>${extension}`);
-  await pick(markup);
-  expect(await picture()).toEqual([[DARKEST, GREY, LIGHTEST, LIGHTEST]]);
-  expect(await readout('Not finite')).toBe('2');
-  expect(await page.locator('main img').count()).toBe(0);
-
-  await pick('nothing');
-  expect(await problemOn(page)).toMatch(/^Cannot show nothing: its shape is \[0, 4\]/);
-  await pick('vector');
-  expect(await picture()).toEqual([[LIGHTEST, DARKEST, LIGHTEST]]);
-  await pick('scalar');
-  expect(await readout('Mean')).toBe('3');
-  await pick('channels');
-  expect(await readout('Slice')).toBe('[:, :, 1]');
-  expect(await problemOn(page)).toBe('');
-});
-
-test('a member that is no tensor is offered too, and says why it cannot be shown', async () => {
-  const { file } = readOddCases().find(({ title }) => title === 'strings, by savez');
-  await upload('labelled.npz', decode(file));
-  expect(await facts()).toBe('float32 [2, 3]');
-  await pick('odd');
-  expect(await problemOn(page)).toMatch(/^Cannot show odd: .*strings/);
-});
-
-test('a bad or huge file gets a message, and what was on show still works', async () => {
-  const silence = writeWav({ samples: new Float32Array(100), channels: 1, sampleRate: 8000 });
-  for (const [name, bytes, message] of [
-    ['empty.png', [], /^Cannot open empty.png: it is empty$/],
-    ['notes.txt', 'just text', /expected an image .* or \.safetensors file$/],
-    ['cut.npy', writeNpy(op.ones([9, 9])).subarray(0, 200), /BAD_FILE/],
-    ['cut.wav', silence.subarray(0, 100), /cut short/],
-  ]) {
-    await upload(name, bytes);
-    expect(await problemOn(page)).toMatch(message);
-  }
-  const huge = join(folder, 'huge.npy');
-  writeFileSync(huge, '');
-  truncateSync(huge, 2 ** 30);
-  await page.setInputFiles('#file', huge);
-  await settled(page);
-  expect(await problemOn(page)).toMatch(/it has 1 GiB, .* up to 512 MiB$/);
-
-  await slide('highlights', 0);
-  expect(await readout('Share of the image')).toBe('100%');
 });
 
 test('a file dropped on another view is opened, and so is each sample', async () => {
-  page = await open('#race');
+  await visit('#race');
   const dataTransfer = await page.evaluateHandle(
     (bytes) => {
       const transfer = new DataTransfer();
@@ -203,20 +78,162 @@ test('a file dropped on another view is opened, and so is each sample', async ()
     },
     [...writeNpy(op.ones([2, 3], { dtype: 'complex64' }))],
   );
-  await page.dispatchEvent('main', 'drop', { dataTransfer });
-  await page.getByText('complex64 [2, 3], as magnitudes').waitFor();
+  async function drop() {
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await waitForName('misnamed.dat');
+    expect(await view.facts()).toBe('complex64 [2, 3], as magnitudes');
+  }
+  await drop();
 
   for (const sample of ['Audio', 'Array', 'Image']) {
-    await page.getByRole('button', { name: sample }).press('Enter');
+    await view.button(sample).press('Enter');
     await settled(page);
-    expect(page.url()).toMatch(new RegExp(`#explore\\?sample=${sample}$`, 'i'));
-    expect(new Set((await picture(100)).flat()).size).toBeGreaterThan(20);
+    expect(address()).toBe(`#explore?sample=${sample.toLowerCase()}`);
+    expect(new Set((await view.picture({ x: 100 })).flat()).size).toBeGreaterThan(20);
   }
+  await page.click('#race-link');
+  await page.waitForSelector('#race-view');
+  await drop();
+});
+
+test('the file and the settings outlast other tensors, samples, Back and Forward', async () => {
+  await visit('');
+  await view.slide('gain', 12);
+  await uploadLayers();
+  await view.slide('dim0', 33);
+  await view.slide('low', 20);
+  await view.pick('b');
+  expect([await view.setting('low'), await view.readout('Slice')]).toEqual(['20', '[4, :, :]']);
+  const state = async () => [await view.part(), await view.setting('low'), await view.picture()];
+  const left = await state();
+
+  await view.press('Image');
+  expect(await view.setting('gain')).toBe('12');
+  await view.press('Your file');
+  expect(await state()).toEqual(left);
+  await page.goBack();
+  await waitForName('Lake at dusk');
+  await page.goForward();
+  await waitForName('layers.safetensors');
+  expect(await state()).toEqual(left);
+  await view.pick('a');
+  expect(await view.readout('Slice')).toBe('[33, :, :]');
+});
+
+describe('while a tensor opens', () => {
+  const opacity = () => page.$eval('#scene .screen', (screen) => getComputedStyle(screen).opacity);
+  let release;
+
+  beforeEach(async () => {
+    await visit('');
+    await uploadLayers();
+    release = await holdWorkers();
+    await page.press('#tensor-picker select', 'ArrowDown');
+  });
+  afterEach(() => release());
+
+  test('waiting is visible, old results are not, and only the latest request shows', async () => {
+    await page.keyboard.press('ArrowDown');
+    await page.getByText('Opening "c" of layers.safetensors…').waitFor();
+    await page.$eval('#scene .screen', (screen) => screen.getAnimations().map((a) => a.finish()));
+    expect(await opacity()).toBe('0');
+
+    const shown = await page.evaluateHandle(() => {
+      const facts = [];
+      const record = (changes) => facts.push(...changes.map((c) => c.addedNodes[0].textContent));
+      new MutationObserver(record).observe(document.querySelector('#scene-facts'), {
+        childList: true,
+      });
+      return facts;
+    });
+    release();
+    await settled(page);
+    expect(await shown.jsonValue()).toEqual(['float32 [6, 6]']);
+    expect([await view.part(), await problemOn(page), await opacity()]).toEqual(['c', '', '1']);
+  });
+
+  test('Cancel brings back the last one, and the focus', async () => {
+    await view.button('Cancel').press('Enter');
+    expect(await page.inputValue('#tensor-picker select:focus')).toBe('a');
+    await view.slide('dim0', 7);
+    expect(await view.readout('Slice')).toBe('[7, :, :]');
+  });
+
+  test('leaving the view ends the work, and coming back resumes it', async () => {
+    await page.click('#race-link');
+    await page.waitForSelector('#race-view');
+    release();
+    await settled(page);
+    expect(await view.part()).toBe('a');
+    await page.goBack();
+    await page.locator('#scene-part', { hasText: 'b' }).waitFor();
+    expect(await view.facts()).toBe('float32 [5, 8, 9]');
+  });
+});
+
+describe.each([
+  ['upright', PHONE],
+  ['on its side', { width: PHONE.height, height: PHONE.width }],
+])('on a phone held %s', (_, size) => {
+  /** Whether all of an element is on the screen, with nothing over its middle. */
+  const isInView = (selector) =>
+    page.$eval(selector, (element) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const uppermost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+      const fits = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+      return fits && element.contains(uppermost);
+    });
+
+  test('everything is in view and within reach', async () => {
+    await visit('');
+    await view.resize(size);
+    const prefix = 'model.vision_tower.vision_model.encoder.layers.11.self_attn.q_proj.';
+    await uploadLayers(prefix);
+    expect(await view.part()).toBe(`${prefix}a`);
+
+    for (const name of ['high', 'low', 'dim0']) {
+      await page.$eval(`[name=${name}]`, (slider) => slider.scrollIntoView());
+      await view.slide(name, 9);
+      expect([await isInView(`[name=${name}]`), await isInView('canvas')]).toEqual([true, true]);
+    }
+
+    const faults = await page.$eval('#explore-view', (root) => {
+      const shown = (selector) => [...root.querySelectorAll(selector)].filter((e) => e.offsetWidth);
+      const isClipped = (e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 1;
+      const isSmall = (e) => Math.min(e.offsetWidth, e.offsetHeight) < 44;
+      return [
+        ...shown('select, #scene-part, #scene-steps, .segmented, #readouts').filter(isClipped),
+        ...shown('button, .button, select, [type=range], summary').filter(isSmall),
+      ].map(({ outerHTML }) => outerHTML);
+    });
+    expect(faults).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(
+      true,
+    );
+
+    await view.upload(`${prefix}txt`, 'just text');
+    expect(await isInView('#explore-view .problem')).toBe(true);
+  });
+});
+
+test('the histogram and the key show in forced colours', async () => {
+  await visit('#explore?sample=audio');
+  await page.emulateMedia({ forcedColors: 'active' });
+  const style = (selector, name) =>
+    page.$eval(selector, (e, key) => getComputedStyle(e)[key], name);
+  const colours = await Promise.all(
+    ['.panel', '#histogram i:not(.outside)', '#histogram .outside'].map((selector) =>
+      style(selector, 'backgroundColor'),
+    ),
+  );
+  expect(new Set(colours.map((colour) => colour.match(/\d+/g).slice(0, 3).join())).size).toBe(3);
+  expect(await style('.ramp', 'backgroundImage')).toMatch(/^linear-gradient/);
 });
 
 test('memory stays flat over 1,000 slider moves', async () => {
+  await visit('');
   const noise = op.randint(256, [64 * 64 * 4], { seed: 1, dtype: 'uint8' });
-  await upload('noise.png', await encodePng(noise.toArray(), 64));
+  await view.upload('noise.png', await view.encodeImage(noise.toArray(), 64));
   const session = await page.context().newCDPSession(page);
 
   /** Waits for each move's frame, since the page merges moves that come faster than it draws. */
@@ -240,7 +257,10 @@ test('memory stays flat over 1,000 slider moves', async () => {
     await session.send('HeapProfiler.collectGarbage');
     const { usedSize } = await session.send('Runtime.getHeapUsage');
     const elements = await page.locator('*').count();
-    return { usedSize, exact: [await readout('In use'), await readout('Heap'), elements] };
+    return {
+      usedSize,
+      exact: [await view.readout('In use'), await view.readout('Heap'), elements],
+    };
   }
 
   const before = await memoryAfter(10);

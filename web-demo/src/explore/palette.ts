@@ -1,7 +1,7 @@
 import type { Runtime, Tensor } from 'oplane';
 
 // From dark to light, so that the order survives colour blindness and grey print.
-const STOPS = [
+export const STOPS = [
   [10, 10, 30],
   [48, 22, 104],
   [128, 38, 134],
@@ -10,17 +10,20 @@ const STOPS = [
   [254, 244, 186],
 ];
 const LEVELS = 256;
-const NOT_A_NUMBER = [128, 128, 128, 255];
+
+const pixelOf = ([r, g, b]: number[]) => (0xff << 24) | (b << 16) | (g << 8) | r;
+
+/** Far enough from the whole palette that one line of it stands out. */
+export const NAN_MARK = { pixel: pixelOf([0, 229, 255]), label: 'NaN' };
 
 /** An RGBA pixel for each level, and then one for NaN, as int32. */
 export function makePalette(op: Runtime): Tensor {
   const levels = Array.from({ length: LEVELS }, (_, level) => {
     const position = (level / (LEVELS - 1)) * (STOPS.length - 1);
     const [from, to] = [STOPS[Math.floor(position)], STOPS[Math.ceil(position)]];
-    return [...from.map((value, i) => value + (to[i] - value) * (position % 1)), 255];
+    return pixelOf(from.map((value, i) => Math.round(value + (to[i] - value) * (position % 1))));
   });
-  const bytes = Uint8ClampedArray.from([...levels, NOT_A_NUMBER].flat());
-  return op.tensor(new Int32Array(bytes.buffer));
+  return op.tensor(Int32Array.of(...levels, NAN_MARK.pixel));
 }
 
 /** Spreads the palette from `low` to `high`. */

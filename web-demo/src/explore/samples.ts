@@ -1,5 +1,6 @@
 // Generated stand-ins for the visitor's files.
 import type { Runtime } from 'oplane';
+import { archiveOf } from './archive.ts';
 import type { Content } from './content.ts';
 
 const TURN = 2 * Math.PI;
@@ -116,7 +117,7 @@ function array(op: Runtime): Content {
     return left.add(right);
   });
   const weights = op.randn([8, 72, 128], { seed: 1, dtype: 'bfloat16' });
-  return { tensors: { waves, weights } };
+  return { archive: archiveOf({ waves, weights }) };
 }
 
 export const SAMPLES = { image, audio, array };

@@ -23,8 +23,8 @@ export function formatFinely(value: number, resolution: number): string {
   if (value === 0 || !Number.isFinite(value)) return String(value);
   const needed = magnitudeOf(value) - magnitudeOf(resolution) + 1;
   const rounded = Number(value.toPrecision(Math.min(17, Math.max(3, needed))));
-  const [plain, scientific] = [String(rounded), rounded.toExponential()];
-  return plain.length > scientific.length + 2 ? scientific : plain;
+  const isExtreme = magnitudeOf(value) < -4 || (magnitudeOf(value) >= 6 && resolution >= 1e4);
+  return isExtreme ? rounded.toExponential() : String(rounded);
 }
 
 /** The multiples of 1, 2 or 5 times a power of ten that lie from `from` up to `to`. */

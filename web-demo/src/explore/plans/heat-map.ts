@@ -1,27 +1,17 @@
 import type { Tensor } from 'oplane';
 import { colourise } from '../palette.ts';
-import type { Knobs } from '../scene.ts';
 
-/** How many elements share a pixel along a dimension. */
-export const strideFor = (size: number) => Math.ceil(size / 1024);
+export type Inputs = Record<'cells' | 'min' | 'span' | 'low' | 'high', Tensor>;
 
-/** float64 holds the range of every dtype. The planner fuses the cast, so it costs no memory. */
-export const realOf = (x: Tensor) => (x.dtype.startsWith('complex') ? x.abs() : x).to('float64');
-
-/** `slice` is any 2-D view. `min` and `max` bound the finite values of its whole tensor. */
-export function heatMap(slice: Tensor, min: number, max: number, palette: Tensor, knobs: Knobs) {
-  const values = realOf(slice);
-  const percent = values
-    .sub(min)
-    .div(max - min || 1)
-    .mul(100);
-  const drawn = percent.index(slice.shape.map((size) => `::${strideFor(size)}`).join());
-  const finite = values.isfinite();
+/**
+ * `cells` is any 2-D view. The rest have rank 0: `min` and `span` are float64, which holds the range
+ * of every dtype, and `low` and `high` are fractions of the span.
+ */
+export function heatMap({ cells, min, span, low, high }: Inputs, palette: Tensor) {
+  const levels = cells.to('float64').sub(min).div(span);
 
   return {
-    pixels: colourise(drawn, knobs.low, knobs.high, palette),
-    finite: finite.sum(),
-    sum: values.where(finite, 0).sum(),
-    levels: percent.div(100),
+    pixels: colourise(levels, low, high, palette),
+    bars: levels.histc({ bins: 64, min: 0, max: 1 }),
   };
 }

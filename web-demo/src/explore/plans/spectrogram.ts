@@ -1,20 +1,26 @@
 import type { Tensor } from 'oplane';
 import { colourise } from '../palette.ts';
-import type { Knobs } from '../scene.ts';
 
-export const FRAMES = 960;
 export const DECIBELS = { min: -120, max: 0 };
 
-/** `signal` is float32 [samples]. Raising the Hann window to a power narrows it. */
-export function spectrogram(signal: Tensor, hann: Tensor, palette: Tensor, knobs: Knobs) {
-  const window = hann.pow(knobs.sharpness);
-  const hopLength = Math.ceil(signal.size / FRAMES);
-  const spectrum = signal.stft(hann.size, { hopLength, window, padMode: 'constant' });
-  const decibels = spectrum.abs().div(window.sum().div(2)).log10().mul(20);
+export type Inputs = Record<'frames' | 'hann' | 'sharpness' | 'floor' | 'ceiling', Tensor>;
+
+/**
+ * `frames` is a view of overlapping runs of samples, and `size` the picture's width and height.
+ * Raising the Hann window to a power narrows it.
+ */
+export function spectrogram(inputs: Inputs, size: number[], palette: Tensor) {
+  const { frames, hann, sharpness, floor, ceiling } = inputs;
+  const window = hann.pow(sharpness);
+  const spectrum = frames.mul(window).rfft().abs();
+  // Each pixel takes the loudest of its frames and bins, so no click or thin tone is lost.
+  const loudest = spectrum.unsqueeze(0).adaptiveMaxPool2d(size).squeeze(0);
+  const decibels = loudest.div(window.sum().div(2)).log10().mul(20);
 
   return {
-    pixels: colourise(decibels.flip([0]), knobs.floor, knobs.ceiling, palette),
-    peak: decibels.amax(),
-    levels: decibels.sub(DECIBELS.min).div(DECIBELS.max - DECIBELS.min),
+    pixels: colourise(decibels.T.flip([0]), floor, ceiling, palette),
+    peak: decibels.where(decibels.isfinite(), -Infinity).amax(),
+    hasNan: decibels.isnan().any(),
+    bars: decibels.histc({ bins: 64, ...DECIBELS }),
   };
 }

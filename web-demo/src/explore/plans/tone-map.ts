@@ -1,26 +1,23 @@
 import type { Tensor } from 'oplane';
-import type { Knobs } from '../scene.ts';
+import { channelsOf, countVisible, isVisible, lumaOf, recolour } from './pixels.ts';
 
-const OPAQUE = 0xff << 24;
-const FILL = OPAQUE | 0x7a3dff;
+export const FILL = (0xff << 24) | 0x7a3dff;
 
-/** `rgba` is int32 [height, width]: a canvas's bytes, four to an element. */
-export function toneMap(rgba: Tensor, { shadows, highlights, gain }: Knobs) {
-  const [r, g, b] = [0, 8, 16].map((bits) => rgba.bitwiseRightShift(bits).bitwiseAnd(255));
-  const luma = r.mul(54).add(g.mul(183)).add(b.mul(19)).bitwiseRightShift(8);
-  const mask = luma.lt(shadows).bitwiseOr(luma.gt(highlights));
+export type Inputs = Record<'rgba' | 'shadows' | 'highlights' | 'gain', Tensor>;
+
+/** `rgba` is int32 [height, width]: a canvas's bytes, four to an element. The rest have rank 0. */
+export function toneMap({ rgba, shadows, highlights, gain }: Inputs) {
+  const channels = channelsOf(rgba);
+  const luma = lumaOf(channels);
+  const mask = luma.lt(shadows).bitwiseOr(luma.gt(highlights)).bitwiseAnd(isVisible(rgba));
 
   const [step, scale] = [gain.div(255), gain.log1p().reciprocal().mul(255)];
-  const tone = (channel: Tensor) =>
-    channel.to('float32').mul(step).log1p().mul(scale).round().to('int32');
-  const toned = tone(r)
-    .bitwiseOr(tone(g).bitwiseLeftShift(8))
-    .bitwiseOr(tone(b).bitwiseLeftShift(16))
-    .bitwiseOr(OPAQUE);
+  const tone = (level: Tensor) =>
+    level.to('float32').mul(step).log1p().mul(scale).round().to('int32');
 
   return {
-    pixels: toned.maskedFill(mask, FILL),
+    pixels: recolour(rgba, channels.map(tone)).maskedFill(mask, FILL),
     selected: luma.maskedSelect(mask),
-    levels: luma.div(256),
+    bars: countVisible(tone(luma), rgba),
   };
 }
