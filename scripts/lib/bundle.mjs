@@ -53,6 +53,18 @@ function shareErrors(host) {
   };
 }
 
+/**
+ * An esbuild plugin that spares the download two parts of Emscripten's glue: its own ways of loading
+ * the module, and its CommonJS exports. Another version's glue may stay as it is, and still works.
+ */
+function trimGlue(glue) {
+  const contents = readFileSync(glue, 'utf8')
+    .replace('if(Module["instantiateWasm"])', 'if(true)')
+    .replace(/^if \(typeof exports === 'object'.*/ms, 'export default createModule;');
+  const load = ({ path }) => (path === glue ? { contents } : undefined);
+  return { name: 'trim-glue', setup: (bundler) => bundler.onLoad({ filter: /\.cjs$/ }, load) };
+}
+
 function licenceOf(name) {
   const text = readFileSync(join(root, 'node_modules', name, 'LICENSE'), 'utf8');
   return `/*! Includes ${name}.\n\n${text.trim()}\n*/`;
@@ -91,7 +103,7 @@ export async function bundle(glue, threadedGlue) {
       minifyWhitespace: true,
       banner: includes ? { js: licenceOf(includes) } : {},
       inject: host === 'commonjs' && entry === 'io/index' ? ['js/src/io/node-text.ts'] : [],
-      plugins: [isAddOn ? shareErrors(host) : resolveImports(paths)],
+      plugins: isAddOn ? [shareErrors(host)] : [resolveImports(paths), trimGlue(glue)],
     }).catch(() => fail(`could not bundle dist/${file}`));
   }
 }
@@ -100,7 +112,7 @@ export async function bundle(glue, threadedGlue) {
 export async function squeezeBrowserBundle() {
   const file = join(root, 'dist/oplane.browser.js');
   const sourceMap = { content: readFileSync(`${file}.map`, 'utf8'), url: 'oplane.browser.js.map' };
-  const options = { module: true, ecma: 2020, compress: { passes: 2 }, sourceMap };
+  const options = { module: true, ecma: 2020, compress: { passes: 3 }, sourceMap };
   const { code, map } = await minify(readFileSync(file, 'utf8'), options);
   writeFileSync(file, code);
   writeFileSync(`${file}.map`, map);

@@ -35,26 +35,31 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 }
 
 // strtod would add several kilobytes to the download. One operation on two exact doubles rounds
-// correctly, which covers 15 digits and powers of ten up to 22.
+// correctly, which covers 15 digits and powers of ten up to 22. Longer numbers may be an ULP or two
+// off.
 std::optional<Scalar> parse_scalar(std::string_view text) {
   if (text == "true" || text == "false") return text == "true";
   if (text.ends_with("Infinity")) return text.starts_with('-') ? -HUGE_VAL : HUGE_VAL;
   if (const auto integer = parse_integer(text)) return *integer;
 
-  std::string_view fraction = take_until(text, 'e');
-  std::string digits(take_until(fraction, '.'));
-  digits += fraction;
-  // Further digits are dropped, since parse_integer would saturate.
-  for (; !fraction.empty() && std::abs(parse_integer(digits).value_or(0)) == int64_t{1} << 53;
-       digits.pop_back()) {
-    fraction.remove_suffix(1);
+  const std::string_view digits = take_until(text, 'e');
+  int64_t exponent = parse_integer(text).value_or(0);
+  double value = 0;
+  bool is_fraction = false;
+  for (const char letter : digits) {
+    if (letter >= '0' && letter <= '9') {
+      value = value * 10 + (letter - '0');
+      exponent -= is_fraction ? 1 : 0;
+    } else if (letter == '.') {
+      is_fraction = true;
+    } else if (letter != '-') {
+      return std::nullopt;
+    }
   }
-  const auto mantissa = parse_integer(digits);
-  if (!mantissa) return std::nullopt;
-  const int64_t exponent = parse_integer(text).value_or(0) - std::ssize(fraction);
+  if (digits.empty()) return std::nullopt;
+  if (digits[0] == '-') value = -value;
   double scale = 1;
   for (int64_t i = 0; i < std::abs(exponent); ++i) scale *= 10;
-  const auto value = static_cast<double>(*mantissa);
   return exponent < 0 ? value / scale : value * scale;
 }
 

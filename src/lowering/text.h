@@ -18,7 +18,7 @@ std::string_view take_until(std::string_view& text, char separator);
 // Decimal, with an optional sign. Magnitudes saturate at 2^53.
 std::optional<int64_t> parse_integer(std::string_view text);
 
-// An integer, true, false, Infinity, or a decimal such as 0.5 or 1e-8, of which 15 digits count.
+// An integer, true, false, Infinity, or a decimal such as 0.5 or 1e-8.
 std::optional<Scalar> parse_scalar(std::string_view text);
 
 // The start of a caller's text, for a message.
