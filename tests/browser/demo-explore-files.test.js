@@ -92,6 +92,8 @@ describe('a heat map', () => {
       'Every value is NaN': op.full([4, 4], NaN),
       'No value is finite': op.tensor([Infinity, NaN, -Infinity]),
       'Every value is 273.15': op.full([4, 4], 273.15),
+      'Every value is 123456789': op.tensor([123456789n]),
+      'Every value is about 4.611686e+18': op.tensor([2n ** 62n, 2n ** 62n + 1n]),
       'Every finite value is 0': op.tensor([0, NaN]),
     };
     await view.upload('plain.npz', writeNpz(tensors));

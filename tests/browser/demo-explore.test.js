@@ -160,11 +160,19 @@ describe('while a tensor opens', () => {
   });
 
   test('leaving the view ends the work, and coming back resumes it', async () => {
+    const ended = await page.evaluateHandle(() => {
+      const workers = [];
+      const { terminate } = Worker.prototype;
+      Worker.prototype.terminate = function () {
+        workers.push(this);
+        terminate.call(this);
+      };
+      return workers;
+    });
     await page.click('#race-link');
     await page.waitForSelector('#race-view');
+    expect(await ended.evaluate((workers) => workers.length)).toBe(1);
     release();
-    await settled(page);
-    expect(await view.part()).toBe('a');
     await page.goBack();
     await page.locator('#scene-part', { hasText: 'b' }).waitFor();
     expect(await view.facts()).toBe('float32 [5, 8, 9]');

@@ -13,7 +13,9 @@ const CALLS = [
 export async function findAddresses(open) {
   const valuesOf = (page, selector) =>
     page.$$eval(selector, (all) => all.map(({ value, dataset }) => dataset.sample ?? value));
-  const samples = await valuesOf(await open('#explore'), '[data-sample]');
+  const explore = await open('#explore');
+  const samples = await valuesOf(explore, '[data-sample]');
+  const scenes = await valuesOf(explore, '[name=scene]');
   const workloads = await valuesOf(await open('#race'), '#workload option');
 
   const page = await open('#phases');
@@ -27,6 +29,7 @@ export async function findAddresses(open) {
   return [
     ...['#explore', '#phases', '#race'],
     ...samples.map((sample) => `#explore?sample=${sample}`),
+    ...scenes.map((scene) => `#explore?sample=image&scene=${scene}`),
     ...workloads.map((workload) => `#race?workload=${workload}`),
     ...platforms.map((platform) => `#phases?platform=${platform}&calls=abs`),
     ...CALLS.map((query) => `#phases?${query}`),
@@ -41,8 +44,8 @@ export async function shownAt(open, address) {
     'main > section:not([hidden])',
     (view, words) => {
       const controls = view.querySelectorAll('select, input:not([type]), [aria-pressed=true]');
-      const chosen = Array.from(controls, ({ ariaLabel, id, value, dataset }) => [
-        ariaLabel || id || 'sample',
+      const chosen = Array.from(controls, ({ ariaLabel, id, name, value, dataset }) => [
+        ariaLabel || id || name || 'sample',
         dataset.sample ?? value.replaceAll(' ', ''),
       ]).filter(([, value]) => value && value.split(',').every((word) => words.includes(word)));
       const problem = view.querySelector('.problem').textContent.split(':')[0];

@@ -142,7 +142,9 @@ export const startExplore: View = (root, remember) => {
     };
     const { sample, scene = 'tone', problem } = readAddress(parameters);
     // A file that was dropped on another view, or that was still opening, is not in the address yet.
-    if (pending?.source instanceof File && (isReturn || !sample)) return open(pending);
+    if (pending?.source instanceof File && (isReturn || !sample)) {
+      return open(pending, { push: false });
+    }
 
     const source = sample ?? ownFile ?? shown?.subject.source ?? 'image';
     const isShown =
@@ -150,6 +152,6 @@ export const startExplore: View = (root, remember) => {
       (shown.holdings.kind !== 'image' || scene === shown.subject.scene);
     if (isShown) cancel();
     else await open(subjectOf(source, scene), { push: false });
-    if (problem) notices.fail(problem);
+    if (problem && !pending) notices.fail(problem);
   };
 };

@@ -47,9 +47,9 @@ function axesOf(shape: readonly number[], drawn: number[], size: Room): Captions
   };
 }
 
-/** With the digits that place it in a range, or seven if that is one point. */
+/** With the digits that place it in a range. If that is one point, with seven or all whole ones. */
 const formatWithin = (value: number, [min, max]: Range) =>
-  formatFinely(value, (max - min) / 100 || value * 1e-6);
+  formatFinely(value, (max - min) / 100 || (Number.isSafeInteger(value) ? 1 : value * 1e-6));
 
 const formatRange = (range: Range) =>
   [...new Set(range.map((value) => formatWithin(value, range)))].join(' to ');
@@ -79,7 +79,9 @@ function verdictOf({ nans, infinities }: Survey, size: number, limits?: Limits) 
   if (!limits || nans + infinities === size) return 'No value is finite';
   const [min, max] = limits.all;
   const which = nans + infinities > 0 ? 'finite value' : 'value';
-  return min === max ? `Every ${which} is ${formatRange(limits.all)}` : undefined;
+  // Large integers that differ may be one float64.
+  const about = Math.abs(min) > Number.MAX_SAFE_INTEGER ? 'about ' : '';
+  return min === max ? `Every ${which} is ${about}${formatRange(limits.all)}` : undefined;
 }
 
 /** Takes over `stored`, which has values and fills its storage. */

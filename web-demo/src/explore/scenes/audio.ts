@@ -110,7 +110,7 @@ export function audioScene(op: Runtime, audio: Audio): Scene<Inputs> {
         },
         readouts: {
           Transforms: `${formatCount(count)} of ${formatCount(hann.size)} samples`,
-          Peak: peak > -Infinity ? `${peak.toFixed(1)} dB` : 'None',
+          Peak: peak > -Infinity ? `${(Math.round(10 * peak) / 10).toFixed(1)} dB` : 'None',
         },
       };
     },
