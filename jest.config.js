@@ -9,6 +9,7 @@ const sandboxInjectedGlobals = [
 
 export default {
   testTimeout: 60_000,
+  globalSetup: '<rootDir>/tests/support/run-folder.js',
   projects: [
     // These are CommonJS, and the package.json that says so hides the package's own name.
     {

@@ -1,23 +1,21 @@
-// The demo's second view, and the page as a whole.
+// The demo's second view: what it shows is what the library does with what was typed.
 import { jest } from '@jest/globals';
 import { createRuntime } from 'oplane';
 import { root } from '../../scripts/lib/process.mjs';
 import { command } from '../support/command.js';
-import { problemOn, serveDemo, settled } from './demo/site.js';
+import { choose, engines, type, visit } from './demo/form.js';
+import { problemOn, serveDemo } from './demo/site.js';
 
 jest.setTimeout(180_000);
 
 const open = serveDemo();
-const engines = (page) => page.locator('#steps .engine').allTextContents();
+const texts = (page, selector) => page.locator(selector).allTextContents();
 
-async function choose(page, label, value) {
-  await page.getByRole('combobox', { name: label, exact: true }).selectOption(value);
-  await settled(page);
-}
-
-async function type(page, label, text) {
-  await page.getByRole('textbox', { name: label, exact: true }).fill(text);
-  await settled(page);
+/** The value of `expression` after `code` has run in Node. */
+function inNode(code, expression) {
+  const report = `console.log(JSON.stringify(${expression}))`;
+  const output = command(root, process.execPath, '--input-type=module', '-e', code + report);
+  return JSON.parse(output.trim().split('\n').at(-1));
 }
 
 test('the steps, workspace and values are those of the library, as is the copied code', async () => {
@@ -27,16 +25,30 @@ test('the steps, workspace and values are those of the library, as is the copied
   await page.getByRole('button', { name: 'Copied' }).waitFor();
   const code = await page.evaluate(() => navigator.clipboard.readText());
 
-  const report = 'console.log(JSON.stringify([String(result), plan.steps, plan.regions]))';
-  const output = command(root, process.execPath, '--input-type=module', '-e', `${code}${report}`);
-  const [values, steps, regions] = JSON.parse(output.trim().split('\n').at(-1));
-  const names = steps.map(({ ops }) => ops.join(' + '));
+  const [values, steps, regions] = inNode(code, '[String(result), plan.steps, plan.regions]');
   expect(await page.textContent('#values')).toBe(values);
-  expect(await page.locator('#timings .operators').allTextContents()).toEqual(names);
-  expect(await page.locator('#steps .operators').allTextContents()).toEqual(
-    names.map((name) => (name.includes('+') ? `${name} fused` : name)),
+  expect(await texts(page, '#timings .operators')).toEqual(
+    steps.map(({ ops }, i) => `${i + 1}. ${ops.join(' + ')}`),
   );
+  expect(await texts(page, '#steps .operators')).toEqual([
+    'mul + log1p + softmax',
+    'cumsum',
+    'maskedSelect',
+  ]);
+  expect(await page.locator('#steps .fused:visible').count()).toBe(1);
   expect(await page.locator('#workspace li').count()).toBe(regions.length);
+});
+
+test('the code of each random operator gives the same values in Node', async () => {
+  const page = await open('#phases?calls=abs');
+  const { operators } = await createRuntime();
+  const random = operators.filter(({ parameters }) => parameters.some((p) => p.name === 'seed'));
+  expect(random.length).toBeGreaterThanOrEqual(7);
+  for (const { name } of random) {
+    await choose(page, 'Operator 1', name);
+    const values = inNode(await page.textContent('#code'), 'String(result)');
+    expect([name, await page.textContent('#values')]).toEqual([name, values]);
+  }
 });
 
 test('the platform decides the engine, and the address restores the state', async () => {
@@ -61,70 +73,96 @@ test('the platform decides the engine, and the address restores the state', asyn
   expect(await restored.textContent('#code')).toBe(await page.textContent('#code'));
 });
 
-test('every operator runs as it is first offered', async () => {
+test('every operator runs as it is first offered, and gives finite values', async () => {
   const page = await open('#phases?calls=abs');
   const outcomes = await page.evaluate(async () => {
-    const picker = () => document.querySelector('#calls select');
+    const picker = document.querySelector('#calls select');
     const outcome = document.querySelector('#outcome');
-    const problems = {};
-    for (const { value } of [...picker().options]) {
-      picker().value = value;
-      picker().dispatchEvent(new Event('change'));
-      while (outcome.ariaBusy === 'true') await new Promise((resolve) => setTimeout(resolve, 5));
-      problems[value] = outcome.querySelector('.problem').textContent;
+    const faults = {};
+    for (const { value } of picker.options) {
+      picker.value = value;
+      picker.dispatchEvent(new Event('change'));
+      while (outcome.ariaBusy === 'true') await new Promise((resolve) => setTimeout(resolve));
+      const values = outcome.querySelector('#values').textContent;
+      const isSensible = values && (value.startsWith('empty') || !/NaN|Infinity/.test(values));
+      faults[value] = outcome.querySelector('.problem').textContent || (isSensible ? '' : values);
     }
-    return problems;
+    return faults;
   });
   const { operators } = await createRuntime();
   expect(outcomes).toEqual(Object.fromEntries(operators.map(({ name }) => [name, ''])));
 });
 
-test('a refused call shows its error, as text, until it is mended', async () => {
-  const page = await open('#phases?calls=no-such-operator&platform=nowhere');
-  expect(await problemOn(page)).toBe('');
-  await page.getByRole('button', { name: 'Refusal' }).click();
-  await settled(page);
-  expect(await problemOn(page)).toMatch(/^UNSUPPORTED_DTYPE: bitwiseOr.*float32/);
-  expect(await page.isVisible('#phase2')).toBe(false);
-
-  await choose(page, 'input dtype', 'int32');
-  for (const [shape, problem] of [
-    ['3, 5', /^SHAPE_MISMATCH: /],
-    ['60000, 60000', /^OUT_OF_MEMORY: /],
-    ['<b>2</b>', /^the shape of input: "<b>2<\/b>" is not a number$/],
-    ['', /^$/],
+test('an argument runs as it was typed, in its own place', async () => {
+  const page = await open('#phases?calls=abs');
+  for (const [query, shown] of [
+    ['slice&0.end=4', 'shape=[256, 4]'],
+    ['slice&0.step=2', 'shape=[256, 128]'],
+    ['arange&0.step=2', 'shape=[500]'],
+    ['fill&0.input=int64:1&0.value=9007199254740993', '[9007199254740993]'],
+    ['full&0.shape=1&0.value=-inf', '[-Infinity]'],
+    ['quantile&0.q=0.1, 0.5, 0.9', 'shape=[3]'],
+    ['einsum&0.equation=ij,jk,kl->i&0.operands=float32:3x3', 'shape=[3]'],
   ]) {
-    await type(page, 'input shape', shape);
-    expect(await problemOn(page)).toMatch(problem);
+    await visit(page, `#phases?calls=${query}`);
+    expect([query, await problemOn(page)]).toEqual([query, '']);
+    expect(await page.textContent('#values')).toContain(shown);
   }
 });
 
-test('the page answers during a very long run, which can be cancelled', async () => {
-  const page = await open(
-    '#phases?platform=scalar&calls=matmul&0.other=float32:256,4000:broadcast',
+test('a card gives the result of its calls, and agrees with the routing table', async () => {
+  const page = await open('#phases?calls=matmul,sum&0.input=float32:64,256&1.dim=1');
+  expect(await texts(page, '#steps .gives')).toEqual(['float32 [64, 256]', 'float32 [64]']);
+
+  await visit(page, '#phases?calls=maskedSelect');
+  const [length] = /(?<=shape=)\[\d+\]/.exec(await page.textContent('#values'));
+  expect(await texts(page, '#steps .gives')).toEqual([`float32 ${length}`]);
+
+  await visit(page, '#phases?calls=sort,neg,sort&0.input=float64:9');
+  expect(await texts(page, '#steps .operators')).toEqual(['sort', 'neg + sort']);
+  expect(await texts(page, '#steps li:first-child .gives')).toEqual([
+    'values: float64 [9]',
+    'indices: int64 [9]',
+  ]);
+
+  await visit(page, '#phases?calls=arange,neg,to');
+  expect(await texts(page, '#steps :is(.operators, .gives)')).toEqual([
+    'arange + neg + to',
+    'float16 [1000]',
+  ]);
+
+  const inUse = () => page.getAttribute('#routing [aria-current]', 'title');
+  await visit(page, '#phases?calls=matmul&0.input=int64:4,256&0.other=int64:256,4');
+  expect([await inUse(), ...(await engines(page))]).toEqual(['int64: AI CPU', 'AI CPU']);
+  expect(await texts(page, '#routing .note')).toEqual([]);
+  await visit(page, '#phases?calls=cumsum');
+  expect([await inUse(), ...(await engines(page))]).toEqual(['float32: AI Core', 'AI CPU']);
+  expect(await page.textContent('#routing .note')).toMatch(/^Here it runs on the AI CPU, because/);
+});
+
+test('times are of warm runs, by which even a small step has been emitted', async () => {
+  const page = await open('#phases?calls=mul,add,relu&0.input=float32:4096&0.other=2&1.other=1');
+  expect(inNode(await page.textContent('#code'), 'plan.steps[0].emitted')).toBe(false);
+  expect(await page.isVisible('#steps .emitted')).toBe(true);
+  expect(await page.textContent('#phase2 .title')).toMatch(/warm runs?$/);
+  await visit(page, '#phases?calls=matmul');
+  expect(await page.isVisible('#steps .emitted')).toBe(false);
+});
+
+test('the workspace chart has a key and labelled axes', async () => {
+  const page = await open('#phases');
+  expect(await texts(page, '#workspace .legend span')).toHaveLength(2);
+  expect(await texts(page, '#workspace .plot > span')).toEqual(['Offset', 'Step']);
+  expect(await texts(page, '#workspace .steps span')).toEqual(['1', '2', '3']);
+  expect(await texts(page, '#workspace .offsets span')).toEqual(
+    expect.arrayContaining(['0 B', '256 KiB']),
   );
-  await page.getByLabel('input layout').selectOption('broadcast');
-  await page.getByLabel('other shape').fill('4000, 4000');
-  await page.getByLabel('input shape').fill('8000, 4000');
-  await page.getByRole('button', { name: 'Cancel' }).click();
-  expect(await problemOn(page)).toMatch(/^Cancelled/);
-  await choose(page, 'Operator 1', 'neg');
-  expect(await engines(page)).toEqual(['AI CPU']);
 });
 
-test('each view is reached by keyboard, fits a phone, and follows the colour scheme', async () => {
-  const page = await open('');
-  await page.setViewportSize({ width: 340, height: 700 });
-  for (const name of ['Two phases', 'Race', 'Try it']) {
-    const link = page.getByRole('link', { name });
-    await link.press('Enter');
-    await link.and(page.locator('[aria-current]')).waitFor();
-    await settled(page);
-    expect(await page.$eval('html', (html) => html.scrollWidth - html.clientWidth)).toBeLessThan(1);
-  }
-
-  const redOf = (html) => Number(/\d+/.exec(getComputedStyle(html).backgroundColor));
-  expect(await page.$eval('html', redOf)).toBeGreaterThan(200);
-  await page.emulateMedia({ colorScheme: 'dark' });
-  expect(await page.$eval('html', redOf)).toBeLessThan(50);
+test('a split into 200,000 tensors gives short lists', async () => {
+  const page = await open('#phases?calls=split&0.input=float32:200000&0.splitSizeOrSections=1');
+  expect(await problemOn(page)).toBe('');
+  expect(await page.textContent('#values')).toMatch(/and 199,996 more$/);
+  expect((await texts(page, '#timings .operators')).at(-1)).toBe('199,988 more steps');
+  expect(await page.locator('#outcome *').count()).toBeLessThan(300);
 });

@@ -21,7 +21,7 @@ export async function findAddresses(open) {
   const page = await open('#phases');
   const platforms = await valuesOf(page, '#platform option');
   const examples = [];
-  for (const button of await page.locator('#examples button').all()) {
+  for (const button of await page.locator('#examples button:not(.own)').all()) {
     await button.click();
     await settled(page);
     examples.push(new URL(page.url()).hash);

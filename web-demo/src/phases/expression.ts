@@ -16,14 +16,19 @@ export const variable = (name: string): Expression => ({
   evaluate: (scope) => scope[name],
 });
 
+export const OP = variable('op');
+
 export const list = (items: Expression[]): Expression => ({
   code: `[${codeOf(items)}]`,
   evaluate: (scope) => items.map((item) => item.evaluate(scope)),
 });
 
-export function literal(value: string | number | boolean | number[]): Expression {
+export function literal(
+  value: string | number | bigint | boolean | number[] | undefined,
+): Expression {
   if (Array.isArray(value)) return list(value.map(literal));
   let code = Object.is(value, -0) ? '-0' : String(value);
+  if (typeof value === 'bigint') code += 'n';
   if (typeof value === 'string') code = `'${value.replace(/['\\]/g, '\\$&')}'`;
   return { code, evaluate: () => value };
 }

@@ -1,31 +1,15 @@
-// Turns the text of an argument into an expression.
-import type { ParameterInfo } from 'oplane';
-import { type Expression, invoke, literal, record, variable } from './expression.ts';
+// Makes a tensor from its text.
+import { type Expression, invoke, literal, member, OP, record } from './expression.ts';
+import { type Field, refuse } from './problem.ts';
+import { LAYOUTS, splitTensor } from './setup.ts';
+import { readIntegers } from './values.ts';
 
-export const OP = variable('op');
+const MOST_DIMENSIONS = 8;
 
-function numberOf(name: string, text: string): number {
-  const value = Number(text);
-  if (Number.isNaN(value) && text !== 'NaN') throw new Error(`${name}: "${text}" is not a number`);
-  return value;
-}
-
-/** Takes '2, 3', '[2, 3]', '(2, 3)', '2 3' and '2x3' alike. */
-const numbersOf = (name: string, text: string) =>
-  text
-    .split(/[\s,x×[\]()]+/)
-    .filter(Boolean)
-    .map((part) => numberOf(name, part));
-
-export function valueOf({ name, type }: ParameterInfo, text: string): Expression {
-  if (type === 'Bool') return literal(text === 'true');
-  const isWord = type.includes("'") && Number.isNaN(Number(text));
-  const isDType = type.endsWith('DType') && /^[a-z]/.test(text);
-  if (isWord || isDType || type === 'String') return literal(text);
-  if (!/^(Ints|Floats)/.test(type)) return literal(numberOf(name, text));
-  // Some operators read one number differently from a list of one.
-  const numbers = numbersOf(name, text);
-  return literal(numbers.length === 1 && !/[[(,]/.test(text) ? numbers[0] : numbers);
+export interface Input {
+  expression: Expression;
+  /** Where its shape was typed. */
+  shapeField: Field;
 }
 
 function randomValues(dtype: string, shape: number[], seed: number): Expression {
@@ -39,10 +23,7 @@ function randomValues(dtype: string, shape: number[], seed: number): Expression 
   return invoke(values, 'to', literal(dtype));
 }
 
-/** Seeded random values, from 'dtype:shape:layout'. */
-export function tensorOf(name: string, text: string, seed: number): Expression {
-  const [dtype, sizes, layout] = text.split(':');
-  const shape = numbersOf(`the shape of ${name}`, sizes);
+function laidOut(dtype: string, shape: number[], layout: string, seed: number): Expression {
   const stored = (storedShape: number[]) => randomValues(dtype, storedShape, seed);
   switch (shape.length > 0 && layout) {
     case 'transposed':
@@ -63,7 +44,37 @@ export function tensorOf(name: string, text: string, seed: number): Expression {
         'to',
         literal(dtype),
       );
+    case 'sorted':
+      return member(invoke(stored(shape), 'sort'), 'values');
     default:
       return stored(shape);
   }
+}
+
+function shapeOf(field: Field): number[] {
+  const shape = readIntegers(field.text);
+  if (!shape || shape.some((size) => size < 0)) {
+    refuse(field, 'is not a shape. Give whole numbers from 0 up, such as 64, 256.', 'shape');
+  }
+  if (shape.length > MOST_DIMENSIONS) {
+    refuse(field, `has ${shape.length} sizes. Give at most ${MOST_DIMENSIONS}.`, 'shape');
+  }
+  return shape;
+}
+
+/** Seeded random values, from 'dtype:shape:layout'. */
+export function inputOf(field: Field, seed: number, dtypes: string[]): Input {
+  const { dtype, sizes, layout } = splitTensor(field.text)!;
+  const check = (part: string, text: string, known: readonly string[]) => {
+    if (known.includes(text)) return;
+    refuse({ ...field, text }, `is not a ${part}. Choose one from the list.`, part);
+  };
+  check('dtype', dtype, dtypes);
+  check('layout', layout, LAYOUTS);
+  const shapeField = { ...field, text: sizes };
+  const shape = shapeOf(shapeField);
+  if (layout === 'definite' && (shape.length < 2 || shape.at(-1) !== shape.at(-2))) {
+    refuse(shapeField, 'is not square, as the layout “definite” needs. Change either.', 'shape');
+  }
+  return { expression: laidOut(dtype, shape, layout, seed), shapeField };
 }

@@ -1,23 +1,49 @@
 // Turns a setup into a program.
 import type { OperatorInfo } from 'oplane';
-import { type Expression, invoke, list, member, record, variable } from './expression.ts';
-import { OP, tensorOf, valueOf } from './inputs.ts';
-import { type Call, type Catalogue, isTensor, receiverOf, type Setup } from './setup.ts';
+import { quote } from '../shared/format.ts';
+import {
+  type Expression,
+  invoke,
+  list,
+  literal,
+  member,
+  OP,
+  record,
+  variable,
+} from './expression.ts';
+import { type Input, inputOf } from './inputs.ts';
+import { type Field, Refusal } from './problem.ts';
+import { type Call, type Catalogue, dtypesIn, isTensor, MOST_CALLS, receiverOf } from './setup.ts';
 import { argumentOf } from './suggestions.ts';
+import { valueOf } from './values.ts';
+
+/** One call of the chain. */
+export interface Statement {
+  operator: OperatorInfo;
+  /** The variable that holds its result. */
+  name: string;
+  /** From `op`, the inputs and earlier results. */
+  expression: Expression;
+  /** The arguments that promote to the dtype by which it is routed. */
+  operands: Expression[];
+  /** Those of its arguments that are not made tensors. */
+  fields: Field[];
+}
 
 export interface Program {
-  /** How each input is made, by its variable's name. */
-  inputs: Map<string, Expression>;
-  /** The result, from `op` and those variables. */
-  body: Expression;
-  /** False if the result is a JavaScript value, which a plan cannot give. */
-  plannable: boolean;
+  /** By their variables' names. */
+  inputs: Map<string, Input>;
+  statements: Statement[];
 }
+
+/** A plan cannot give a JavaScript value. */
+export const isPlannable = ({ operator }: Statement) => operator.returns !== 'boolean';
 
 /** The first tensor of a result that may have several. */
 function firstTensor(result: Expression, call: Call, { returns }: OperatorInfo): Expression {
   const [, condition, several] = /^(?:(\w+) \? )?(\{.*\}|Tensor\[\])?/.exec(returns)!;
-  const isOn = (option?: string) => !option || !['', 'false'].includes(call.args[option] ?? '');
+  const isOn = (option?: string) =>
+    !option || !['', 'false'].includes(call.args[option]?.trim() ?? '');
   if (!several || !isOn(condition)) return result;
   if (several === 'Tensor[]') return member(result, 0);
   // A field may have to be asked for, and one that is left alone is returned as it is.
@@ -25,76 +51,87 @@ function firstTensor(result: Expression, call: Call, { returns }: OperatorInfo):
   return fields.length > 1 ? member(result, fields[0][1]) : result;
 }
 
-function callOf(
+/** How many tensors a list gets: two, unless an equation says otherwise. */
+const lengthOfList = (fields: Field[]) =>
+  fields.find(({ name }) => name === 'equation')?.text.split(',').length ?? 2;
+
+function statementOf(
   call: Call,
-  operator: OperatorInfo,
+  index: number,
+  catalogue: Catalogue,
   previous: Expression | undefined,
   inputs: Program['inputs'],
-): Expression {
-  const declare = (wanted: string, text: string) => {
-    let name = wanted;
-    for (let n = 2; inputs.has(name); n++) name = wanted + n;
-    inputs.set(name, tensorOf(wanted, text, inputs.size + 1));
+): Statement {
+  const operator = catalogue.get(call.name)!;
+  const dtypes = dtypesIn(catalogue);
+  const declare = (field: Field) => {
+    let { name } = field;
+    for (let n = 2; inputs.has(name); n++) name = field.name + n;
+    inputs.set(name, inputOf(field, inputs.size + 1, dtypes));
     return variable(name);
   };
 
   let receiver: Expression | undefined;
-  const positionals: Expression[] = [];
+  const [positionals, omitted, operands]: Expression[][] = [[], [], []];
   const options: Record<string, Expression> = {};
+  const fields: Field[] = [];
   for (const parameter of operator.parameters) {
-    const { name, type } = parameter;
+    const { name, type, positional, fallback } = parameter;
     const text = argumentOf(call, operator, parameter).trim();
+    const field = { call: index, operator: operator.name, name, text };
     const chained = parameter === receiverOf(operator) ? previous : undefined;
-    const isMade = isTensor(parameter) && text.includes(':');
     if (!chained && text === '') {
-      if (parameter.optional) continue;
-      throw new Error(`${operator.name} needs a value for ${name}`);
+      if (!parameter.optional) {
+        const message = `The ${name} of ${operator.name} is empty. Give it a value.`;
+        throw new Refusal({ message, call: index, field: name });
+      }
+      // It keeps its place if a later one is given.
+      const standIn = () => valueOf(parameter, { ...field, text: fallback }, dtypes);
+      if (positional) omitted.push(fallback ? standIn() : literal(undefined));
+      continue;
     }
 
-    let value = chained ?? (isMade ? declare(name, text) : valueOf(parameter, text));
-    if (type === 'Tensor[]') value = list([value, chained ?? declare(name, text)]);
+    const isMade = chained || (isTensor(parameter) && text.includes(':'));
+    const make = () => chained ?? (isMade ? declare(field) : valueOf(parameter, field, dtypes));
+    const items = Array.from({ length: type === 'Tensor[]' ? lengthOfList(fields) : 1 }, make);
+    const value = type === 'Tensor[]' ? list(items) : items[0];
+    if (!isMade) fields.push(field);
+    if (isTensor(parameter) && positional && !parameter.shorthand) operands.push(items[0]);
+
     const hasMethod = operator.method || !operator.function;
-    if (name === 'input' && hasMethod && (chained || isMade)) receiver = value;
-    else if (parameter.positional) positionals.push(value);
+    if (name === 'input' && hasMethod && isMade) receiver = value;
+    else if (positional) positionals.push(...omitted.splice(0), value);
     else options[name] = value;
   }
 
   if (Object.keys(options).length > 0) positionals.push(record(options));
   const method = operator.function || operator.method ? operator.name : `${operator.name}_`;
-  return invoke(receiver ?? OP, method, ...positionals);
+  const expression = invoke(receiver ?? OP, method, ...positionals);
+  return { operator, name: `result${index + 1}`, expression, operands, fields };
 }
 
-export function programOf({ calls }: Setup, catalogue: Catalogue): Program {
-  const inputs: Program['inputs'] = new Map();
-  let [body, previous]: (Expression | undefined)[] = [];
-  let plannable = true;
-  for (const call of calls) {
-    if (!plannable) throw new Error(`${call.name} cannot follow a call that gives a boolean`);
-    const operator = catalogue.get(call.name)!;
-    body = callOf(call, operator, previous, inputs);
-    previous = firstTensor(body, call, operator);
-    plannable = operator.returns !== 'boolean';
+/** Why the operator `name` cannot come after `earlier`, if it cannot. */
+function objectionTo(name: string, earlier: Statement[], catalogue: Catalogue): string | undefined {
+  const [operator, last] = [catalogue.get(name), earlier.at(-1)];
+  if (!operator) return `There is no operator ${quote(name)}. Choose one from the list.`;
+  if (!last) return undefined;
+  if (earlier.length === MOST_CALLS) return `A chain has at most ${MOST_CALLS} calls. Remove some.`;
+  if (!isPlannable(last)) {
+    return `${last.operator.name} gives true or false, so ${name} cannot follow it. Remove either.`;
   }
-  return { inputs, body: body!, plannable };
+  if (receiverOf(operator)) return undefined;
+  return `${name} takes no tensor, so it can only come first. Choose another operator.`;
 }
 
-export function printProgram({ inputs, body, plannable }: Program, { platform }: Setup): string {
-  const names = [...inputs.keys()].join(', ');
-  const phases = [
-    '// Phase 1',
-    `const plan = op.plan(\n  (${names}) => ${body.code},\n  [${names}],\n);`,
-    'const workspace = op.workspace(plan.workspaceSize);',
-    '',
-    '// Phase 2',
-    'const result = plan.run({ workspace });',
-  ];
-  return [
-    "import { createRuntime } from 'oplane';",
-    '',
-    `const op = await createRuntime({ platform: '${platform}' });`,
-    ...[...inputs].map(([name, { code }]) => `const ${name} = ${code};`),
-    '',
-    ...(plannable ? phases : [`const result = ${body.code};`]),
-    'console.log(result);',
-  ].join('\n');
+export function programOf(calls: Call[], catalogue: Catalogue): Program {
+  const { inputs, statements }: Program = { inputs: new Map(), statements: [] };
+  let previous: Expression | undefined;
+  calls.forEach((call, index) => {
+    const message = objectionTo(call.name, statements, catalogue);
+    if (message) throw new Refusal({ message, call: index });
+    const statement = statementOf(call, index, catalogue, previous, inputs);
+    statements.push(statement);
+    previous = firstTensor(variable(statement.name), call, statement.operator);
+  });
+  return { inputs, statements };
 }

@@ -1,7 +1,14 @@
-// What the visitor has chosen, and how the address holds it.
+// What the visitor has chosen. It holds text as it was given, which may mean nothing.
 import type { OperatorInfo, ParameterInfo, Platform } from 'oplane';
 
-export const PLATFORMS: Platform[] = ['simd128', 'scalar', 'ascend910', 'ascend910b', 'ascend950'];
+export const PLATFORMS: Platform[] = [
+  'simd128',
+  'relaxed128',
+  'scalar',
+  'ascend910',
+  'ascend910b',
+  'ascend950',
+];
 export const LAYOUTS = [
   'contiguous',
   'transposed',
@@ -10,6 +17,7 @@ export const LAYOUTS = [
   'broadcast',
   'definite',
   'positions',
+  'sorted',
 ] as const;
 export const MOST_CALLS = 8;
 
@@ -19,26 +27,16 @@ export interface Call {
   name: string;
   /**
    * The text of each argument that is not at its suggested value. A tensor is written as
-   * 'dtype:shape:layout', and '' leaves the argument out.
+   * 'dtype:shape:layout', and '' leaves the argument out. Some may be left from an earlier operator.
    */
   args: Record<string, string>;
 }
 
 /** A chain of calls, in which each takes the result of the one before. */
 export interface Setup {
-  platform: Platform;
+  platform: string;
   calls: Call[];
 }
-
-export const EXAMPLES = {
-  Fusion:
-    'calls=mul,log1p,softmax,cumsum,maskedSelect&0.input=float16:256,256:transposed&0.other=float32:256:contiguous',
-  'Dense layer':
-    'calls=matmul,add,gelu,logSoftmax&0.input=float32:64,256:contiguous&1.other=float32:256:contiguous',
-  'Two engines':
-    'platform=ascend910&calls=bitwiseOr,log1p,maskedSelect&0.input=int32:256,256:contiguous',
-  Refusal: 'calls=bitwiseOr&0.input=float32:256,256:contiguous',
-};
 
 export const isTensor = ({ type }: ParameterInfo) => type.startsWith('Tensor');
 
@@ -48,27 +46,29 @@ export function receiverOf({ parameters }: OperatorInfo): ParameterInfo | undefi
   return tensors.find(({ name }) => name === 'input') ?? tensors[0];
 }
 
-/** Whatever in the address is not understood gives way to a default. */
-export function readSetup(parameters: URLSearchParams, catalogue: Catalogue): Setup {
-  const names = (parameters.get('calls') ?? '').split(',').slice(0, MOST_CALLS);
-  if (!names.every((name) => catalogue.has(name))) {
-    return readSetup(new URLSearchParams(EXAMPLES.Fusion), catalogue);
-  }
-  const calls = names.map((name, i) => {
-    const args: Call['args'] = {};
-    for (const parameter of catalogue.get(name)!.parameters) {
-      const text = parameters.get(`${i}.${parameter.name}`);
-      if (text !== null) args[parameter.name] = text;
-    }
-    return { name, args };
-  });
-  const platform = PLATFORMS.find((name) => name === parameters.get('platform')) ?? PLATFORMS[0];
-  return { platform, calls };
+export const dtypesIn = (catalogue: Catalogue) => catalogue.get('clone')!.dtypes;
+
+/** The parameters that the visitor fills in, for the call at `index`. */
+export function fieldsOf(operator: OperatorInfo | undefined, index: number): ParameterInfo[] {
+  if (!operator) return [];
+  const chained = index > 0 ? receiverOf(operator) : undefined;
+  // The package fills in the tensors among subscripts.
+  return operator.parameters.filter(
+    (parameter) => parameter !== chained && (parameter.positional || parameter.name !== 'tensors'),
+  );
 }
 
-export function writeSetup({ platform, calls }: Setup): Record<string, string> {
-  const args = calls.flatMap(({ args }, i) =>
-    Object.entries(args).map(([name, text]) => [`${i}.${name}`, text]),
-  );
-  return { platform, calls: calls.map(({ name }) => name).join(), ...Object.fromEntries(args) };
+/** The parts of 'dtype:shape:layout', or nothing for other text. */
+export function splitTensor(text: string) {
+  const parts = /^([^:]*):(.*?)(?::([^:]*))?$/s.exec(text);
+  return parts ? { dtype: parts[1], sizes: parts[2], layout: parts[3] || LAYOUTS[0] } : undefined;
+}
+
+/** Gives the tensor that the visitor chose for `from` to `to`, which starts the chain in its place. */
+export function handOver(from: Call, to: Call, catalogue: Catalogue): void {
+  const [source, target] = [from, to].map(({ name }) => {
+    const operator = catalogue.get(name);
+    return (operator && receiverOf(operator))?.name ?? 'input';
+  });
+  if (source in from.args) to.args[target] = from.args[source];
 }

@@ -1,15 +1,13 @@
-import type { Platform } from 'oplane';
-import { find, h, noticesIn, optionsOf } from '../shared/dom.ts';
-import { formatError } from '../shared/format.ts';
-import { Cancelled, Remote } from '../shared/remote.ts';
+import { find, h, noticesIn } from '../shared/dom.ts';
+import { quote } from '../shared/format.ts';
+import { Cancelled } from '../shared/remote.ts';
 import type { View } from '../shared/view.ts';
-import { callFields, dtypesIn } from './form.ts';
-import { drawOutcome } from './outcome.ts';
-import type { Catalogue, Setup } from './setup.ts';
-import { EXAMPLES, MOST_CALLS, PLATFORMS, readSetup, writeSetup } from './setup.ts';
-import type { PhasesApi } from './worker.ts';
-
-const spawn = () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+import { EXAMPLES, readSetup, writeSetup } from './address.ts';
+import { drawForm, markProblem } from './form.ts';
+import { drawOutcome, drawTimings } from './outcome.ts';
+import { explain, type Problem } from './problem.ts';
+import { Runner } from './runner.ts';
+import { type Catalogue, dtypesIn, type Setup } from './setup.ts';
 
 async function copy(code: HTMLElement, button: HTMLElement): Promise<void> {
   try {
@@ -22,90 +20,103 @@ async function copy(code: HTMLElement, button: HTMLElement): Promise<void> {
   }
 }
 
-export const startPhases: View = (root, remember) => {
-  const remote = new Remote<PhasesApi>(spawn);
-  const output = find(root, '#outcome');
-  const platform = find<HTMLSelectElement>(root, '#platform');
-  const callList = find(root, '#calls');
-  const add = find<HTMLButtonElement>(root, '#add-call');
-  const notices = noticesIn(root, () => {
-    remote.stop();
-    finish('Cancelled. Change anything to run again.');
-    drawOutcome(output, { catalogue: new Map() }, []);
-  });
-  let catalogue: Catalogue;
-  let setup: Setup;
+const noteOnUnused = (pairs: string[]) =>
+  `The address has ${pairs.map(quote).join(' and ')}, for which these calls have no field. That was left out: use the fields below.`;
 
-  function finish(problem = ''): void {
-    notices.fail(problem);
+export const startPhases: View = (root, remember) => {
+  const runner = new Runner();
+  const form = find(root, 'form');
+  const output = find(root, '#outcome');
+  const unusedNote = find(root, '#unused');
+  const notices = noticesIn(root, () => {
+    runner.stop();
+    abandon({ message: 'Cancelled. Change anything to run again.' });
+  });
+  let catalogue: Catalogue | undefined;
+  let setup: Setup;
+  /** The last setup that was not an example. */
+  let own: Setup | undefined;
+
+  const addressOf = (other: Setup) => String(new URLSearchParams(writeSetup(other, catalogue!)));
+  const exampleOf = (query: string) => readSetup(new URLSearchParams(query), catalogue!).setup;
+  const ownButton = h('button.own', { disabled: true, onclick: () => choose(own!) }, 'Yours');
+  const examples = Object.entries(EXAMPLES).map(([title, query]) => {
+    const onclick = () => catalogue && choose(exampleOf(query));
+    return { query, button: h('button', { onclick }, title) };
+  });
+
+  function finish(problem?: Problem): void {
+    notices.fail(problem?.message ?? '');
+    markProblem(form, problem);
     output.ariaBusy = 'false';
   }
 
+  /** Ends with nothing on show, since what is there may be another setup's. */
+  function abandon(problem?: Problem): void {
+    drawOutcome(output, { calls: [] }, []);
+    finish(problem);
+  }
+
+  function markExample(): void {
+    const shown = examples.find(({ query }) => addressOf(exampleOf(query)) === addressOf(setup));
+    if (!shown) own = setup;
+    for (const example of examples) example.button.ariaPressed = String(example === shown);
+    ownButton.ariaPressed = String(!shown);
+    ownButton.disabled = !own;
+  }
+
   async function run(): Promise<void> {
-    remember(writeSetup(setup));
-    // What is still running is out of date, and may take very long.
-    if (remote.busy) remote.stop();
+    remember(writeSetup(setup, catalogue!));
+    markExample();
+    unusedNote.textContent = '';
     output.ariaBusy = 'true';
     notices.wait('Running…');
     try {
-      const outcome = await remote.call('run', setup);
-      drawOutcome(output, outcome, dtypesIn(catalogue));
-      finish(outcome.problem);
+      const outcome = await runner.run(setup);
+      drawOutcome(output, outcome, dtypesIn(catalogue!));
+      if (outcome.problem) return finish(outcome.problem);
+      output.ariaBusy = 'false';
+      notices.wait('Timing…');
+      markProblem(form);
+      drawTimings(output, outcome, await runner.time());
+      finish();
     } catch (error) {
-      if (!(error instanceof Cancelled)) finish(formatError(error));
+      if (!(error instanceof Cancelled)) abandon(explain(error));
     }
   }
 
-  /** Shows a new chain of calls, with the keyboard on the call at `focus`. */
-  function rebuild(focus?: number): void {
-    const { calls } = setup;
-    const fields = calls.map((call, i) => {
-      const splice = (...added: Setup['calls']) => {
-        calls.splice(i, 1, ...added);
-        rebuild(Math.min(i, calls.length - 1));
-      };
-      return callFields(call, i, catalogue, {
-        edit(parameter, text) {
-          call.args[parameter] = text;
-          run();
-        },
-        replace: (name) => splice({ name, args: {} }),
-        remove: calls.length > 1 ? () => splice() : undefined,
-      });
-    });
-    callList.replaceChildren(...fields);
-    if (focus !== undefined) find(fields[focus], 'select').focus();
-    platform.replaceChildren(...optionsOf(PLATFORMS, setup.platform));
-    add.disabled = calls.length >= MOST_CALLS;
+  function open(next: Setup): void {
+    setup = next;
+    drawForm(form, setup, catalogue!, run);
     run();
   }
 
-  const ready = remote.call('catalogue').then((operators) => {
-    catalogue = operators;
-    platform.onchange = () => {
-      setup.platform = platform.value as Platform;
-      run();
-    };
-    add.onclick = () => rebuild(setup.calls.push({ name: 'sqrt', args: {} }) - 1);
-  });
-
-  async function show(parameters: URLSearchParams): Promise<void> {
-    output.ariaBusy = 'true';
-    try {
-      await ready;
-      setup = readSetup(parameters, catalogue);
-      rebuild();
-    } catch (error) {
-      finish(formatError(error));
-    }
+  function choose(next: Setup): void {
+    remember(writeSetup(next, catalogue!), { push: true });
+    open(next);
   }
 
-  find(root, 'form').onsubmit = (event) => event.preventDefault();
+  function pause(): void {
+    runner.stop();
+    abandon();
+  }
+
+  form.onsubmit = (event) => event.preventDefault();
   find(root, '#copy').onclick = () => copy(find(root, '#code'), find(root, '#copy'));
-  find(root, '#examples').append(
-    ...Object.entries(EXAMPLES).map(([title, query]) =>
-      h('button', { onclick: () => show(new URLSearchParams(query)) }, title),
-    ),
-  );
-  return show;
+  find(root, '#examples').append(...examples.map(({ button }) => button), ownButton);
+
+  return async (address, hidden) => {
+    hidden.onabort = pause;
+    output.ariaBusy = 'true';
+    try {
+      catalogue ??= await runner.catalogue();
+    } catch (error) {
+      if (!(error instanceof Cancelled)) abandon(explain(error));
+      return;
+    }
+    const { setup: asked, unused } = readSetup(address, catalogue);
+    form.hidden = false;
+    open(asked);
+    if (unused.length > 0) unusedNote.textContent = noteOnUnused(unused);
+  };
 };

@@ -2,6 +2,7 @@ export const SIZES = [10, 12, 14, 16, 18, 20, 22].map((power) => 2 ** power);
 
 export const CONTENDERS = {
   threads: 'AI Core, threads',
+  relaxed: 'AI Core, relaxed128',
   aicore: 'AI Core',
   aicpu: 'AI CPU',
   loop: 'Plain JS',

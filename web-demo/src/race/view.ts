@@ -1,9 +1,10 @@
-import { find, h, noticesIn, sized } from '../shared/dom.ts';
-import { formatCount, formatError, formatTime } from '../shared/format.ts';
+import { find, h, noticesIn, singleClick } from '../shared/dom.ts';
+import { formatCount, formatError, quote } from '../shared/format.ts';
 import { Cancelled, Remote } from '../shared/remote.ts';
 import type { View } from '../shared/view.ts';
 import { makeChart } from './chart.ts';
-import { type Contender, CONTENDERS, formatSize, type Results, SIZES } from './results.ts';
+import { type Contender, CONTENDERS, type Results, SIZES } from './results.ts';
+import { drawStandings, drawTable } from './tables.ts';
 import type { RaceApi } from './worker.ts';
 import { WORKLOADS } from './workloads.ts';
 
@@ -17,41 +18,6 @@ function whyNoThreads(): string | undefined {
   return 'Threads are left out: this browser reports one core.';
 }
 
-/** Speed beside the loop's, at the largest size that all have finished. */
-function drawStandings(root: HTMLElement, results: Results): void {
-  const last = Math.min(...[...results.values()].map((times) => times.length)) - 1;
-  const speedUp = (times: number[]) => results.get('loop')![last] / times[last];
-  const best = Math.max(...[...results.values()].map(speedUp));
-  const where = last < 0 ? '' : `, at ${formatSize(SIZES[last])} elements`;
-  find(root, '#standings-title').textContent = `Speed beside plain JS${where}`;
-  find(root, '#standings').replaceChildren(
-    ...[...results].map(([contender, times]) =>
-      h(
-        `li.${contender}`,
-        {},
-        h('span', {}, CONTENDERS[contender]),
-        h('b', {}, last < 0 ? '–' : `${speedUp(times).toFixed(1)}×`),
-        h('span.bar', {}, sized(h('i'), { size: speedUp(times) / best })),
-      ),
-    ),
-  );
-}
-
-function drawTable(table: HTMLElement, results: Results): void {
-  const headings = ['Elements', ...SIZES.map(formatSize)];
-  table.replaceChildren(
-    h('tr', {}, ...headings.map((text) => h('th', { scope: 'col' }, text))),
-    ...[...results].map(([contender, times]) =>
-      h(
-        `tr.${contender}`,
-        {},
-        h('th', { scope: 'row' }, CONTENDERS[contender]),
-        ...SIZES.map((_, i) => h('td', {}, i < times.length ? formatTime(times[i]) : '–')),
-      ),
-    ),
-  );
-}
-
 export const startRace: View = (root, remember) => {
   const remote = new Remote<RaceApi>(spawn);
   const notices = noticesIn(root);
@@ -62,38 +28,48 @@ export const startRace: View = (root, remember) => {
   const drawChart = makeChart(find(root, '#chart'));
 
   const excuse = whyNoThreads();
-  const all = Object.keys(CONTENDERS) as Contender[];
-  const contenders = all.filter((contender) => !excuse || contender !== 'threads');
+  const contenders = new Set(Object.keys(CONTENDERS) as Contender[]);
+  if (excuse) contenders.delete('threads');
+  /** The last race of each workload, and how it ended. */
+  const races = new Map<string, { results: Results; ending: string }>();
   let workload = '';
 
+  const noResults = (): Results => new Map([...contenders].map((contender) => [contender, []]));
+
   function draw(results: Results): void {
+    progress.max = SIZES.length * results.size;
     progress.value = [...results.values()].flat().length;
     drawChart(results);
     drawStandings(root, results);
     drawTable(find(root, 'table'), results);
   }
 
-  function reset(): Results {
-    const results: Results = new Map(contenders.map((contender) => [contender, []]));
-    notices.clear();
-    draw(results);
-    return results;
-  }
-
-  function finish(message: string): void {
+  function finish(ending: string): void {
     remote.stop();
-    status.textContent = message;
+    races.get(workload)!.ending = status.textContent = ending;
     button.textContent = 'Start';
   }
 
+  function interrupt(ending: string): void {
+    if (remote.busy) finish(ending);
+  }
+
   async function race(): Promise<void> {
-    const results = reset();
+    const results = noResults();
+    races.set(workload, { results, ending: '' });
+    notices.clear();
+    draw(results);
     button.textContent = 'Cancel';
     try {
       for (const size of SIZES) {
         status.textContent = `Measuring ${formatCount(size)} elements…`;
         for (const [contender, times] of results) {
-          times.push(await remote.call('measure', workload, contender, size));
+          const time = await remote.call('measure', workload, contender, size);
+          if (time === undefined) {
+            results.delete(contender);
+            contenders.delete(contender);
+            find(root, '#relaxed-note').hidden = false;
+          } else times.push(time);
           draw(results);
         }
       }
@@ -101,30 +77,39 @@ export const startRace: View = (root, remember) => {
     } catch (error) {
       if (error instanceof Cancelled) return;
       finish('Stopped.');
-      notices.fail(formatError(error));
+      // After a semicolon, the library advises programmers.
+      const [cause] = formatError(error).split(';');
+      notices.fail(`The race could not go on: ${cause}. Press Start to try again.`);
     }
   }
 
   function choose(name: string): void {
+    interrupt('Cancelled.');
+    notices.clear();
     workload = picker.value = name;
-    remember({ workload });
     find(root, '#workload-code').textContent = WORKLOADS[name].code;
-    finish('Press Start. It takes a few seconds.');
-    reset();
+    find(root, '#workload-note').textContent = WORKLOADS[name].note ?? '';
+    status.textContent = races.get(name)?.ending ?? 'Press Start. It takes a few seconds.';
+    draw(races.get(name)?.results ?? noResults());
   }
 
-  progress.max = SIZES.length * contenders.length;
   find(root, '#threads-note').textContent =
     excuse ?? `This browser reports ${navigator.hardwareConcurrency} cores.`;
   picker.append(
     ...Object.entries(WORKLOADS).map(([value, { title }]) => h('option', { value }, title)),
   );
-  picker.onchange = () => choose(picker.value);
-  button.onclick = () => (remote.busy ? finish('Cancelled.') : race());
+  picker.onchange = () => {
+    choose(picker.value);
+    remember({ workload });
+  };
+  button.onclick = singleClick(() => (remote.busy ? finish('Cancelled.') : race()));
 
-  return (parameters) => {
-    const asked = parameters.get('workload') ?? '';
+  return (parameters, hidden) => {
+    hidden.onabort = () => interrupt('Stopped when you left. Press Start to race again.');
+    const asked = parameters.get('workload') ?? picker.value;
     const name = Object.hasOwn(WORKLOADS, asked) ? asked : picker.value;
     if (name !== workload) choose(name);
+    remember({ workload });
+    if (name !== asked) notices.fail(`There is no race ${quote(asked)}. Choose one from the list.`);
   };
 };

@@ -7,6 +7,7 @@ type Inputs = Data<Float32Array, Int32Array>;
 
 const OPTIONS: Record<Exclude<Contender, 'loop'>, RuntimeOptions> = {
   threads: { threads: 'auto' },
+  relaxed: { platform: 'relaxed128' },
   aicore: {},
   aicpu: { platform: 'scalar' },
 };
@@ -20,15 +21,18 @@ const runtimes = new Map<Contender, Runtime>();
 const warmed = new Set<Contender>();
 let latest: Inputs | undefined;
 
-function inputsOf(size: number): Inputs {
+/** A worker serves one race, so only the size changes. */
+function inputsOf({ adapt }: Workload, size: number): Inputs {
   const random = <T extends Float32Array | Int32Array>(array: T, scale: number) => {
     for (let i = 0; i < array.length; i++) array[i] = Math.random() * scale;
     return array;
   };
   const floats = () => random(new Float32Array(size), 1);
   const integers = () => random(new Int32Array(size), 2 ** 32);
-  if (latest?.x.length !== size)
+  if (latest?.x.length !== size) {
     latest = { x: floats(), y: floats(), a: integers(), b: integers() };
+    adapt?.(latest);
+  }
   return latest;
 }
 
@@ -58,7 +62,7 @@ function agree(actual: ArrayLike<number>, expected: Float32Array | Int32Array): 
   return actual.length === expected.length;
 }
 
-/** A function that runs the planned workload without allocating, and what it gives. */
+/** A function that runs the planned workload without allocating, and one that gives its values. */
 function prepare(op: Runtime, { compute }: Workload, inputs: Inputs) {
   const tensors = [inputs.x, inputs.y, inputs.a, inputs.b].map((array) => op.tensor(array));
   const plan = op.plan((x, y, a, b) => compute({ x, y, a, b }), tensors);
@@ -71,21 +75,26 @@ function prepare(op: Runtime, { compute }: Workload, inputs: Inputs) {
     const result = plan.run(options);
     if (result !== out) result.dispose();
   };
-  return { run, values: first.data as Float32Array | Int32Array };
+  return { run, values: () => plan.run(options).data as Float32Array | Int32Array };
 }
 
-async function measure(name: string, contender: Contender, size: number): Promise<number> {
-  const [workload, inputs] = [WORKLOADS[name], inputsOf(size)];
+/** Milliseconds per call, or nothing if this browser lacks the contender's platform. */
+async function measure(name: string, contender: Contender, size: number) {
+  const workload = WORKLOADS[name];
+  const inputs = inputsOf(workload, size);
   const buffers = { floats: new Float32Array(size), integers: new Int32Array(size) };
   const loop = () => workload.loop(inputs, buffers);
   if (contender === 'loop') return bestTime(contender, loop);
 
   if (!runtimes.has(contender)) runtimes.set(contender, await loadRuntime(OPTIONS[contender]));
   const op = runtimes.get(contender)!;
+  if (op.platform !== (OPTIONS[contender].platform ?? op.platform)) return undefined;
   return op.scope(() => {
     const { run, values } = prepare(op, workload, inputs);
-    if (!agree(values, loop())) throw new Error(`${CONTENDERS[contender]} and the loop disagree`);
-    return bestTime(contender, run);
+    const time = bestTime(contender, run);
+    // Afterwards, since a plan that has run often may run other code.
+    if (!agree(values(), loop())) throw new Error(`${CONTENDERS[contender]} and the loop disagree`);
+    return time;
   });
 }
 

@@ -1,7 +1,8 @@
 // Each workload twice: as oplane's operators, and as the loop that one would write without it.
 import type { Tensor } from 'oplane';
+import { convolve, solveEach } from './loops.ts';
 
-/** `x` and `y` are uniform in [0, 1), and `a` and `b` are random bits. */
+/** `x` and `y` are uniform in [0, 1), and `a` and `b` are random bits. Their length is a square. */
 export interface Data<Floats, Integers> {
   x: Floats;
   y: Floats;
@@ -12,6 +13,9 @@ export interface Data<Floats, Integers> {
 export interface Workload {
   title: string;
   code: string;
+  note?: string;
+  /** Changes new inputs to suit it. */
+  adapt?(data: Data<Float32Array, Int32Array>): void;
   compute(data: Data<Tensor, Tensor>): Tensor;
   /** Writes into one of `out`'s arrays, and returns the part that it filled. */
   loop(data: Data<Float32Array, Int32Array>, out: Buffers): Float32Array | Int32Array;
@@ -23,6 +27,7 @@ export interface Buffers {
 }
 
 const ROW = 256;
+const ORDER = 32;
 
 export const WORKLOADS: Record<string, Workload> = {
   log1p: {
@@ -41,6 +46,16 @@ export const WORKLOADS: Record<string, Workload> = {
     loop({ x, y }, { floats }) {
       for (let i = 0; i < x.length; i++)
         floats[i] = 1 / (1 + Math.exp(-Math.sqrt(x[i] * y[i] + 1)));
+      return floats;
+    },
+  },
+  cheap: {
+    title: 'A cheap chain',
+    code: 'x.sub(y).abs().mul(x).add(y)',
+    note: 'Each operator costs next to nothing, so this is won or lost by fusing them.',
+    compute: ({ x, y }) => x.sub(y).abs().mul(x).add(y),
+    loop({ x, y }, { floats }) {
+      for (let i = 0; i < x.length; i++) floats[i] = Math.abs(x[i] - y[i]) * x[i] + y[i];
       return floats;
     },
   },
@@ -88,5 +103,32 @@ export const WORKLOADS: Record<string, Workload> = {
       }
       return floats;
     },
+  },
+  conv2d: {
+    title: 'A convolution',
+    code: 'image.conv2d(weight)',
+    note: 'A 3 × 3 filter on a square image of one channel. The loop has its nine products written out.',
+    compute({ x, y }) {
+      const side = Math.sqrt(x.size);
+      return x.view([1, 1, side, side]).conv2d(y.slice(0, 0, 9).view([1, 1, 3, 3]));
+    },
+    loop: ({ x, y }, { floats }) => convolve(x, Math.sqrt(x.length), y, floats),
+  },
+  solve: {
+    title: 'A solve',
+    code: 'matrices.solve(vectors)',
+    note: `A system of ${ORDER} equations for each 1K elements. Both sides eliminate in float64, with partial pivoting.`,
+    // A heavy diagonal keeps each solution well away from 0, so that it can be checked relatively.
+    adapt({ x, y }) {
+      for (let row = 0; row < x.length / ORDER; row++) {
+        x[row * ORDER + (row % ORDER)] += ORDER;
+        y[row] += 2;
+      }
+    },
+    compute({ x, y }) {
+      const vectors = y.slice(0, 0, x.size / ORDER).view([-1, ORDER, 1]);
+      return x.view([-1, ORDER, ORDER]).solve(vectors);
+    },
+    loop: ({ x, y }, { floats }) => solveEach(x, y, ORDER, floats),
   },
 };

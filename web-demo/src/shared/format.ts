@@ -32,3 +32,6 @@ export function formatError(error: unknown): string {
   const { code, message } = error as { code?: unknown; message: string };
   return typeof code === 'string' ? `${code}: ${message}` : message;
 }
+
+/** What a visitor typed, for a message. */
+export const quote = (text: string) => `“${text.length > 60 ? `${text.slice(0, 59)}…` : text}”`;
