@@ -84,8 +84,9 @@ test('every operator runs as it is first offered, and gives finite values', asyn
       picker.dispatchEvent(new Event('change'));
       while (outcome.ariaBusy === 'true') await new Promise((resolve) => setTimeout(resolve));
       const values = outcome.querySelector('#values').textContent;
-      const isSensible = values && (value.startsWith('empty') || !/NaN|Infinity/.test(values));
-      faults[value] = outcome.querySelector('.problem').textContent || (isSensible ? '' : values);
+      const isFinite = value.startsWith('empty') || !/NaN|Infinity/.test(values);
+      const fault = values && isFinite ? '' : `gave '${values}'`;
+      faults[value] = outcome.querySelector('.problem').textContent || fault;
     }
     return faults;
   });
