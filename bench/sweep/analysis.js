@@ -71,7 +71,7 @@ const calculus = [
   }, FLOAT),
 ];
 
-/** numpy-ts reads a real array wrongly in some of these, so both libraries first make it complex. */
+/** numpy-ts reads a real array wrongly in irfft2, so both libraries first make it complex. */
 function onComplex(copy, transform) {
   const result = transform(copy);
   copy.dispose();
@@ -79,7 +79,7 @@ function onComplex(copy, transform) {
 }
 
 function transform(name, layouts) {
-  const takesComplex = /^(irfft|hfft)/.test(name);
+  const takesComplex = name === 'irfft2';
   const calls = {
     oplane: (op, [x]) => (takesComplex ? onComplex(x.to('complex64'), op[name]) : op[name](x)),
     numpy: (np, [x]) =>
@@ -95,8 +95,8 @@ const VOLUME = {
 
 // prettier-ignore
 const signals = [
-  ...['fft2', 'ifft2', 'rfft2', 'irfft2', 'hfft', 'ihfft'].map((name) => transform(name, UNARY)),
-  ...['fftn', 'ifftn', 'rfftn', 'irfftn'].map((name) => transform(name, VOLUME)),
+  ...['fft2', 'ifft2', 'rfft2', 'irfft2', 'ihfft'].map((name) => transform(name, UNARY)),
+  ...['fftn', 'ifftn', 'rfftn'].map((name) => transform(name, VOLUME)),
   ...['fftshift', 'ifftshift'].map((name) => entry(name, 'any', UNARY, {
     oplane: (op, [x]) => op[name](x),
     numpy: (np, [x]) => np.fft[name](x),

@@ -22,6 +22,7 @@ const LEFT_OUT = {
   'it is a sum or a norm, which are swept': 'trace matrixNorm vectorNorm',
   'it computes nothing': 'empty emptyLike',
   'its only peer, numpy-ts, gave twice the true counts': 'bincount',
+  "numpy-ts does not give NumPy's results, and jax-js takes no complex array": 'hfft irfftn',
   'it has workloads in the main benchmark': 'complex fill interpolate fft ifft rfft irfft stft',
 };
 

@@ -40,6 +40,7 @@ class Drawer {
     if (can_be_square && choices.one_in(3)) shape_.end()[-2] = shape_.back();
     is_layer_ = is_layer(op_) && !choices.one_in(8);
     if (is_layer_) shape_ = layer_shape();
+    if (op_ == "histogramdd" && !choices.one_in(8)) shape_ = {some_size(), 2};
   }
 
   ArgumentSpec argument(const Parameter& parameter) {
@@ -77,7 +78,9 @@ class Drawer {
       argument.dtype = dtype();
     } else {
       argument.kind = OPLANE_ARGUMENT_STRING;
-      argument.text = type == "String" ? index_expression() : type.substr(1, type.size() - 2);
+      argument.text = type != "String"     ? type.substr(1, type.size() - 2)
+                      : name == "equation" ? equation()
+                                           : index_expression();
     }
     return argument;
   }
@@ -246,6 +249,22 @@ class Drawer {
       if (items > 1) text += ',';
     }
     return text;
+  }
+
+  // For two operands of the usual shape, with now and then a label out of place.
+  std::string equation() {
+    const auto labels = [&](size_t one_in_dropped) {
+      std::string text;
+      for (size_t dim = 0; dim < shape_.size(); ++dim) {
+        if (choices_.one_in(one_in_dropped)) continue;
+        text += choices_.one_in(12) ? choices_.among({'a', 'b', 'Z', '.'})
+                                    : static_cast<char>('a' + dim);
+      }
+      return choices_.one_in(8) ? "..." + text.substr(std::min<size_t>(text.size(), 1)) : text;
+    };
+    std::string text = labels(50) + ",";
+    text += labels(50);
+    return choices_.one_in(4) ? text : text + "->" + labels(2);
   }
 
   Choices& choices_;

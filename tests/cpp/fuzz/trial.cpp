@@ -37,7 +37,7 @@ bool is_exact(const CallSpec& call) { return call.op->max_ulp == 0 && call.name(
 
 bool has_definite_values(const CallSpec& call) {
   if (std::string_view(call.op->signature).find("seed") == std::string_view::npos) {
-    return call.name() != "empty";
+    return !call.name().starts_with("empty");
   }
   return std::ranges::count(call.arguments, "seed", &ArgumentSpec::name) > 0;
 }
