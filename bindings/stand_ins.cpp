@@ -49,7 +49,6 @@ int __wrap_siprintf(char*, const char*, ...) { __builtin_trap(); }
 
 // Embind registers these types whether or not a binding has them. None does.
 void __wrap__embind_register_bigint(const void*, const char*, size_t, int64_t, uint64_t) {}
-void __wrap__embind_register_bool(const void*, const char*, bool, bool) {}
 void __wrap__embind_register_emval(const void*) {}
 void __wrap__embind_register_memory_view(const void*, unsigned, const char*) {}
 void __wrap__embind_register_std_wstring(const void*, size_t, const char*) {}

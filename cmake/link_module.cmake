@@ -8,8 +8,7 @@ function(oplane_link_modules flavour)
   get_property(own_families GLOBAL PROPERTY OPLANE_OWN_FAMILIES)
 
   # By bindings/stand_ins.cpp. An outside family may have a real use for the last.
-  set(replaced _ZNSt3__220__throw_system_errorEiPKc _embind_register_bigint _embind_register_bool
-    _embind_register_emval
+  set(replaced _ZNSt3__220__throw_system_errorEiPKc _embind_register_bigint _embind_register_emval
     _embind_register_memory_view _embind_register_std_wstring)
   if(NOT own_families)
     list(APPEND replaced siprintf)

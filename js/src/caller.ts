@@ -180,7 +180,7 @@ export class Caller {
       if (!isRecord(out)) refuseValue(this.name, 'out', out, `{${returns.join(', ')}}`);
       const names = returns.map((field) => field.replace('[]', ''));
       checkOptionNames(this.name, out, names);
-      return names.flatMap((name) => out[name]);
+      return names.flatMap((name, i) => (name === returns[i] ? [out[name]] : out[name]));
     }
     if (!Array.isArray(out) || out.length === 0) {
       refuseValue(this.name, 'out', out, 'an array with a tensor for each result');

@@ -85,11 +85,14 @@ function iinfo(dtype: DType): IntegerInfo {
 }
 
 /** What `question` finds from stand-ins for tensors. The module has the rules, and its refusals. */
-function ask<Answer>(op: Runtime, caller: string, question: () => Answer): Answer {
+function ask<Answer>(op: Runtime, caller: string, name: string, question: () => Answer): Answer {
   try {
     return op.scope(question);
   } catch (error) {
-    if (error instanceof OplaneError) error.message = error.message.replace(/\w+/, caller);
+    if (error instanceof OplaneError)
+      error.message = error.message
+        .replace(/\w+/, caller)
+        .replace(/'(dtype|other|shape|tensors)'/g, `'${name}'`);
     throw error;
   }
 }
@@ -98,8 +101,11 @@ function resultType(op: Runtime, operands: (Operand | DType)[]): DType {
   if (operands.length === 0) refuseValue('resultType', 'operands', operands, 'at least one');
   const empty = (dtype: DType, rank = 0) => op.empty(rank ? [0] : [], { dtype });
   const sum = (terms: Operand[]) => terms.reduce<Tensor>((a, b) => op.add(a, b, {}), empty('bool'));
+  // Floats go first, since uint64 and a signed integer would already have made float64.
+  const isInteger = ({ dtype }: Tensor) => Number(dtype.includes('int'));
+  const sorted = (tensors: Tensor[]) => tensors.sort((a, b) => isInteger(a) - isInteger(b));
   // Each kind gives way to the one before it.
-  const [arrays, points, scalars]: Operand[][] = [[], [], []];
+  const [arrays, points, scalars]: [Tensor[], Tensor[], Operand[]] = [[], [], []];
   for (const each of operands) {
     if (typeof each === 'string') arrays.push(empty(each, 1));
     else if (each instanceof Tensor)
@@ -108,7 +114,7 @@ function resultType(op: Runtime, operands: (Operand | DType)[]): DType {
     else if (typeof each === 'bigint') scalars.push(1n);
     else scalars.push(each && Number.isSafeInteger(each) ? 1 : each);
   }
-  return sum([sum(arrays), sum([...points, ...scalars])]).dtype;
+  return sum([sum(sorted(arrays)), sum([...sorted(points), ...scalars])]).dtype;
 }
 
 function broadcastShapes(op: Runtime, shapes: Shapes): number[] {
@@ -122,7 +128,8 @@ export const factsOf = (runtime: () => Runtime): Facts => ({
   finfo,
   iinfo,
   canCast: (from, to) => kindOf('canCast', 'from', from) <= kindOf('canCast', 'to', to),
-  resultType: (...operands) => ask(runtime(), 'resultType', () => resultType(runtime(), operands)),
+  resultType: (...operands) =>
+    ask(runtime(), 'resultType', 'operands', () => resultType(runtime(), operands)),
   broadcastShapes: (shapes) =>
-    ask(runtime(), 'broadcastShapes', () => broadcastShapes(runtime(), shapes)),
+    ask(runtime(), 'broadcastShapes', 'shapes', () => broadcastShapes(runtime(), shapes)),
 });

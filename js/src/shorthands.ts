@@ -61,7 +61,7 @@ export function usesShorthand(
     if (kind === 'Classes') {
       if ((value ?? -1) === -1) return true;
     } else if (kind === 'Total') {
-      if (value === undefined && typeof args[count - 1] === 'object') return true;
+      if ((value ?? null) === null && typeof args[count - 1] === 'object') return true;
     } else if (kind !== 'Subscripts') {
       if (isArray(value)) return true;
     } else if (typeof value !== 'string' || (isLast && count > position + 1)) {
@@ -111,7 +111,7 @@ export class Expansion {
     } else if (kind === 'Classes') {
       if ((value ?? -1) === -1) this.options = { ...options, [name]: this.countClasses() };
     } else if (kind === 'Total') {
-      if (value === undefined) this.countRepeats(name);
+      if ((value ?? null) === null) this.countRepeats(name);
     } else if (kind === 'Pairs') {
       this.options = { ...options, [name]: this.joinPair(name, value as unknown[]) };
     } else if (kind === 'Nulls') {

@@ -349,7 +349,7 @@ extern constinit const Primitive kAddTripleProduct = {"addTripleProduct",
 // (x, for NaN, for infinity, for -infinity), part by part.
 extern constinit const Primitive kNanToNum = {
     "nanToNum", kNanToNumRows, "a c d b a 0 lt select 0 a lt select a abs inf lt select"};
-// NaN wins, and -0 is below +0.
+// -0 is below +0 in these four. NaN wins in the last two.
 extern constinit const Primitive kFmax = {"fmax", table<ExtremeNumber<true>, Floats>};
 extern constinit const Primitive kFmin = {"fmin", table<ExtremeNumber<false>, Floats>};
 extern constinit const Primitive kMaximum = {"maximum", kMaximumRows, "a b max",

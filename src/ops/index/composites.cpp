@@ -111,7 +111,8 @@ Results scatter_reduce(Builder& b, const Arguments& args) {
   const auto scatter = [&](Transfer how, const View& source, const Value& table) {
     return table.with(scattered(b, how, call.dim, call.index, source, table));
   };
-  Value result = Value(b, call.table).widened();
+  // A half's total is not rounded before it is divided.
+  Value result(b, is_mean ? b.widen(call.table) : call.table);
   const bool includes_self = args.flag("includeSelf");
   if (!includes_self) {
     // An extreme can start from any of its terms.
@@ -158,7 +159,8 @@ Results repeat_interleave(Builder& b, const Arguments& args) {
   const Value index = repeats.with(running_sum(b, rises.narrow(0, 0, total), 0));
   const Value adds_up = repeats.with(sum(b, repeats, {0})).equals(static_cast<double>(total));
   return {selected(b, input, dim,
-                   checked(index.to(DType::kInt32), adds_up && repeats >= 0,
+                   checked(index.to(DType::kInt32),
+                           adds_up && repeats >= 0 && repeats.map(kLe, static_cast<double>(total)),
                            "'repeats' has a negative count or another sum; expected counts that "
                            "add up to 'outputSize'"))};
 }

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "kernels/linalg/matmul.h"
+#include "lowering/delivery.h"
 #include "lowering/text.h"
 #include "ops/linalg/dense.h"
 #include "ops/linalg/lowerings.h"
@@ -56,7 +57,8 @@ struct Labelled {
 
 class Contraction {
  public:
-  Contraction(Builder& b, DType dtype) : b_(b), dtype_(dtype), wide_(accumulator_of(dtype)) {
+  Contraction(Builder& b, const Arguments& args, DType dtype)
+      : b_(b), dtype_(delivered_dtype(args, dtype)), wide_(accumulator_for(dtype, dtype_)) {
     sizes_.fill(1);
     b.use_ai_cpu_unless(kernels::has_vector_matmul(wide_));
   }
@@ -110,7 +112,8 @@ class Contraction {
       dims.push_back(static_cast<int64_t>(dim));
       x.labels.erase(dim);
     }
-    if (!dims.empty()) x.view = b_.cast(without_dims(sum(b_, x.view, dims), dims), wide_);
+    if (!dims.empty())
+      x.view = b_.cast(without_dims(sum(b_, b_.cast(x.view, wide_), dims), dims), wide_);
     return x;
   }
 
@@ -218,7 +221,7 @@ Dims labels_of(std::string_view term, size_t rank, bool rank_is_of_ellipsis = fa
 }
 
 // Sums over pairs of dimensions, and keeps the others of `left` and then those of `right`.
-Results contracted(Builder& b, DType dtype, const View& left, const View& right,
+Results contracted(Builder& b, const Arguments& args, const View& left, const View& right,
                    const Dims& of_left, const Dims& of_right) {
   Dims labels;
   Dims kept;
@@ -230,7 +233,7 @@ Results contracted(Builder& b, DType dtype, const View& left, const View& right,
     labels.push_back(pair < of_right.size() ? of_left[pair] : dim + int64_t{kMaxRank});
     if (pair == of_right.size()) kept.push_back(labels.back());
   }
-  Contraction contraction(b, dtype);
+  Contraction contraction(b, args, left.dtype);
   contraction.add(left, Dims::ascending(left.rank()));
   contraction.add(right, labels);
   return contraction.result(kept);
@@ -250,7 +253,7 @@ Results einsum(Builder& b, const Arguments& args) {
          "'equation' has {} terms for {} operands; expected one each, and at most {}", count,
          operands.size(), kMostOperands);
   }
-  Contraction contraction(b, dtype);
+  Contraction contraction(b, args, dtype);
   LabelSet seen = 0;
   LabelSet repeated = 0;
   for (const View& each : operands) {
@@ -314,17 +317,17 @@ Results tensordot(Builder& b, const Arguments& args) {
       refuse_shapes(args, "a", "b", "equal sizes along 'dims'");
     }
   }
-  return contracted(b, dtype, left, right, of_left, of_right);
+  return contracted(b, args, left, right, of_left, of_right);
 }
 
 Results inner(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
   const View left = b.cast(args.operand("input"), dtype);
   const View right = b.cast(args.operand("other"), dtype);
-  if (left.rank() == 0 || right.rank() == 0) return contracted(b, dtype, left, right, {}, {});
+  if (left.rank() == 0 || right.rank() == 0) return contracted(b, args, left, right, {}, {});
   if (left.shape.back() != right.shape.back())
     refuse_shapes(args, "input", "other", "equal last sizes");
-  return contracted(b, dtype, left, right, wrap_dims({-1}, left.rank()),
+  return contracted(b, args, left, right, wrap_dims({-1}, left.rank()),
                     wrap_dims({-1}, right.rank()));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/promotion.h"
 #include "lowering/builder.h"
 
 namespace oplane {
@@ -9,6 +10,13 @@ namespace oplane {
 constexpr DType accumulator_of(DType dtype) {
   if (!kIntegers.contains(dtype)) return compute_type_of(dtype);
   return width_of(dtype) == 8 ? DType::kInt64 : DType::kInt32;
+}
+
+// The same, so that nothing wraps or overflows that a `result` could hold.
+inline DType accumulator_for(DType input, DType result) {
+  if (kIntegers.contains(result)) return accumulator_of(result);
+  if (kIntegers.contains(input)) return DType::kFloat64;
+  return promote_types(accumulator_of(input), real_of(result));
 }
 
 // The product of [..., m, k] and [..., k, n], which have the same batch shape and any strides.

@@ -47,13 +47,6 @@ void broadcast_batches(Builder& b, std::vector<View>& stacks) {
   }
 }
 
-// The dtype to multiply in, so that nothing wraps or overflows that a `result` could hold.
-DType accumulator_for(DType input, DType result) {
-  if (kIntegers.contains(result)) return accumulator_of(result);
-  if (kIntegers.contains(input)) return DType::kFloat64;
-  return promote_types(accumulator_of(input), real_of(result));
-}
-
 // Of two arguments of given ranks, without broadcasting. A vector counts as a column.
 Value product_of(Builder& b, const Arguments& args, const char* first, size_t first_rank,
                  const char* second, size_t second_rank) {
@@ -106,6 +99,28 @@ class Cross final : public Routine {
     return static_cast<size_t>(frame.outputs[0].view->size() / 3);
   }
 };
+
+// Writes the p-norms of `points - others`, which broadcast to the shape of `distances` and one more
+// dimension. The differences are computed as the norm reads them, but a view must still be able to
+// span them, so too many are cut in two.
+void measure(const Value& points, const View& others, double p, const View& distances) {
+  Builder& b = points.builder();
+  if (distances.size() <= kMaxElements / points.shape.back()) {
+    const Dims dims = {static_cast<int64_t>(distances.rank())};
+    const Value gaps = points - others;
+    const View norms = p == 0 ? sum(b, gaps.to(DType::kBool), dims) : vector_norm(b, gaps, p, dims);
+    return b.copy_into(distances, without_dims(norms, dims));
+  }
+  size_t dim = 0;
+  while (distances.shape[dim] == 1) ++dim;
+  const int64_t size = distances.shape[dim];
+  for (const int64_t half : {0, 1}) {
+    const auto part = [&](const View& x) {
+      return x.shape[dim] == 1 ? x : x.narrow(dim, half * (size / 2), (size + half) / 2);
+    };
+    measure(points.with(part(points)), part(others), p, part(distances));
+  }
+}
 
 }  // namespace
 
@@ -194,6 +209,7 @@ Results kron(Builder& b, const Arguments& args) {
     shape.push_back(x.shape[dim] * y.shape[dim]);
   }
   check_shape(shape);
+  if (shape.product() == 0) return {b.full(shape, 0, dtype)};
   // The dimensions of the two alternate. Those that the rank has no room for are written out.
   const size_t written = std::max(2 * rank, kMaxRank) - kMaxRank;
   const auto write_out = [&](size_t dim) {
@@ -202,8 +218,9 @@ Results kron(Builder& b, const Arguments& args) {
     y = repeated(b, y, dim, size, 1);
   };
   for (size_t dim = 0; dim < written; ++dim) write_out(dim);
-  // So is a short last one, which makes long rows to multiply.
-  const bool joins_rows = rank > std::max<size_t>(written, 1) && y.shape.back() < 128;
+  // So is a short last one, which makes long rows to multiply, if each is then used several times.
+  const bool joins_rows = rank > written && y.shape.back() < 128 &&
+                          std::min(x.size() / x.shape.back(), y.size() / y.shape.back()) >= 4;
   if (joins_rows) write_out(rank - 1);
   for (size_t dim = rank - (joins_rows ? 1 : 0); dim-- > written;) {
     x = x.unsqueeze(dim + 1);
@@ -237,13 +254,15 @@ Results cross(Builder& b, const Arguments& args) {
 
 Results vecdot(Builder& b, const Arguments& args) {
   const DType dtype = promote(b, args.operands());
-  const std::vector<View> both =
-      b.broadcast({operand(b, args, "x", dtype).conj(), operand(b, args, "y", dtype)});
+  const DType result = delivered_dtype(args, dtype);
+  const DType wide = accumulator_for(dtype, result);
+  const std::vector<View> both = b.broadcast(
+      {operand(b, args, "x", dtype).to(wide).conj(), operand(b, args, "y", dtype).to(wide)});
   const size_t dim = args.dim("dim", both[0].rank());
   const auto rows_of = [&](const View& x) {
     return x.rank() == 0 ? x.unsqueeze(0) : x.move_dim(dim, x.rank() - 1);
   };
-  return {b.cast(dot_rows(b, rows_of(both[0]), rows_of(both[1])), dtype)};
+  return {b.cast(dot_rows(b, rows_of(both[0]), rows_of(both[1])), result)};
 }
 
 Results cdist(Builder& b, const Arguments& args) {
@@ -255,29 +274,13 @@ Results cdist(Builder& b, const Arguments& args) {
   if (columns_of(left) != columns_of(right) || !can_broadcast(batch_of(left), batch_of(right))) {
     refuse_shapes(args, "x1", "x2", "equal last sizes, and batch dimensions that broadcast");
   }
-  const size_t dim = left.rank() - 2;
-  const Value points(b, left.unsqueeze(dim + 1));
-  const View others = right.unsqueeze(right.rank() - 2);
-  const int64_t rows = rows_of(left);
   Dims shape = broadcast_shapes(batch_of(left), batch_of(right));
-  shape.push_back(rows);
+  shape.push_back(rows_of(left));
   shape.push_back(rows_of(right));
   const View distances = b.temporary(dtype, shape);
   if (distances.empty() || left.empty()) return {b.full(shape, 0, dtype)};
-
-  // The differences are computed as the norm reads them, for as many rows as a view can span. A
-  // norm that reads them twice has them written out, and so takes few.
-  const int64_t pairs = distances.size() / rows;
-  const bool reads_once = p == 0 || p == 1 || p == 2 || std::isinf(p);
-  const int64_t step =
-      std::max<int64_t>((reads_once ? kMaxElements : 1 << 18) / pairs / columns_of(left), 1);
-  const Dims dims = {static_cast<int64_t>(shape.size())};
-  for (int64_t row = 0; row < rows; row += step) {
-    const int64_t count = std::min(step, rows - row);
-    const Value gaps = points.with(points.narrow(dim, row, count)) - others;
-    const View norms = p == 0 ? sum(b, gaps.to(DType::kBool), dims) : vector_norm(b, gaps, p, dims);
-    b.copy_into(distances.narrow(shape.size() - 2, row, count), without_dims(norms, dims));
-  }
+  measure({b, raised_to(left.unsqueeze(left.rank() - 1), shape.size() + 1)},
+          raised_to(right.unsqueeze(right.rank() - 2), shape.size() + 1), p, distances);
   return {distances};
 }
 

@@ -55,7 +55,8 @@ Value given_edges(const Arguments& args, const Value& given, DType dtype) {
 // `points` is [count, dimensions]. `given` has the edges of each dimension, or is empty.
 Results binned(Builder& b, const Arguments& args, const View& points, const Dims& weights_shape,
                List<View> given) {
-  const DType dtype = at_least_float(points.dtype);
+  // A narrower float would round integers such as timestamps, and a half the counts.
+  const DType dtype = kIntegral.contains(points.dtype) ? kWide : compute_type_of(points.dtype);
   const auto rank = static_cast<size_t>(points.shape[1]);
   const std::vector<Scalar>& counts = args.scalars("bins");
   const size_t listed = given.empty() ? counts.size() : given.size();

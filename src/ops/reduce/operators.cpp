@@ -223,15 +223,16 @@ constexpr Operator kOperators[] = {
      .lower = bincount,
      .traits = kUsual,
      .on_ai_core = reduces_on_ai_core<kernels::kGreatest>},
-    composite("histogram",
-              "input: Tensor, bins: Tensor+Floats, *, range?: Floats, weight?: Tensor, density: "
-              "Bool = false -> {hist, binEdges}",
-              histogram, "Counts in a number of equal bins, or between given edges.", kBinning),
-    composite("histogramdd",
-              "input: Tensor, bins: Ints|Tensor[], *, range?: Floats, weight?: Tensor, density: "
-              "Bool = false -> {hist, binEdges[]}",
-              histogramdd, "The histogram of points whose coordinates are the last dimension.",
-              kBinning),
+    composite(
+        "histogram",
+        "input: Tensor, bins: Tensor+Floats, *, range?: Floats, weight?: Tensor+Floats, density: "
+        "Bool = false -> {hist, binEdges}",
+        histogram, "Counts in a number of equal bins, or between given edges.", kBinning),
+    composite(
+        "histogramdd",
+        "input: Tensor, bins: Ints|Tensor[], *, range?: Floats, weight?: Tensor+Floats, density: "
+        "Bool = false -> {hist, binEdges[]}",
+        histogramdd, "The histogram of points whose coordinates are the last dimension.", kBinning),
 
     composite("nanmean", kWithDType, nanmean, "The mean, without NaN.",
               {.dtypes = kInexact, .max_ulp = 4, .traits = kUsual}),
@@ -284,7 +285,8 @@ constexpr Operator kOperators[] = {
                .max_ulp = 4,
                .on_ai_core = scans_on_ai_core<kernels::kRunningSum>}),
     composite("interp",
-              "x: Tensor, xp: Tensor, fp: Tensor, *, left?: Scalar, right?: Scalar, period?: Float "
+              "x: Tensor, xp: Tensor+Floats, fp: Tensor+Floats, *, left?: Scalar, right?: Scalar, "
+              "period?: Float "
               "-> Tensor",
               interp, "The values at x of the broken line through xp, which ascends, and fp.",
               {.dtypes = kNumbers, .rule = Rule::kAtLeastFloat, .max_ulp = 4}),

@@ -18,7 +18,7 @@ constexpr const char* kOverMany =
 constexpr const char* kOfBins = "n: Int, *, d: Float = 1, dtype?: DType -> Tensor";
 constexpr const char* kOverDims = "input: Tensor, *, dim?: Ints -> Tensor";
 constexpr const char* kOfPair =
-    "x: Tensor, y: Tensor, *, mode: 'full'|'valid'|'same' = 'full' -> Tensor";
+    "x: Tensor, y: Tensor+Floats, *, mode: 'full'|'valid'|'same' = 'full' -> Tensor";
 constexpr Composite kOfAny = {.max_ulp = fourier::kMaxUlp};
 constexpr Composite kOfReals = {.dtypes = kReals, .max_ulp = fourier::kMaxUlp};
 constexpr Composite kMade = {.dtypes = kFloats, .rule = Rule::kOwn, .max_ulp = 4};

@@ -64,18 +64,20 @@ constexpr Operator kOperators[] = {
               {.dtypes = kReals}),
 
     composite("isin",
-              "elements: Tensor, testElements: Tensor, *, assumeUnique: Bool = false, invert: Bool "
+              "elements: Tensor, testElements: Tensor+Floats, *, assumeUnique: Bool = false, "
+              "invert: Bool "
               "= false -> Tensor",
               isin, "Whether each element equals one of testElements.",
               {.dtypes = kReals, .rule = Rule::kPromote}),
-    composite("bucketize",
-              "input: Tensor, boundaries: Tensor, *, outInt32: Bool = false, right: Bool = false "
-              "-> Tensor",
-              searchsorted, "searchsorted in a vector of boundaries.",
-              {.dtypes = kReals,
-               .rule = Rule::kPromote,
-               .traits = kFunction | kTakesLate,
-               .on_ai_core = never_on_ai_core}),
+    composite(
+        "bucketize",
+        "input: Tensor, boundaries: Tensor+Floats, *, outInt32: Bool = false, right: Bool = false "
+        "-> Tensor",
+        searchsorted, "searchsorted in a vector of boundaries.",
+        {.dtypes = kReals,
+         .rule = Rule::kPromote,
+         .traits = kFunction | kTakesLate,
+         .on_ai_core = never_on_ai_core}),
     composite("uniqueConsecutive",
               "input: Tensor, *, returnInverse: Bool = false, returnCounts: Bool = false, dim?: "
               "Int -> {values, inverseIndices if returnInverse, counts if returnCounts}",

@@ -151,6 +151,21 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     }
   });
 
+  test('a histogram rounds neither large integers nor large counts', () => {
+    const seconds = of([0, 10, 20, 50], 'int64').add(1_700_000_000);
+    expect(seconds.histogram(2).hist.toArray()).toEqual([3, 1]);
+    expect(op.ones([70_001], { dtype: 'float16' }).histogram(1).hist.item()).toBe(70_001);
+  });
+
+  test('plain arrays serve as members, boundaries, points, weights and taps', () => {
+    const x = of([1, 2, 3], 'int32');
+    expect(op.isin(x, [1.5, 3]).toArray()).toEqual([false, false, true]);
+    expect(op.bucketize(x, [1.5, 3]).toNumbers()).toEqual([0, 1, 1]);
+    expect(op.interp(x, [1, 3], [0, 5]).toArray()).toEqual([0, 2.5, 5]);
+    expect(x.histogram(1, { weight: [1, 2, 0.5] }).hist.item()).toBe(3.5);
+    expect(op.convolve(x, [1, 0.5]).toArray()).toEqual([1, 2.5, 4, 1.5]);
+  });
+
   test('plain arrays serve as edges, and an array of tensors as the out of histogramdd', () => {
     const points = of([
       [0, 0],

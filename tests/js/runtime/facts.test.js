@@ -42,6 +42,7 @@ test('resultType of several operands does not depend on their order', () => {
   const [half, double] = ['float16', 'float64'].map((dtype) => op.ones([], { dtype }));
   expect(op.resultType('int32', half, double)).toBe('float64');
   expect(op.resultType(double, 2 ** 40, 'int32', half)).toBe('float64');
+  expect(op.resultType('uint64', 'int8', 'float16')).toBe('float16');
   expect(op.resultType(2n ** 40n, 'uint8', 'int8')).toBe('int16');
   expect([true, 1, 1.5].map((scalar) => op.resultType(scalar))).toEqual([
     'bool',
@@ -79,7 +80,7 @@ test.each([
   [() => op.canCast('int8', 'real'), /^canCast: 'to' is "real"/],
   [() => op.resultType(), /^resultType: .*at least one/],
   [() => op.resultType('single'), /^resultType: .*single/],
-  [() => op.resultType('int8', {}), /^resultType: .*is an Object/],
+  [() => op.resultType('int8', {}), /^resultType: 'operands' is an Object/],
   [() => op.broadcastShapes([[2], [3]]), /^broadcastShapes: .*\[2\].*\[3\].*do not broadcast/],
   [() => op.broadcastShapes([[-1]]), /^broadcastShapes: .*-1/],
   [() => op.broadcastShapes(3), /^broadcastShapes: 'shapes' is 3/],

@@ -464,7 +464,7 @@ def with_precision(call: Call) -> Call | Refusal:
     x = call.args[0]
     if x.dtype not in INTEGERS + FLOATS:
         return REFUSED
-    dtype = torch.float32 if x.dtype in INTEGRAL else x.dtype
+    dtype = torch.float64 if x.dtype in INTEGRAL else torch.promote_types(x.dtype, torch.float32)
     return Call(cast(x, dtype), *call.args[1:], **call.options, precision=name_of(dtype))
 
 
