@@ -60,6 +60,7 @@ function shareErrors(host) {
 function trimGlue(glue) {
   const contents = readFileSync(glue, 'utf8')
     .replace('if(Module["instantiateWasm"])', 'if(true)')
+    .replace(/readAsync=async.*?\+response\.url\)}/, '')
     .replace(/^if \(typeof exports === 'object'.*/ms, 'export default createModule;');
   const load = ({ path }) => (path === glue ? { contents } : undefined);
   return { name: 'trim-glue', setup: (bundler) => bundler.onLoad({ filter: /\.cjs$/ }, load) };
