@@ -66,6 +66,9 @@ describe('a heat map', () => {
     const counts = Array(64).fill(0);
     for (const value of slice.toTypedArray()) counts[Math.min(63, Math.floor((64 * value) / 89))]++;
     expect(await view.histogram()).toEqual(counts);
+
+    await view.slide('high', 20);
+    expect([await view.readout('Colours'), await view.picture()]).toEqual(['71.2', expected]);
   });
 
   test('has enough digits and round ticks for any range', async () => {
@@ -139,6 +142,22 @@ describe('a heat map', () => {
 
     await uploadArray(op.eye(200));
     expect(await view.readout('Colours')).toBe('0 to 1');
+    await uploadArray(op.tensor([0, 5, 6, 10]));
+    expect(await view.readout('Colours')).toBe('0 to 10');
+  });
+
+  test('keeps the outliers that its colours span as it shrinks', async () => {
+    const shades = async () => (await view.picture({ y: 0 }))[0];
+    const noise = op.randn([1, 5000], { seed: 1 });
+    noise.index('0, 1').fill_(-1e9);
+    noise.index('0, -1').fill_(1e9);
+    await uploadArray(noise);
+    await view.choose('span', 'All values');
+    const row = await shades();
+    expect([row.length < 2500, row[0], row.at(-1)]).toEqual([true, darkest, lightest]);
+
+    await uploadArray(op.arange(5000).eq(1));
+    expect((await shades()).slice(0, 2)).toEqual([lightest, darkest]);
   });
 
   test('draws the dimensions that have something to show', async () => {

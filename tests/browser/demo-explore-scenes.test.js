@@ -119,6 +119,19 @@ test('compression gives an image back at its own rank, and its best part below t
   expect(await view.readout('RMS error')).toBe('0.0 of 255 levels');
 });
 
+test('clear pixels do not darken their neighbours in a filter or in compression', async () => {
+  const isInside = (y, x) => Math.hypot(y - 6, x - 9) < 5;
+  const disc = grid(13, 21, (y, x) => (isInside(y, x) ? [200, 150, 90, 255] : [0, 0, 0, 0]));
+  await uploadImage(disc);
+  await view.press('Filters');
+  await view.choose('filter', 'Blur');
+  await view.slide('size', 15);
+  expect(await view.picture()).toEqual(asPicture(disc));
+  await view.press('Compression');
+  await view.slide('rank', 1);
+  expect(await view.picture()).toEqual(asPicture(disc));
+});
+
 test('every scene takes an image of one pixel', async () => {
   await uploadImage([[grey(100)]]);
   for (const scene of ['Filters', 'Compression', 'Tone map']) {
@@ -131,9 +144,11 @@ describe('a spectrogram', () => {
   test('of a long stereo WAV shows its tones, from a start that can be moved', async () => {
     // 1 kHz for 70 seconds and then 3 kHz, of the 4 kHz that it can hold.
     const sampleRate = 8000;
+    // Each use of a global is slow in Jest's sandbox.
+    const { sin, PI } = Math;
     const samples = Float32Array.from({ length: 2 * 140 * sampleRate }, (_, i) => {
       const seconds = (i >> 1) / sampleRate;
-      return 0.1 * Math.sin(2 * Math.PI * (seconds < 70 ? 1000 : 3000) * seconds);
+      return 0.1 * sin(2 * PI * (seconds < 70 ? 1000 : 3000) * seconds);
     });
     await view.upload('tones.wav', writeWav({ samples, channels: 2, sampleRate }));
     expect(await view.facts()).toBe('140 s, 8,000 Hz, 2 channels');

@@ -3,7 +3,7 @@ import { jest } from '@jest/globals';
 import { createRuntime } from 'oplane';
 import { writeNpy, writeSafetensors } from 'oplane/io';
 import { explorer, PHONE } from './demo/explore.js';
-import { problemOn, serveDemo, settled } from './demo/site.js';
+import { problemOn, serveDemo, settled, stopPainting } from './demo/site.js';
 
 jest.setTimeout(180_000);
 
@@ -224,24 +224,11 @@ describe.each([
   });
 });
 
-test('the histogram and the key show in forced colours', async () => {
-  await visit('#explore?sample=audio');
-  await page.emulateMedia({ forcedColors: 'active' });
-  const style = (selector, name) =>
-    page.$eval(selector, (e, key) => getComputedStyle(e)[key], name);
-  const colours = await Promise.all(
-    ['.panel', '#histogram i:not(.outside)', '#histogram .outside'].map((selector) =>
-      style(selector, 'backgroundColor'),
-    ),
-  );
-  expect(new Set(colours.map((colour) => colour.match(/\d+/g).slice(0, 3).join())).size).toBe(3);
-  expect(await style('.ramp', 'backgroundImage')).toMatch(/^linear-gradient/);
-});
-
 test('memory stays flat over 1,000 slider moves', async () => {
   await visit('');
   const noise = op.randint(256, [64 * 64 * 4], { seed: 1, dtype: 'uint8' });
   await view.upload('noise.png', await view.encodeImage(noise.toArray(), 64));
+  await stopPainting(page);
   const session = await page.context().newCDPSession(page);
 
   /** Waits for each move's frame, since the page merges moves that come faster than it draws. */

@@ -35,6 +35,39 @@ test('each view is reached by keyboard, has a title, and fits a phone and a thum
   expect(await page.$eval('html', redOf)).toBeLessThan(50);
 });
 
+test('forced colours keep what is chosen, the bars and the keys', async () => {
+  const page = await open('#explore?sample=audio');
+  await page.emulateMedia({ forcedColors: 'active' });
+  const style = (selector, name) =>
+    page.$eval(selector, (element, key) => getComputedStyle(element)[key], name);
+  async function expectToDiffer(name, ...selectors) {
+    const values = await Promise.all(selectors.map((selector) => style(selector, name)));
+    // A forced background keeps its own alpha.
+    const opaque = values.map((value) =>
+      value
+        .match(/[\d.]+/g)
+        .slice(0, 3)
+        .join(),
+    );
+    expect(new Set(opaque).size).toBe(selectors.length);
+  }
+
+  await expectToDiffer(
+    'backgroundColor',
+    '.panel',
+    '#histogram i:not(.outside)',
+    '#histogram .outside',
+  );
+  expect(await style('.ramp', 'backgroundImage')).toMatch(/^linear-gradient/);
+  await expectToDiffer('borderBottomColor', '#explore-link', '#race-link');
+  await expectToDiffer('borderTopWidth', '[data-sample=audio]', '[data-sample=image]');
+
+  await visit(page, '#phases');
+  await expectToDiffer('borderTopWidth', '#examples [aria-pressed=true]', '#examples .own');
+  await expectToDiffer('backgroundColor', '#phase2', '#timings .bar i');
+  await expectToDiffer('borderTopWidth', '#routing .aicore', '#routing .aicpu');
+});
+
 test('a hidden view stops its work, and takes it up when it is shown again', async () => {
   const page = await open('#phases?calls=abs');
   await startLongRun(page);
@@ -59,7 +92,8 @@ describe('loading', () => {
     const page = await open('#race');
     await page.route(files, answer, { times: 1 });
     await page.getByRole('link', { name: 'Two phases' }).click();
-    await page.getByText(notice).waitFor();
+    await page.getByText(notice).waitFor({ state: 'attached' });
+    await page.$eval('#loading', (shown) => shown.getAnimations().forEach((wait) => wait.finish()));
     await retry(page);
     await settled(page);
     expect(await page.isVisible('#loading')).toBe(false);
@@ -67,13 +101,21 @@ describe('loading', () => {
     expect(await page.textContent('#values')).toMatch(/^tensor/);
   });
 
-  test("so does the page's own script", async () => {
-    const page = await open('#race');
-    const empty = (route) => route.fulfill({ contentType: 'text/javascript', body: '' });
-    await page.route('**/index-*.js', empty, { times: 1 });
+  test("so does the page's own script, however often, and the address is kept", async () => {
+    const page = await open('#race?workload=sum');
+    // The page also reports the error to the console, where it would fail the test.
+    await page.addInitScript(() => addEventListener('error', (event) => event.preventDefault()));
+    const cut = (route) => route.fulfill({ contentType: 'text/javascript', body: 'const' });
+    await page.route('**/router-*.js', cut, { times: 2 });
     await page.reload();
-    await page.getByRole('link', { name: 'Try again' }).click();
-    await page.locator('nav [aria-current]').waitFor();
-    expect(await page.locator('#unstarted').count()).toBe(0);
+    for (let failures = 0; failures < 2; failures++) {
+      await page.getByText('could not be loaded').waitFor();
+      await Promise.all([page.waitForEvent('load'), retry(page)]);
+    }
+    await settled(page);
+    expect([await page.title(), await page.inputValue('#workload')]).toEqual([
+      'Race · oplane',
+      'sum',
+    ]);
   });
 });

@@ -4,7 +4,7 @@ import { createRuntime } from 'oplane';
 import { root } from '../../scripts/lib/process.mjs';
 import { command } from '../support/command.js';
 import { choose, engines, type, visit } from './demo/form.js';
-import { problemOn, serveDemo } from './demo/site.js';
+import { problemOn, serveDemo, stopPainting } from './demo/site.js';
 
 jest.setTimeout(180_000);
 
@@ -75,19 +75,24 @@ test('the platform decides the engine, and the address restores the state', asyn
 
 test('every operator runs as it is first offered, and gives finite values', async () => {
   const page = await open('#phases?calls=abs');
+  await stopPainting(page);
   const outcomes = await page.evaluate(async () => {
     const picker = document.querySelector('#calls select');
     const outcome = document.querySelector('#outcome');
+    let done;
+    const observer = new MutationObserver(() => outcome.ariaBusy === 'false' && done());
+    observer.observe(outcome, { attributeFilter: ['aria-busy'] });
     const faults = {};
     for (const { value } of picker.options) {
       picker.value = value;
       picker.dispatchEvent(new Event('change'));
-      while (outcome.ariaBusy === 'true') await new Promise((resolve) => setTimeout(resolve));
+      await new Promise((resolve) => (done = resolve));
       const values = outcome.querySelector('#values').textContent;
       const isFinite = value.startsWith('empty') || !/NaN|Infinity/.test(values);
       const fault = values && isFinite ? '' : `gave '${values}'`;
       faults[value] = outcome.querySelector('.problem').textContent || fault;
     }
+    observer.disconnect();
     return faults;
   });
   const { operators } = await createRuntime();
@@ -125,6 +130,11 @@ test('a card gives the result of its calls, and agrees with the routing table', 
     'values: float64 [9]',
     'indices: int64 [9]',
   ]);
+
+  await visit(page, '#phases?calls=sum,sum&0.input=float32:8,9,10&0.dim=0&1.dim=0');
+  expect(await texts(page, '#steps .gives')).toEqual(['float32 [9, 10]', 'float32 [10]']);
+  await visit(page, '#phases?calls=mode,mode,neg,neg&0.input=float32:8,9');
+  expect(await texts(page, '#steps .operators')).toEqual(['mode', 'mode', 'neg + neg']);
 
   await visit(page, '#phases?calls=arange,neg,to');
   expect(await texts(page, '#steps :is(.operators, .gives)')).toEqual([

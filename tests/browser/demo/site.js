@@ -24,7 +24,13 @@ export function serveDemo(options) {
 
 /** Resolves when the page has drawn all that it was asked for. */
 export const settled = (page) =>
-  page.waitForSelector('[aria-busy=true], .waiting:not([hidden])', { state: 'detached' });
+  page.waitForSelector('[aria-busy=true], :is(.waiting, #loading):not([hidden])', {
+    state: 'detached',
+  });
+
+/** Spares a test of many frames the painting of each, which is most of its time. */
+export const stopPainting = (page) =>
+  page.$eval('body', ({ style }) => (style.visibility = 'hidden'));
 
 /** The error that the view on show displays, or ''. */
 export const problemOn = (page) => page.locator('section:not([hidden]) .problem').textContent();

@@ -6,12 +6,16 @@ export type Range = [min: number, max: number];
 export interface Limits {
   /** Of the finite values. */
   all: Range;
-  /** The same without outliers, if there are any. */
+  /** What lies outside this is an outlier. */
+  fences: Range;
+  /** `all` without outliers, if there are any and the other values differ. */
   typical?: Range;
 }
 
 const SAMPLE_SIZE = 2 ** 16;
 const TAIL = 0.01;
+// Among fewer values, the least and the greatest are too large a share to leave out.
+const FEWEST_FOR_OUTLIERS = 32;
 // The distance between two limits must be finite too.
 const LARGEST = Number.MAX_VALUE / 4;
 
@@ -46,11 +50,13 @@ export function limitsOf(op: Runtime, tensor: Tensor): Limits | undefined {
   const all = bounded([min, max]);
 
   const sample = op.scope(() => sortedSample(op, tensor));
+  if (sample.length < FEWEST_FOR_OUTLIERS) return { all, fences: all };
   const tail = Math.ceil(TAIL * sample.length);
   const [low, high] = [sample[tail], sample[sample.length - 1 - tail]];
   const [floor, ceiling] = [low - (high - low), high + (high - low)];
-  if (!(low < high) || (min >= floor && max <= ceiling)) return { all };
+  const fences: Range = [floor, ceiling];
+  if (low === high || (min >= floor && max <= ceiling)) return { all, fences };
   const usual = sample.filter((value) => value >= floor && value <= ceiling);
   const typical = bounded([min < floor ? usual[0] : min, max > ceiling ? usual.at(-1)! : max]);
-  return { all, typical };
+  return { all, fences, typical };
 }

@@ -40,6 +40,24 @@ export function photoOf(op: Runtime, image: ImageBitmap, longestSide: number): P
   };
 }
 
-/** float32 [3, height, width]. */
-export const planesOf = (op: Runtime, { rgba }: Photo): Tensor =>
-  op.scope(() => op.stack(channelsOf(rgba)).to('float32'));
+/**
+ * Gives each clear pixel the mean colour of the smallest block around it that is not all clear.
+ * `weights` is [1, height, width], 0 where a pixel is clear, and `weighted` the colours times that.
+ */
+function fillClear(weighted: Tensor, weights: Tensor): Tensor {
+  if (weights.size === 1) return weighted.div(weights).nanToNum();
+  const size = weights.shape.slice(1);
+  const halve = (x: Tensor) => x.adaptiveAvgPool2d(size.map((side) => Math.ceil(side / 2)));
+  const coarse = fillClear(halve(weighted), halve(weights));
+  const around = coarse.unsqueeze(0).interpolate({ size, mode: 'bilinear' }).squeeze(0);
+  return weighted.div(weights).where(weights.gt(0), around);
+}
+
+/** float32 [3, height, width]. A canvas holds clear pixels as black, which must not bleed. */
+export const planesOf = (op: Runtime, { rgba, visible }: Photo): Tensor =>
+  op.scope(() => {
+    const planes = op.stack(channelsOf(rgba)).to('float32');
+    if (visible === rgba.size) return planes;
+    const weights = isVisible(rgba).to('float32').unsqueeze(0);
+    return fillClear(planes.mul(weights), weights);
+  });

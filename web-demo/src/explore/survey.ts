@@ -1,8 +1,9 @@
 // One look at every value of a slice, which leaves as few as the screen can show.
 import type { Runtime, Tensor } from 'oplane';
+import type { Limits } from './limits.ts';
 
 export interface Survey {
-  /** One value of each block: NaN or an infinity if it has one, and otherwise its first. */
+  /** One value of each block: NaN, an infinity or an outlier if it has one, or else its first. */
   cells: Tensor;
   nans: number;
   infinities: number;
@@ -25,17 +26,27 @@ function count(x: Tensor): Tensor[] {
   return [x.isnan().sum(), x.isinf().sum(), finiteSum];
 }
 
-/** `slice` is real and 2-D. `steps` are the rows and columns of a block, at most those of `slice`. */
-export function survey(op: Runtime, slice: Tensor, steps: number[]): Survey {
+/**
+ * `slice` is real and 2-D. `steps` are the rows and columns of a block, at most those of `slice`.
+ * Without `limits`, no value is an outlier.
+ */
+export function survey(op: Runtime, slice: Tensor, steps: number[], limits?: Limits): Survey {
   return op.scope(() => {
     const [nans, infinities, sum] = op.plan(count, [slice]).run().map(Number);
+    const [min, max] = limits?.all ?? [0, 0];
+    const [floor, ceiling] = limits?.fences ?? [-Infinity, Infinity];
+    const isFinite = nans + infinities === 0;
+    const extremes = [
+      ...(isFinite && min >= floor ? [] : [pool(op, slice, steps, 'amin')]),
+      ...(isFinite && max <= ceiling ? [] : [pool(op, slice, steps, 'amax')]),
+    ];
+
     let cells = slice.index(steps.map((step) => `::${step}`).join());
-    if (nans + infinities > 0) {
-      for (const extreme of ['amin', 'amax'] as const) {
-        const pooled = pool(op, slice, steps, extreme);
-        cells = cells.where(pooled.isfinite(), pooled);
-      }
+    for (const extreme of extremes) {
+      const value = extreme.to('float64');
+      cells = extreme.where(value.lt(floor).bitwiseOr(value.gt(ceiling)), cells);
     }
+    for (const extreme of extremes) cells = cells.where(extreme.isfinite(), extreme);
     const mean = sum / (slice.size - nans - infinities);
     return { cells: cells.contiguous(), nans, infinities, mean };
   });

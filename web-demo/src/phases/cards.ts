@@ -21,29 +21,27 @@ export interface Card {
   reasons: Partial<Record<Engine, string>>;
 }
 
-/** Calls that a plan's steps do not tell apart. */
-interface Group {
+/**
+ * Steps name operators, not calls. So a call is known by how often the plan of the calls before it
+ * names its operator: the mentions after that many are its own.
+ */
+export interface Marker {
   name: string;
-  calls: number[];
+  earlierMentions: number;
 }
 
-/** Neighbours of one name go together, and so does a call that no step names, such as a view. */
-function groupsOf(names: string[], steps: Step[]): Group[] {
-  const named = new Set(steps.flatMap(({ ops }) => ops));
-  const groups: Group[] = [{ name: names.find((name) => named.has(name)) ?? '', calls: [] }];
-  names.forEach((name, i) => {
-    if (named.has(name) && name !== groups.at(-1)!.name) groups.push({ name, calls: [] });
-    groups.at(-1)!.calls.push(i);
-  });
-  return groups;
-}
+export const countMentions = (steps: Step[], name: string) =>
+  steps.flatMap(({ ops }) => ops).filter((other) => other === name).length;
 
-/** How many of the `next` operators a step ends with. What comes before them is earlier calls' work. */
-function overlapOf(ops: string[], next: string[]): number {
-  const done = ops.filter((name, i) => name !== ops[i - 1]);
-  let count = next.length;
-  while (count > 0 && done.slice(-count).join() !== next.slice(0, count).join()) count--;
-  return count;
+/** For each step, the indices of the calls that it works on. */
+function callsByStep(markers: Marker[], steps: Step[]): number[][] {
+  const mentions = new Map<string, number>();
+  function callOf(name: string): number {
+    const count = mentions.get(name) ?? 0;
+    mentions.set(name, count + 1);
+    return markers.findLastIndex((call) => call.name === name && call.earlierMentions <= count);
+  }
+  return steps.map(({ ops }) => [...new Set(ops.map(callOf))].filter((call) => call >= 0));
 }
 
 function addStep(card: Card, { primitives, engine, reason }: Step, index: number): void {
@@ -56,16 +54,17 @@ function addStep(card: Card, { primitives, engine, reason }: Step, index: number
   else card.hasMoreParts = true;
 }
 
-/** `names` are the operators of the calls, in order. */
-export function cardsOf(names: string[], steps: Step[]): Card[] {
-  const waiting = groupsOf(names, steps);
+/** `markers` has one for each call, in order. */
+export function cardsOf(markers: Marker[], steps: Step[]): Card[] {
   const cards: Card[] = [];
-  steps.forEach((step, i) => {
-    const done = step.ops.filter((name) => names.includes(name));
-    const next = waiting.map(({ name }) => name);
-    const begun = waiting.splice(0, overlapOf(done, next)).flatMap(({ calls }) => calls);
+  const starts: number[] = [];
+  let latest = -1;
+  callsByStep(markers, steps).forEach((calls, i) => {
+    const begun = calls.filter((call) => call > latest);
     // A step that begins no call, such as a cast, stays with its neighbour.
-    if (cards.length === 0 || (begun.length > 0 && cards.at(-1)!.calls.length > 0)) {
+    if (cards.length === 0 || (begun.length > 0 && latest >= 0)) {
+      const finished = calls.filter((call) => call <= latest);
+      starts.push(cards.length === 0 ? 0 : Math.min(...begun));
       cards.push({
         first: i,
         last: i,
@@ -73,15 +72,18 @@ export function cardsOf(names: string[], steps: Step[]): Card[] {
         parts: [],
         hasMoreParts: false,
         isFused: false,
-        finishes: done.filter((name) => !begun.some((call) => names[call] === name)),
+        finishes: finished.map((call) => markers[call].name),
         reasons: {},
       });
     }
+    latest = Math.max(latest, ...begun);
     const card = cards.at(-1)!;
-    card.calls.push(...begun);
-    card.isFused ||= done.length > 1;
-    addStep(card, step, i);
+    card.isFused ||= calls.length > 1;
+    addStep(card, steps[i], i);
   });
-  cards.at(-1)?.calls.push(...waiting.flatMap(({ calls }) => calls));
+  // A call that no step names, such as a view, goes with the one before it.
+  markers.forEach((_, call) =>
+    cards[starts.findLastIndex((start) => start <= call)]?.calls.push(call),
+  );
   return cards;
 }

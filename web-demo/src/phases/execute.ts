@@ -5,9 +5,10 @@ import {
   type OperatorInfo,
   type Region,
   type Runtime,
+  type Step,
   Tensor,
 } from 'oplane';
-import { type Card, cardsOf } from './cards.ts';
+import { type Card, cardsOf, countMentions, type Marker } from './cards.ts';
 import type { Scope } from './expression.ts';
 import { explain, type Problem, Refusal, refuseShape } from './problem.ts';
 import { isPlannable, type Program, type Statement } from './program.ts';
@@ -107,18 +108,27 @@ function planOf(op: Runtime, arena: Arena, program: Program, tensors: Tensor[], 
   return { plan, milliseconds };
 }
 
+/** `steps` are those of the whole program. */
+function markersOf(op: Runtime, program: Program, tensors: Tensor[], steps: Step[]): Marker[] {
+  return program.statements.map(({ operator: { name }, previous }, i) => {
+    if (!previous || countMentions(steps, name) === 0) return { name, earlierMentions: 0 };
+    const earlier = { ...program, statements: program.statements.slice(0, i) };
+    const compute = (...args: Tensor[]) => previous.evaluate(evaluate(op, earlier, args)) as Tensor;
+    const earlierMentions = op.scope(() => countMentions(op.plan(compute, tensors).steps, name));
+    return { name, earlierMentions };
+  });
+}
+
 /** Returns phase 2, whose memory is `arena`'s. */
 function prepare(op: Runtime, arena: Arena, program: Program, outcome: Outcome): () => unknown {
-  const { statements } = program;
-  const last = statements.at(-1)!;
+  const last = program.statements.at(-1)!;
   const tensors = makeInputs(op, arena, program);
   if (!isPlannable(last)) return () => evaluate(op, program, tensors)[last.name];
 
   const { plan, milliseconds } = planOf(op, arena, program, tensors, outcome.calls);
   const { steps, regions, workspaceSize } = plan;
-  const names = statements.map(({ operator }) => operator.name);
   outcome.planned = {
-    cards: cardsOf(names, steps),
+    cards: cardsOf(markersOf(op, program, tensors, steps), steps),
     stepCount: steps.length,
     regions: regions.toSorted((a, b) => b.bytes - a.bytes).slice(0, MOST_REGIONS),
     workspaceSize,

@@ -24,6 +24,8 @@ export interface Statement {
   name: string;
   /** From `op`, the inputs and earlier results. */
   expression: Expression;
+  /** The tensor that it takes from the call before. */
+  previous?: Expression;
   /** The arguments that promote to the dtype by which it is routed. */
   operands: Expression[];
   /** Those of its arguments that are not made tensors. */
@@ -107,7 +109,7 @@ function statementOf(
   if (Object.keys(options).length > 0) positionals.push(record(options));
   const method = operator.function || operator.method ? operator.name : `${operator.name}_`;
   const expression = invoke(receiver ?? OP, method, ...positionals);
-  return { operator, name: `result${index + 1}`, expression, operands, fields };
+  return { operator, name: `result${index + 1}`, expression, previous, operands, fields };
 }
 
 /** Why the operator `name` cannot come after `earlier`, if it cannot. */

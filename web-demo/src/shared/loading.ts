@@ -1,4 +1,4 @@
-// The page's one notice about workers whose code is slow to arrive, or did not.
+// The page's one notice about code that is slow to arrive, or did not.
 import { find } from './dom.ts';
 
 export type LoadState = 'loading' | 'loaded' | 'failed';

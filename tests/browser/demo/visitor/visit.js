@@ -10,7 +10,7 @@ async function until(isSo) {
 }
 
 const settled = (page) =>
-  until(() => !page.querySelector('[aria-busy=true], .waiting:not([hidden])'));
+  until(() => !page.querySelector('[aria-busy=true], :is(.waiting, #loading):not([hidden])'));
 const texts = (page, selector) => Array.from(page.querySelectorAll(selector), (e) => e.textContent);
 
 async function set(control, properties) {

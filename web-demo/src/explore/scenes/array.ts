@@ -73,6 +73,11 @@ function controlsOf(shape: readonly number[], picked: number[], limits?: Limits)
   ];
 }
 
+const hidesOutliers = ({ span }: Settings) => span === 0;
+
+/** Where the colours start and end, as fractions of the range. Crossed sliders give a threshold. */
+const colouredPart = ({ low, high }: Settings): Range => [low / 100, Math.max(low, high) / 100];
+
 /** Words for a slice that has no finite value, or a tensor that has only one. */
 function verdictOf({ nans, infinities }: Survey, size: number, limits?: Limits) {
   if (nans === size) return 'Every value is NaN';
@@ -100,8 +105,8 @@ export function arrayScene(op: Runtime, stored: Tensor): Scene<Inputs> {
   const positionIn = (settings: Settings, dim: number) => settings[`dim${dim}`] ?? 0;
   const subscripts = (settings: Settings) =>
     shape.map((_, dim) => (picked.includes(dim) ? positionIn(settings, dim) : ':')).join(', ');
-  const rangeOf = ({ span }: Settings): Range =>
-    (span === 0 ? limits?.typical : limits?.all) ?? [0, 0];
+  const rangeOf = (settings: Settings): Range =>
+    (hidesOutliers(settings) ? limits?.typical : limits?.all) ?? [0, 0];
 
   function stepsIn({ width, height }: Room): number[] {
     const steps = [Math.ceil(rows / height), Math.ceil(columns / width)];
@@ -111,12 +116,13 @@ export function arrayScene(op: Runtime, stored: Tensor): Scene<Inputs> {
   // It reads the whole slice, so it is kept while only the colours change.
   let last: (Survey & { key: string }) | undefined;
   function surveyOf(settings: Settings, room: Room): Survey {
-    const key = `${subscripts(settings)} ${stepsIn(room)}`;
+    const key = `${subscripts(settings)} ${stepsIn(room)} ${hidesOutliers(settings)}`;
     if (last?.key === key) return last;
     const slice = picked
       .reduceRight((view, dim) => view.select(dim, positionIn(settings, dim)), tensor)
       .expand([rows, columns]);
-    const next = { key, ...survey(op, slice, stepsIn(room)) };
+    const found = survey(op, slice, stepsIn(room), hidesOutliers(settings) ? undefined : limits);
+    const next = { key, ...found };
     op.keep(next.cells);
     last?.cells.dispose();
     return (last = next);
@@ -130,13 +136,14 @@ export function arrayScene(op: Runtime, stored: Tensor): Scene<Inputs> {
     },
     inputs(settings, room) {
       const [min, max] = rangeOf(settings);
+      const [low, high] = colouredPart(settings);
       const exact = (value: number) => op.tensor(value, { dtype: 'float64' });
       return {
         cells: surveyOf(settings, room).cells,
         min: exact(min),
         span: exact(max - min || 1),
-        low: exact(settings.low / 100),
-        high: exact(settings.high / 100),
+        low: exact(low),
+        high: exact(high),
       };
     },
     compute: (inputs) => heatMap(inputs, palette),
@@ -144,7 +151,7 @@ export function arrayScene(op: Runtime, stored: Tensor): Scene<Inputs> {
       const found = surveyOf(settings, room);
       const { nans, infinities, mean } = found;
       const [min, max] = rangeOf(settings);
-      const between: Range = [settings.low / 100, settings.high / 100];
+      const between = colouredPart(settings);
       const [low, high] = between.map((part) => min + (max - min) * part);
       const finest = /int|bool/.test(dtype) && high - low >= 1 ? 1 : 0;
       const steps = stepsIn(room);
