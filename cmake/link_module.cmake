@@ -62,7 +62,7 @@ function(oplane_link_script target script)
 endfunction()
 
 # Binaryen inlines little, since the compiler has done so where it pays. A second run of it also puts
-# the functions in an order that compresses well, and drops their names. No code relies on a trap.
+# the functions in an order that compresses well, and drops their names.
 function(oplane_link_for_download target)
   set(inlining --one-caller-inline-max-function-size=30 --flexible-inline-max-function-size=8)
   list(JOIN inlining , options)
@@ -79,7 +79,6 @@ function(oplane_link_for_download target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${order})
   add_custom_command(TARGET ${target} POST_BUILD VERBATIM
     COMMAND ${OPLANE_NODE} ${order} ${wasm}
-    COMMAND ${binaryen}/bin/wasm-opt ${features} ${inlining} --low-memory-unused
-            --traps-never-happen -O3
+    COMMAND ${binaryen}/bin/wasm-opt ${features} ${inlining} --low-memory-unused -O3
             --reorder-functions-by-name ${wasm} -o ${wasm})
 endfunction()

@@ -55,6 +55,6 @@ for (const [file, , path] of MODULES)
   copyFileSync(join(tree.folder, path), join(root, 'dist', file));
 await bundle(glue, linked('oplane-threads.cjs'));
 if (!quick) {
-  await squeezeBrowserBundle();
+  await squeezeBrowserBundle(glue);
   emitDeclarations();
 }

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { minify } from 'terser';
+import { internalNames } from './internal-names.mjs';
 import { fail, progress, root, runPackage } from './process.mjs';
 
 const EXTENSIONS = { browser: 'browser.js', node: 'js', commonjs: 'cjs', embedded: 'embedded.js' };
@@ -110,10 +111,12 @@ export async function bundle(glue, threadedGlue) {
 }
 
 /** A second minifier takes a further 7 % off the one script that every page downloads. */
-export async function squeezeBrowserBundle() {
+export async function squeezeBrowserBundle(glue) {
   const file = join(root, 'dist/oplane.browser.js');
   const sourceMap = { content: readFileSync(`${file}.map`, 'utf8'), url: 'oplane.browser.js.map' };
-  const options = { module: true, ecma: 2020, compress: { passes: 3 }, sourceMap };
+  const regex = new RegExp(`^(${internalNames(readFileSync(glue, 'utf8')).join('|')})$`);
+  const mangle = { properties: { regex } };
+  const options = { module: true, ecma: 2020, compress: { passes: 3 }, mangle, sourceMap };
   const { code, map } = await minify(readFileSync(file, 'utf8'), options);
   writeFileSync(file, code);
   writeFileSync(`${file}.map`, map);

@@ -5,8 +5,8 @@
 
 namespace oplane {
 
-// A view with the builder that records what is computed from it. Operands broadcast and promote, and
-// a whole number counts as an integer.
+// A view with the builder that records what is computed from it. Operands broadcast and promote,
+// and a whole number counts as an integer.
 class Value : public View {
  public:
   Value(Builder& builder, const View& view);

@@ -30,5 +30,8 @@ export type Returns = 'Tensor' | 'Tensor[]' | 'boolean' | string[];
 /** Without the parameter `condition`, or with false for it, an operator returns one tensor. */
 export function parseReturns(text: string): { returns: Returns; condition?: string } {
   const [, condition, kind] = /^(?:(\w+) *\? *)?(.*?)(?: *: *Tensor)?$/.exec(text) as string[];
-  return { returns: (kind[0] === '{' ? kind.match(/\w+(\[]| if \w+)?/g) : kind) as Returns, condition };
+  return {
+    returns: (kind[0] === '{' ? kind.match(/\w+(\[]| if \w+)?/g) : kind) as Returns,
+    condition,
+  };
 }

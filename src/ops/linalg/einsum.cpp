@@ -246,7 +246,7 @@ Results einsum(Builder& b, const Arguments& args) {
   const std::vector<View>& operands = args.tensors("operands");
   const std::string_view equation = args.text("equation");
   const size_t arrow = std::min(equation.find("->"), equation.size());
-  std::string_view terms(equation.data(), arrow);
+  std::string_view terms = equation.substr(0, arrow);
   const auto count = static_cast<size_t>(std::ranges::count(terms, ',') + 1);
   if (count != operands.size() || count > kMostOperands) {
     fail(Status::kInvalidArgument,
