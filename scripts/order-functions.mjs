@@ -25,48 +25,62 @@ const leb128 = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...leb1
 const sized = (content) => Buffer.concat([Buffer.from(leb128(content.length)), content]);
 const section = (id, ...parts) => Buffer.concat([Buffer.of(id), sized(Buffer.concat(parts))]);
 
-/** For each function, the numbers of its runs that others have too, and for each run a weight. */
+/** For each function, its runs that others have too. A run lists its owners, which are not yet placed. */
 function sharedRuns(bodies) {
-  const numbers = new Map();
-  const owners = [];
-  const runs = bodies.map((body) => {
+  const byBytes = new Map();
+  const runs = bodies.map((body, index) => {
     const own = new Set();
     for (let at = 0; at + RUN_BYTES <= body.length; at++) {
-      const run = body.readUIntLE(at, RUN_BYTES);
-      if (!numbers.has(run)) numbers.set(run, owners.push(0) - 1);
-      own.add(numbers.get(run));
+      const bytes = body.readUIntLE(at, RUN_BYTES);
+      if (!byBytes.has(bytes)) byBytes.set(bytes, { owners: [], weight: 0, placedAt: -1 });
+      own.add(byBytes.get(bytes));
     }
-    for (const run of own) owners[run]++;
-    return Int32Array.from(own);
+    for (const run of own) run.owners.push(index);
+    return [...own];
   });
-  return {
-    runs: runs.map((own) => own.filter((run) => owners[run] > 1)),
-    // A run that many have will be within reach in any order.
-    weights: Float64Array.from(owners, (count) => 1 / Math.sqrt(count)),
-  };
+  // A run that many have will be within reach in any order.
+  for (const run of byBytes.values()) run.weight = 1 / Math.sqrt(run.owners.length);
+  return runs.map((own) => own.filter(({ owners }) => owners.length > 1));
 }
 
-/** Takes next whichever function has the largest share of its runs in the bytes just placed. */
+/**
+ * Takes next whichever function has the largest share of its runs in the bytes just placed. A run
+ * counts for less the further back it lies, down to half at the end of the reach.
+ */
 function orderByLikeness(bodies) {
-  const { runs, weights } = sharedRuns(bodies);
-  const placedAt = new Float64Array(weights.length).fill(-Infinity);
-  let end = 0;
-  const likeness = (own) => {
-    let [near, all] = [0, Number.MIN_VALUE];
-    for (let i = 0; i < own.length; i++) {
-      const distance = (end - placedAt[own[i]]) / REACH_BYTES;
-      if (distance < 1) near += weights[own[i]] * (1 - distance / 2);
-      all += weights[own[i]];
+  const runs = sharedRuns(bodies);
+  const totals = runs.map((own) => own.reduce((sum, { weight }) => sum + weight, 1e-9));
+  // Over each function's runs within reach: their weights, and those times their positions.
+  const [weights, moments] = [0, 1].map(() => new Float64Array(bodies.length));
+  function move(run, to) {
+    const { owners, weight, placedAt } = run;
+    const gained = weight * (Number(to >= 0) - Number(placedAt >= 0));
+    const moved = weight * (Math.max(to, 0) - Math.max(placedAt, 0));
+    for (const owner of owners) {
+      weights[owner] += gained;
+      moments[owner] += moved;
     }
-    return near / all;
-  };
+    run.placedAt = to;
+  }
 
+  let end = 0;
+  const likeness = (index) =>
+    (weights[index] - (weights[index] * end - moments[index]) / (2 * REACH_BYTES)) / totals[index];
   const waiting = [...bodies.keys()];
+  const withinReach = [];
   return bodies.map(() => {
-    const scores = waiting.map((index) => likeness(runs[index]));
+    const scores = waiting.map(likeness);
     const [next] = waiting.splice(scores.indexOf(Math.max(...scores)), 1);
     end += bodies[next].length;
-    for (const run of runs[next]) placedAt[run] = end;
+    for (const run of runs[next]) {
+      run.owners.splice(run.owners.indexOf(next), 1);
+      move(run, end);
+    }
+    withinReach.push([next, end]);
+    while (end - withinReach[0][1] >= REACH_BYTES) {
+      const [passed, at] = withinReach.shift();
+      for (const run of runs[passed]) if (run.placedAt === at) move(run, -1);
+    }
     return next;
   });
 }

@@ -64,7 +64,8 @@ test.each([...new Set(fixtures.map(({ family }) => family))])(
 
       const attempt = () => replay.call(call, out);
       const actual = await resultUnderPressure(op, stepOf(400), attempt, tensors);
-      expect([name, mismatch(actual, expected)]).toEqual([name, undefined]);
+      const tolerance = entry.anyValues ? { ulps: () => Infinity } : undefined;
+      expect([name, mismatch(actual, expected, tolerance)]).toEqual([name, undefined]);
     }
   },
   NO_TIME_LIMIT,

@@ -1,5 +1,6 @@
 // Reductions that leave NaN out, and give NaN where nothing else is left.
 #include "kernels/reduce/block_loops.h"
+#include "kernels/reduce/operations.h"
 #include "kernels/reduce/single_moments.h"
 
 namespace oplane::kernels {
@@ -11,26 +12,16 @@ V unless_beaten(V a, V b) {
   return kIsGreatest ? simd::max(a, b) : simd::min(a, b);
 }
 
-template <bool kIsGreatest, class T>
-struct ExtremeNumber {
-  using Input = T;
-  using Lane = T;
-  static constexpr size_t kFields = 1;
-  static constexpr size_t kLeafRows = kExactLeaf;
-
+template <bool kIsGreatest>
+struct PickingNumbers {
   template <class V>
-  static std::array<V, 1> lift(const std::byte* element, Position<V> /*position*/) {
-    return {simd::load<V>(element)};
+  static V apply(V a, V b) {
+    return simd::select(simd::isnan(a), b, unless_beaten<kIsGreatest>(a, b));
   }
-
-  template <class V>
-  static std::array<V, 1> merge(std::array<V, 1> a, std::array<V, 1> b) {
-    return {simd::select(simd::isnan(a[0]), b[0], unless_beaten<kIsGreatest>(a[0], b[0]))};
-  }
-
-  template <class V>
-  static constexpr auto emit = emit_states<sizeof(T)>;
 };
+
+template <bool kIsGreatest, class T>
+using ExtremeNumber = Accumulate<PickingNumbers<kIsGreatest>, T>;
 
 // Starting from an infinity needs no test for NaN, and serves if some element beats it.
 template <bool kIsGreatest>

@@ -23,7 +23,7 @@ struct Multiplying {
   }
 };
 
-// The fold of either operation.
+// The fold of an operation whose order does not matter.
 template <class Operation, class T, class Total = T>
 struct Accumulate {
   using Input = T;

@@ -120,7 +120,8 @@ describe('numbers that change from call to call', () => {
 
   /** Calls with `x` as one parameter, and numbers as the others that `fills` picks. */
   function callWith(op, { name, parameters, function: isFunction }, x, place, fills, numbers) {
-    const [args, options] = [[], {}];
+    const args = [];
+    const options = parameters.some((each) => each.name === 'seed') ? { seed: 7 } : {};
     parameters.forEach((parameter, i) => {
       if (i !== place && !fills(parameter)) return;
       const value = i === place ? x : /mask|condition/.test(parameter.name) ? true : numbers(i);
