@@ -131,8 +131,16 @@ class LoopCompiler final : public Compiler {
 
   void flush() override {
     Run run = std::exchange(run_, {});
-    if (run.primitives == 1) Compiler::add(run.ids.back());
-    if (run.primitives <= 1) return;
+    if (run.primitives == 0) return;
+    // A lone primitive gains only by keeping a row's one value out of memory, and a comparison not
+    // even then.
+    const auto changes_by_row = [&](ExpressionId id) {
+      return value(id).home.is_uniform && !value(id).home.is_hoisted;
+    };
+    if (run.primitives == 1 && (run.values.back().dtype == DType::kBool ||
+                                std::ranges::none_of(run.ids, changes_by_row))) {
+      return Compiler::add(run.ids.back());
+    }
 
     Instruction loop = {.kind = kLoop, .access = static_cast<uint32_t>(program_.loop_slots.size())};
     std::vector<Instruction> stores;
@@ -185,9 +193,11 @@ class LoopCompiler final : public Compiler {
 }  // namespace
 
 std::unique_ptr<Emitted> emit_loops(const Compilation& job, const Program& interpreted) {
-  const auto is_map = [](const Instruction& each) { return each.map != nullptr; };
+  const auto may_join = [](const Instruction& each) {
+    return each.map != nullptr || each.kind == kLoadRepeated;
+  };
   if (loop_host.install == nullptr || interpreted.size < kSmallestStep ||
-      std::ranges::count_if(interpreted.body, is_map) < 2) {
+      std::ranges::count_if(interpreted.body, may_join) < 2) {
     return nullptr;
   }
   auto emitted = std::make_unique<EmittedLoops>();

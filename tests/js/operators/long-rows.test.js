@@ -40,6 +40,17 @@ describe.each(ENGINE_PLATFORMS)('on %s', (platform) => {
     }
   });
 
+  test.each(['float32', 'int32', 'float64', 'uint8'])('a planned outer product of %s', (dtype) => {
+    const [x, y] = [whole([700], 1, dtype), whole([203], 2, dtype)];
+    const products = x.toNumbers().flatMap((a) => y.toNumbers().map((b) => a * b));
+    const plan = op.plan(op.outer, [x, y]);
+    const result = plan.run().toTypedArray();
+    plan.dispose();
+    expect(
+      Buffer.from(result.buffer).equals(Buffer.from(result.constructor.from(products).buffer)),
+    ).toBe(true);
+  });
+
   test('an infinity is a number, also in a long row of NaN', () => {
     const row = op.full([200], NaN).indexPut([77], -Infinity);
     const results = [row.nanmax(), row.nanmin(), row.neg().nanmin(), row.nanmean(), row.nanstd()];
