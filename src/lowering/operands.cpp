@@ -12,6 +12,12 @@ Value operand(Builder& b, const Arguments& args, const char* name, DType dtype) 
   return Value(b, b.cast(args.operand(name), dtype)).widened();
 }
 
+DType accepted_dtype(Builder& b, const Arguments& args, DType fallback) {
+  const DType dtype = args.result_dtype(fallback);
+  b.accept("dtype", dtype);
+  return dtype;
+}
+
 View of_rank(const Arguments& args, size_t lowest, const char* name, size_t highest) {
   const View tensor = args.tensor(name);
   if (tensor.rank() >= lowest && tensor.rank() <= highest) return tensor;

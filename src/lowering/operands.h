@@ -11,6 +11,9 @@ Value operand(Builder& b, const Arguments& args, const char* name = "input");
 // Rounded to `dtype` and then widened, so that a formula on halves rounds only at its end.
 Value operand(Builder& b, const Arguments& args, const char* name, DType dtype);
 
+// For an operator that makes a tensor: the dtype asked for, or else `fallback`, if it takes that.
+DType accepted_dtype(Builder& b, const Arguments& args, DType fallback);
+
 // Refuses a tensor with fewer dimensions, or with more.
 View of_rank(const Arguments& args, size_t lowest, const char* name = "input",
              size_t highest = kMaxRank);

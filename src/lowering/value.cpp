@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/primitives.h"
+#include "lowering/kernel_lookup.h"
 
 namespace oplane {
 namespace {
@@ -19,6 +20,17 @@ Value reversed(const Primitive& primitive, double number, const Value& value) {
 }
 
 }  // namespace
+
+View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
+  const auto is_number = [&](const Term& bound) {
+    return !kFloats.contains(dtype) || (bound.view == nullptr && !bound.is_nan());
+  };
+  if (is_number(low) && is_number(high) && find_kernel(kClamp, dtype) != nullptr) {
+    return b.map(kClamp, dtype, {x, low, high});
+  }
+  if (kFloats.contains(dtype)) return b.map(kClampOrNan, dtype, {x, low, high});
+  return b.map(kMinimum, dtype, {b.map(kMaximum, dtype, {x, low}), high});
+}
 
 Value::Value(Builder& builder, const View& view) : View(view), builder_(&builder) {}
 
@@ -79,9 +91,7 @@ Value Value::abs() const { return (kUnsigned | kBools).contains(dtype) ? *this :
 Value Value::conj() const { return kComplexes.contains(dtype) ? map(kConj) : *this; }
 
 Value Value::clamped(double low, double high) const {
-  if (!kFloats.contains(dtype)) return map(kMaximum, low).map(kMinimum, high);
-  const bool is_plain = dtype == DType::kFloat32 && low <= high;
-  return with(builder_->map(is_plain ? kClamp : kClampOrNan, dtype, {*this, low, high}));
+  return with(oplane::clamped(*builder_, dtype, *this, low, high));
 }
 
 Value Value::unless(const View& condition, const View& other) const {

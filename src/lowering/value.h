@@ -5,6 +5,9 @@
 
 namespace oplane {
 
+// `x` raised to `low` and then lowered to `high`, by the cheapest primitives that keep a NaN.
+View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high);
+
 // A view with the builder that records what is computed from it. Operands broadcast and promote,
 // and a whole number counts as an integer.
 class Value : public View {

@@ -17,17 +17,6 @@ View widened(Builder& b, const Term& term, DType dtype) {
   return b.widen(b.cast(term, term.view != nullptr ? dtype : compute_type_of(dtype)));
 }
 
-View clamped(Builder& b, DType dtype, const Term& x, const Term& low, const Term& high) {
-  const auto is_number = [&](const Term& bound) {
-    return !kFloats.contains(dtype) || (bound.view == nullptr && !bound.is_nan());
-  };
-  if (is_number(low) && is_number(high) && find_kernel(kClamp, dtype) != nullptr) {
-    return b.map(kClamp, dtype, {x, low, high});
-  }
-  if (kFloats.contains(dtype)) return b.map(kClampOrNan, dtype, {x, low, high});
-  return b.map(kMinimum, dtype, {b.map(kMaximum, dtype, {x, low}), high});
-}
-
 double largest_finite(DType dtype) {
   if (dtype == DType::kFloat16) return 0x1.FFCp15;
   if (dtype == DType::kBFloat16) return 0x1.FEp127;

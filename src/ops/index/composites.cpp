@@ -3,6 +3,7 @@
 #include "ops/index/indexing.h"
 #include "ops/index/lowerings.h"
 #include "ops/index/picking.h"
+#include "ops/layout/concatenation.h"
 #include "ops/reduce/checked.h"
 #include "ops/reduce/reduce.h"
 #include "ops/reduce/scans.h"
@@ -138,14 +139,10 @@ Results repeat_interleave(Builder& b, const Arguments& args) {
   const int64_t size = input.shape[dim];
   const View given = args.tensor("repeats", kIntegers);
   if (args.operand("repeats").view == nullptr) {
-    Dims shape = input.shape;
-    Dims spread = {shape.product(0, dim + 1),
-                   args.integer("repeats", 0, kMaxElements / std::max<int64_t>(size, 1)),
-                   shape.product(dim + 1)};
-    check_shape(spread);
-    shape[dim] *= spread[1];
-    if (args.has("outputSize")) args.integer("outputSize", shape[dim], shape[dim]);
-    return {b.reshape(b.reshape(input, {spread[0], 1, spread[2]}).expand(spread), shape)};
+    const int64_t times = args.integer("repeats", 0, kMaxElements / std::max<int64_t>(size, 1));
+    const View result = repeated_along(b, input, dim, 1, times);
+    if (args.has("outputSize")) args.integer("outputSize", size * times, size * times);
+    return {result};
   }
   if (!fits_within(given.shape, {size}))
     refuse_shapes(args, "input", "repeats", "a count for each slice");

@@ -192,4 +192,15 @@ View rolled(Builder& builder, const View& input, const Dims& shifts) {
   return result;
 }
 
+View repeated_along(Builder& b, const View& x, size_t dim, int64_t outer, int64_t inner) {
+  Dims parts = {x.shape.product(0, dim), 1, x.shape[dim], 1, x.shape.product(dim + 1)};
+  const View once = b.reshape(x, parts);
+  parts[1] = outer;
+  parts[3] = inner;
+  check_shape(parts);
+  Dims shape = x.shape;
+  shape[dim] *= outer * inner;
+  return b.reshape(once.expand(parts), shape);
+}
+
 }  // namespace oplane

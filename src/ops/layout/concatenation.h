@@ -24,6 +24,9 @@ View padded(Builder& builder, const View& input, const Dims& before, const Dims&
 View padded(Builder& builder, const View& input, size_t dim, int64_t before, int64_t after,
             PadMode mode);
 
+// Along `dim`, each element `inner` times and all of that `outer` times.
+View repeated_along(Builder& b, const View& x, size_t dim, int64_t outer, int64_t inner);
+
 // Rotates each dimension by its entry of `shifts`, which is from 0 to its size.
 View rolled(Builder& builder, const View& input, const Dims& shifts);
 

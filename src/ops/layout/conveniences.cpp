@@ -8,9 +8,6 @@
 namespace oplane::ops {
 namespace {
 
-// An expanded or empty tensor may be far longer than memory has room for views.
-constexpr int64_t kMostParts = 1 << 20;
-
 // The input, and the dimension to cut.
 struct Cutting {
   explicit Cutting(const Arguments& args)
@@ -165,8 +162,7 @@ Results empty_like(Builder& b, const Arguments& args) {
 }
 
 Results logspace(Builder& b, const Arguments& args) {
-  const DType dtype = args.result_dtype(conventions.default_float);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const auto number = [&](const char* name) { return operand(b, args, name, DType::kFloat64); };
   const Value exponents =
       evenly_spaced(number("start"), number("end"), args.integer("steps", 0, kMaxElements));

@@ -132,8 +132,7 @@ Results arange(Builder& b, const Arguments& args) {
   const Scalar& end = args.scalar("end");
   const Category category = std::max({start.category(), end.category(), step.category()});
   const bool is_whole = category <= Category::kInteger;
-  const DType dtype = args.result_dtype(is_whole ? DType::kInt64 : conventions.default_float);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, is_whole ? DType::kInt64 : conventions.default_float);
 
   const double scale = std::isinf(end.real() - start.real()) ? 0.5 : 1;
   const double way = end.real() * scale - start.real() * scale;
@@ -174,8 +173,7 @@ Results linspace(Builder& b, const Arguments& args) {
   const Scalar& end = args.scalar("end");
   const bool is_complex = std::max(start.category(), end.category()) == Category::kComplex;
   const DType dtype =
-      args.result_dtype(default_dtype(is_complex ? Category::kComplex : Category::kFloat));
-  b.accept("dtype", dtype);
+      accepted_dtype(b, args, default_dtype(is_complex ? Category::kComplex : Category::kFloat));
   if (is_complex && !kComplexes.contains(dtype)) {
     fail(Status::kUnsupportedDType, "'dtype' is {}; expected {} for complex ends", dtype,
          kComplexes);

@@ -15,6 +15,9 @@ Lowering cast, contiguous, clone, copy, fill;
 Lowering reshape, view, flatten, permute, transpose, movedim, squeeze, unsqueeze, expand, flip,
     as_strided;
 
+// An expanded or empty tensor may be far longer than memory has room for views.
+inline constexpr int64_t kMostParts = 1 << 20;
+
 // To a shape in which one size may be -1.
 View reshaped(Builder& b, const View& input, const Dims& wanted, const char* name = "shape");
 

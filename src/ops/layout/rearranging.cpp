@@ -113,8 +113,6 @@ Results split(Builder& /*b*/, const Arguments& args) {
   };
   if (!args.is_list(kSizes)) {
     const int64_t length = args.integer(kSizes, std::min<int64_t>(size, 1));
-    // An expanded or empty tensor may be far longer than memory has room for views.
-    constexpr int64_t kMostParts = 1 << 20;
     if (size > 0 && divide_up(size, length) > kMostParts) {
       fail(Status::kInvalidArgument, "'{}' is {}, which makes {} parts; expected at most {}",
            kSizes, length, divide_up(size, length), kMostParts);

@@ -66,17 +66,6 @@ Results delivered(const Arguments& args, const Value& product) {
   return result_in(delivered_dtype(args, args.input().dtype), product);
 }
 
-// Along `dim`, each element `inner` times and all of that `outer` times.
-View repeated(Builder& b, const View& x, size_t dim, int64_t outer, int64_t inner) {
-  Dims parts = {x.shape.product(0, dim), 1, x.shape[dim], 1, x.shape.product(dim + 1)};
-  const View once = b.reshape(x, parts);
-  parts[1] = outer;
-  parts[3] = inner;
-  Dims shape = x.shape;
-  shape[dim] *= outer * inner;
-  return b.reshape(once.expand(parts), shape);
-}
-
 // Inputs and output: row-major triples.
 class Cross final : public Routine {
  public:
@@ -214,8 +203,8 @@ Results kron(Builder& b, const Arguments& args) {
   const size_t written = std::max(2 * rank, kMaxRank) - kMaxRank;
   const auto write_out = [&](size_t dim) {
     const int64_t size = x.shape[dim];
-    x = repeated(b, x, dim, 1, y.shape[dim]);
-    y = repeated(b, y, dim, size, 1);
+    x = repeated_along(b, x, dim, 1, y.shape[dim]);
+    y = repeated_along(b, y, dim, size, 1);
   };
   for (size_t dim = 0; dim < written; ++dim) write_out(dim);
   // So is a short last one, which makes long rows to multiply, if each is then used several times.

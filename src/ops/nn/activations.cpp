@@ -23,7 +23,7 @@ Results rounded(Builder& b, const Arguments& args, const View& result) {
 }
 
 View clamped(Builder& b, const View& x, double low, double high) {
-  return Value(b, x).clamped(low, high);
+  return oplane::clamped(b, x.dtype, x, low, high);
 }
 
 View hard_sigmoid(Builder& b, const View& x) {

@@ -63,9 +63,8 @@ struct Pairs {
   }
 };
 
-DType accepted_dtype(Builder& b, const Arguments& args, DType fallback) {
-  const DType dtype = args.result_dtype(fallback);
-  b.accept("dtype", dtype);
+DType dtype_of_draws(Builder& b, const Arguments& args, DType fallback) {
+  const DType dtype = accepted_dtype(b, args, fallback);
   check_shape(args.ints("shape"));
   return dtype;
 }
@@ -106,7 +105,7 @@ View standard_normal(Builder& b, const Arguments& args, const Dims& shape, DType
 }  // namespace
 
 Results rand(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, conventions.default_float);
+  const DType dtype = dtype_of_draws(b, args, conventions.default_float);
   const Dims shape = args.ints("shape");
   const View key = key_of(b, args);
   if (kFloats.contains(dtype)) return {b.cast(uniform(b, b.iota(shape), key, dtype), dtype)};
@@ -115,15 +114,14 @@ Results rand(Builder& b, const Arguments& args) {
 }
 
 Results randn(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, conventions.default_float);
+  const DType dtype = dtype_of_draws(b, args, conventions.default_float);
   return {standard_normal(b, args, args.ints("shape"), dtype)};
 }
 
 Results normal(Builder& b, const Arguments& args) {
   for (const char* name : {"mean", "std"}) require_dtype(args.operand(name), kReals);
   const DType common = result_type({args.operand("mean"), args.operand("std")});
-  const DType dtype = args.result_dtype(at_least_float(common));
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, at_least_float(common));
   const Value mean = operand(b, args, "mean", dtype);
   const Value deviation = operand(b, args, "std", dtype);
   const Dims given = b.broadcast({mean, deviation})[0].shape;
@@ -145,8 +143,7 @@ Results bernoulli(Builder& b, const Arguments& args) {
 
 // The order of random keys, which differ because the generator is a bijection.
 Results randperm(Builder& b, const Arguments& args) {
-  const DType dtype = args.result_dtype(DType::kInt64);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, DType::kInt64);
   const int64_t n = args.integer("n", 0, kMaxElements);
   require_exact("n", n, std::max<int64_t>(n - 1, 0), dtype);
   const View keys = b.map(kernels::kRandomBits, DType::kUInt64, {b.iota({n}), key_of(b, args)});
@@ -184,7 +181,7 @@ Results multinomial(Builder& b, const Arguments& args) {
 }
 
 Results randint(Builder& b, const Arguments& args) {
-  const DType dtype = accepted_dtype(b, args, DType::kInt64);
+  const DType dtype = dtype_of_draws(b, args, DType::kInt64);
   const Scalar& low = args.scalar("low");
   const Scalar& high = args.scalar("high");
   const auto order = [](const Scalar& x) { return std::pair(x.dtype(), x.integer()); };

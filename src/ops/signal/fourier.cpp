@@ -90,8 +90,7 @@ Results transform_all(Builder& b, const Arguments& args, Kind kind) {
 }
 
 Results frequencies(Builder& b, const Arguments& args, bool is_real) {
-  const DType dtype = args.result_dtype(conventions.default_float);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const int64_t n = args.integer("n", 0, kMaxElements);
   const auto length = static_cast<double>(n);
   const Value bins = Value::positions(b, is_real ? n / 2 + 1 : n).to(DType::kFloat64);

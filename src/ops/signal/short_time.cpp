@@ -187,8 +187,7 @@ Results istft(Builder& b, const Arguments& args) {
 }
 
 Results hann_window(Builder& b, const Arguments& args) {
-  const DType dtype = args.result_dtype(conventions.default_float);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const int64_t length = args.integer("windowLength", 0, kMaxElements);
   if (length <= 1) return {b.full({length}, 1, dtype)};
   // As a squared sine it is symmetric to the last bit, and does not cancel near its ends.

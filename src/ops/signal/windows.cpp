@@ -15,8 +15,7 @@ using namespace kernels;
 
 // `shape` gives the window from each sample's distance to the nearer end, as a share of the period.
 Results window(Builder& b, const Arguments& args, Value (*shape)(const Value&, const Arguments&)) {
-  const DType dtype = args.result_dtype(conventions.default_float);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const int64_t length = args.integer("windowLength", 0, kMaxElements);
   if (length <= 1) return {b.full({length}, 1, dtype)};
   const auto period = static_cast<double>(args.flag("periodic") ? length : length - 1);
@@ -69,8 +68,7 @@ Results kaiser_window(Builder& b, const Arguments& args) {
 }
 
 Results melscale_fbanks(Builder& b, const Arguments& args) {
-  const DType dtype = args.result_dtype(conventions.default_float);
-  b.accept("dtype", dtype);
+  const DType dtype = accepted_dtype(b, args, conventions.default_float);
   const int64_t bins = args.integer("nFreqs", 1, kMaxElements);
   const int64_t bands = args.integer("nMels", 1, kMaxElements - 2);
   const bool is_htk = args.text("melScale") == "htk";

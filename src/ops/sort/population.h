@@ -47,10 +47,8 @@ struct Population {
 
   // From one result for each in the last dimension of `found` to one for each in the first.
   View shaped(const View& found) const { return kept(found.move_dim(found.rank() - 1, 0), 1); }
-  // One of those results.
-  View one(const View& found, int64_t which = 0) const {
-    return kept(found.select(found.rank() - 1, which), 0);
-  }
+  // The same for the only result.
+  View one(const View& found) const { return kept(found.select(found.rank() - 1, 0), 0); }
 
   View kept(View result, size_t leading) const {
     if (!keepdim) return result;
